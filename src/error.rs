@@ -1,0 +1,46 @@
+//! The three ways a command can fail, each with its own exit status.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+/// Why a command did not finish.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Error {
+    /// Bad usage, config or input. Nothing was written.
+    Input(String),
+    /// Something failed on the way, such as a full disk.
+    Failure(String),
+    /// The user asked to stop.
+    Interrupted,
+}
+
+/// A result whose failure ends the command.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// A failure to `action` ("write", "create") the file at `path`.
+    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::Failure(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// The process's exit status.
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Input(_) => 2,
+            Self::Failure(_) => 1,
+            Self::Interrupted => 130,
+        }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Input(message) | Self::Failure(message) => f.write_str(message),
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,5 @@
+//! The `plybench` program.
+
+fn main() -> std::process::ExitCode {
+    plybench::main()
+}

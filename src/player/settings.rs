@@ -1,0 +1,88 @@
+//! A player's checked keys for one game.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::games::{GameKind, Style};
+use crate::search::{Algorithm, Method, Scheme};
+
+/// The most threads in one search.
+pub const MAX_THREADS: usize = 1024;
+/// The largest transposition table, in MiB.
+pub const MAX_HASH_MB: usize = 65_536;
+/// The fewest and the most candidate points in Connect6.
+pub const WIDTHS: std::ops::RangeInclusive<usize> = 2..=64;
+
+/// A game clock, such as `60s+0.5s`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Clock {
+    /// The time at the start of the game.
+    pub base: Duration,
+    /// The time added after each turn.
+    pub increment: Duration,
+}
+
+/// What ends a player's thinking. At least one limit is set, unless the player does not search.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Budget {
+    /// Turns to look ahead.
+    pub depth: Option<u8>,
+    /// Positions to visit in a turn.
+    pub nodes: Option<u64>,
+    /// Wall time for a turn.
+    pub movetime: Option<Duration>,
+    /// Wall time for the game.
+    pub clock: Option<Clock>,
+}
+
+/// Where a Connect6 player's opening turns come from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Book {
+    /// No book.
+    Off,
+    /// The book that ships with plybench.
+    BuiltIn,
+    /// A user's book.
+    File(PathBuf),
+}
+
+/// One player in one game, with every default filled in.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Settings {
+    /// How it values positions.
+    pub style: Style,
+    /// How it searches.
+    pub method: Method,
+    /// When it stops.
+    pub budget: Budget,
+    /// How far it may overrun its clock before it loses on time.
+    pub time_margin: Duration,
+    /// Connect6: how many points are combined into candidate turns.
+    pub width: usize,
+    /// Connect6: whether a search for forced wins comes first.
+    pub threats: bool,
+    /// Connect6: the opening book.
+    pub book: Book,
+}
+
+impl Settings {
+    /// The `neutral` player with no key set.
+    pub fn defaults(game: GameKind) -> Self {
+        let extras = game.has_candidate_keys();
+        Self {
+            style: Style::Neutral,
+            method: Method {
+                algorithm: Algorithm::Pvs,
+                scheme: Scheme::Serial,
+                threads: 1,
+                hash_mb: 16,
+                selective: false,
+            },
+            budget: Budget { depth: Some(game.default_depth()), ..Budget::default() },
+            time_margin: Duration::from_millis(50),
+            width: 16,
+            threats: extras,
+            book: if extras { Book::BuiltIn } else { Book::Off },
+        }
+    }
+}

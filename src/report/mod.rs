@@ -1,0 +1,1 @@
+//! Tables, charts and the HTML report, drawn from a results folder alone.

@@ -1,0 +1,1 @@
+//! The rows of a run, and the folder that holds them.

@@ -1,0 +1,49 @@
+//! What ends a search.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// The deepest search, in turns.
+pub const MAX_DEPTH: u8 = 100;
+
+/// The first limit reached ends the search. Depth 1 is always finished, so that there is a turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// Turns to look ahead, from 1 to [`MAX_DEPTH`].
+    pub depth: Option<u8>,
+    /// Positions to visit.
+    pub nodes: Option<u64>,
+    /// Wall time after which the search is cut short.
+    pub time: Option<Duration>,
+    /// Wall time after which no deeper iteration starts.
+    pub soft_time: Option<Duration>,
+}
+
+impl Limits {
+    /// A depth limit alone.
+    pub fn depth(depth: u8) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// Whether the search may be cut short, and so has to deepen step by step.
+    pub(super) fn can_cut_short(&self) -> bool {
+        self.nodes.is_some() || self.time.is_some()
+    }
+}
+
+/// A shared switch that ends searches from outside, within a millisecond or so.
+#[derive(Debug, Clone, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Ends every search that holds a clone of this switch.
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Stop::request`] was called.
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,76 @@
+//! The algorithms and parallel schemes to choose from.
+
+use crate::named::named_enum;
+
+named_enum! {
+    /// How the tree is searched.
+    pub enum Algorithm as "search" {
+        /// Every branch, with no pruning: the reference for the others.
+        Minimax = "minimax",
+        /// Alpha-beta pruning, with no table.
+        AlphaBeta = "alphabeta",
+        /// Principal variation search with iterative deepening and a transposition table.
+        Pvs = "pvs",
+        /// Null-window searches that close in on the value, with iterative deepening and a table.
+        Mtdf = "mtdf",
+        /// Monte Carlo tree search. It needs a node or time limit.
+        Uct = "uct",
+    }
+}
+
+named_enum! {
+    /// How the work is shared among threads.
+    pub enum Scheme as "parallel scheme" {
+        /// One thread, with no parallel code.
+        Serial = "serial",
+        /// Each root branch is a task on its own copy of the board.
+        Root = "root",
+        /// Young brothers wait: a node is shared once its first branch is searched.
+        Ybw = "ybw",
+        /// Every thread searches the whole tree, and they share only the table.
+        Lazy = "lazy",
+    }
+}
+
+impl Algorithm {
+    /// Whether `hash_mb` and `selective` mean anything to it.
+    pub fn uses_table(self) -> bool {
+        matches!(self, Self::Pvs | Self::Mtdf)
+    }
+
+    /// Whether it can run under `scheme`.
+    pub fn supports(self, scheme: Scheme) -> bool {
+        match scheme {
+            Scheme::Serial | Scheme::Root => true,
+            Scheme::Ybw => self != Self::Uct,
+            Scheme::Lazy => self.uses_table(),
+        }
+    }
+
+    /// The scheme that it uses on several threads unless told otherwise.
+    pub fn default_scheme(self) -> Scheme {
+        if self == Self::Uct { Scheme::Root } else { Scheme::Ybw }
+    }
+}
+
+/// Everything about a search but the position and the limits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Method {
+    /// The algorithm.
+    pub algorithm: Algorithm,
+    /// The parallel scheme.
+    pub scheme: Scheme,
+    /// Threads, the caller's included.
+    pub threads: usize,
+    /// The transposition table's size in MiB; 0 for none.
+    pub hash_mb: usize,
+    /// Allows whatever adds strength but leaves minimax's tree.
+    pub selective: bool,
+}
+
+impl Method {
+    /// Whether a depth-limited search must return plain minimax's value and turn.
+    pub fn equals_minimax(&self) -> bool {
+        !self.selective && self.algorithm != Algorithm::Uct && self.scheme != Scheme::Lazy
+    }
+}

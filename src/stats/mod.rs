@@ -1,0 +1,1 @@
+//! Elo, SPRT and intervals, as pure functions.
