@@ -1,8 +1,85 @@
 //! The command line: a file for each command.
 
+mod analyse;
+mod init;
+mod merge;
+mod perft;
+mod report;
+mod run;
+mod stats;
+
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::search::Stop;
+
+/// Tournaments and serial-against-parallel search benchmarks for Linja and Connect6.
+#[derive(Parser)]
+#[command(name = "plybench", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  plybench init && plybench run plybench.toml")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+// Each command's help is the doc comment of its `Args`.
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Run(run::Args),
+    Report(report::Args),
+    Merge(merge::Args),
+    Stats(stats::Args),
+    Analyse(analyse::Args),
+    Perft(perft::Args),
+}
 
 /// Runs the command in the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    let outcome = match Cli::parse().command {
+        Command::Init(args) => init::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Analyse(args) => analyse::run(&args),
+        Command::Perft(args) => perft::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            if error != Error::Interrupted {
+                tell(&format!("error: {error}"));
+            }
+            ExitCode::from(error.exit_status())
+        }
+    }
+}
+
+/// Writes results to standard output. A reader that has gone, such as `head`, is no failure.
+fn print(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Failure(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line of progress, warning or error. Unlike `eprintln!`, it cannot panic.
+fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A switch that Ctrl-C, SIGTERM and SIGHUP turn on. Call it at most once.
+fn stop_on_signal() -> Result<Stop> {
+    let stop = Stop::default();
+    let switch = stop.clone();
+    ctrlc::set_handler(move || switch.request())
+        .map_err(|cause| Error::Failure(format!("cannot listen for Ctrl-C: {cause}")))?;
+    Ok(stop)
 }

@@ -1,0 +1,11 @@
+//! `plybench run`.
+
+use crate::error::{Error, Result};
+
+/// Not built yet.
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<()> {
+    Err(Error::Failure("`run` is not built yet".into()))
+}

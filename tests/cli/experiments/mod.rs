@@ -1,0 +1,1 @@
+//! Configs, tournaments, scaling, resuming and shards.

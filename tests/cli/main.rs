@@ -1,0 +1,6 @@
+//! Tests of the real binary. They are one crate so that they link once.
+
+mod experiments;
+mod reports;
+mod searching;
+mod support;
