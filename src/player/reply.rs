@@ -1,0 +1,97 @@
+//! What a player is asked, and what it answers.
+
+use std::time::Duration;
+
+use crate::named::named_enum;
+
+named_enum! {
+    /// How a game ended.
+    pub enum Termination as "termination" {
+        /// By the rules.
+        Normal = "normal",
+        /// A player overran its time.
+        Time = "time",
+        /// A player sent a blank, malformed or illegal turn.
+        Illegal = "illegal",
+        /// A player's process ended.
+        Crash = "crash",
+        /// A player with no time limit did not answer.
+        Stalled = "stalled",
+    }
+}
+
+named_enum! {
+    /// Where a turn came from.
+    pub enum Source as "source" {
+        /// The game-tree search.
+        Search = "search",
+        /// The opening book.
+        Book = "book",
+        /// The search for forced wins.
+        Threats = "threats",
+        /// The table of solved positions.
+        Table = "table",
+        /// An outside engine.
+        Engine = "engine",
+    }
+}
+
+/// The state of a game in which the player is to move.
+#[derive(Debug)]
+pub struct Request<'a, G> {
+    /// The position that the game began from.
+    pub opening: &'a G,
+    /// The turns played since.
+    pub turns: &'a [String],
+    /// The position now. The game is not over.
+    pub position: &'a G,
+    /// The time that the first and the second side have left, if they play on a clock.
+    pub clocks: [Option<Duration>; 2],
+    /// What each side's clock gains after a turn.
+    pub increments: [Duration; 2],
+}
+
+impl<'a, G> Request<'a, G> {
+    /// A position with no history and no running clock.
+    pub fn of(position: &'a G) -> Self {
+        let increments = [Duration::ZERO; 2];
+        Self { opening: position, turns: &[], position, clocks: [None; 2], increments }
+    }
+}
+
+/// A player's answer.
+#[derive(Debug, Clone)]
+pub enum Reply {
+    /// A turn, which the referee has yet to check.
+    Turn(Choice),
+    /// No turn came, so the player loses.
+    Forfeit {
+        /// The kind of fault.
+        termination: Termination,
+        /// What happened, in words.
+        reason: String,
+    },
+}
+
+/// A chosen turn and what it cost. What was not measured is `None`.
+#[derive(Debug, Clone)]
+pub struct Choice {
+    /// The turn's text.
+    pub turn: String,
+    /// The position's value for the side to move.
+    pub value: Option<f64>,
+    /// The depth searched, in turns.
+    pub depth: Option<u8>,
+    /// Positions visited.
+    pub nodes: Option<u64>,
+    /// Search threads.
+    pub threads: Option<usize>,
+    /// Wall time.
+    pub wall: Duration,
+    /// The CPU time of all its threads, and nobody else's.
+    pub cpu: Option<Duration>,
+    /// The time that its threads spent searching and not waiting, summed.
+    pub busy: Option<Duration>,
+    /// Where the turn came from.
+    pub source: Source,
+}
