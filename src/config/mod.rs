@@ -1,1 +1,15 @@
 //! From a TOML file to a checked plan.
+
+mod check;
+mod entry;
+mod filled;
+mod plan;
+mod player_keys;
+mod players;
+mod scaling;
+mod spec;
+mod tournament;
+
+pub use filled::Difference;
+pub use plan::{Format, MAX_SEED, Openings, Plan, Player, Positions, Scaling, Tournament};
+pub use spec::parse_spec;

@@ -1,1 +1,7 @@
 //! Game records and opening files.
+
+mod openings;
+mod text;
+
+pub use openings::read_positions;
+pub use text::{decode, read_text, read_text_up_to};

@@ -1,0 +1,292 @@
+//! A config's keys and values, each of which knows where it was written.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::named::{Named, unknown};
+
+/// The longest time limit: a year.
+const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// A key with its value.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// The key as written. A list's items have the list's key.
+    pub key: String,
+    /// The value.
+    pub value: Value,
+    /// Where it stands.
+    pub origin: Origin,
+}
+
+/// What a key is set to.
+#[derive(Debug, Clone)]
+pub enum Value {
+    /// A string, number or boolean. The key decides how it is read, as it does in a player spec.
+    Word(String),
+    /// An array.
+    List(Vec<Entry>),
+    /// A table.
+    Table(Vec<Entry>),
+}
+
+/// A file and line, or a command-line argument.
+#[derive(Debug, Clone)]
+pub struct Origin {
+    /// The file's path, or words that name the argument.
+    pub source: Rc<str>,
+    /// The line, from 1.
+    pub line: Option<usize>,
+}
+
+impl Origin {
+    /// A refusal that starts with this place.
+    pub fn error(&self, cause: impl Display) -> Error {
+        match self.line {
+            Some(line) => Error::Input(format!("{}:{line}: {cause}", self.source)),
+            None => Error::Input(format!("{}: {cause}", self.source)),
+        }
+    }
+}
+
+impl Entry {
+    /// The top table of the TOML `text`, which was read from `path`.
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let document = Document {
+            source: path.display().to_string().into(),
+            line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
+        };
+        let text = with_lower_case_booleans(text);
+        let table = DeTable::parse(&text).map_err(|cause| {
+            let origin = document.origin(cause.span().unwrap_or_default());
+            let line = text.lines().nth(origin.line.unwrap_or(1) - 1).unwrap_or_default();
+            let shown: String = line.trim().chars().take(80).collect();
+            origin.error(format!("invalid TOML in `{shown}`: {}", cause.message()))
+        })?;
+        Ok(document.entry("config", 0..0, &DeValue::Table(table.into_inner())))
+    }
+
+    /// A refusal of this entry.
+    pub fn error(&self, cause: impl Display) -> Error {
+        self.origin.error(cause)
+    }
+
+    /// A refusal that says what the value should have been.
+    pub fn must_be(&self, wanted: impl Display) -> Error {
+        let found = match &self.value {
+            Value::Word(word) => format!("`{}`", word.chars().take(60).collect::<String>()),
+            Value::List(_) => "a list".into(),
+            Value::Table(_) => "a table".into(),
+        };
+        self.error(format!("`{}` must be {wanted}, not {found}", self.key))
+    }
+
+    /// The value as text.
+    pub fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Word(word) => Ok(word),
+            _ => Err(self.must_be("a single value")),
+        }
+    }
+
+    /// The value as a whole number in `range`.
+    pub fn integer<T>(&self, range: RangeInclusive<T>) -> Result<T>
+    where
+        T: std::str::FromStr + PartialOrd + Display,
+    {
+        let number = self.text().ok().and_then(|text| text.trim().replace('_', "").parse().ok());
+        number.filter(|number| range.contains(number)).ok_or_else(|| {
+            self.must_be(format!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    /// The value as a finite number.
+    pub fn number(&self) -> Result<f64> {
+        let number = self.text()?.trim().parse().ok();
+        number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.must_be("a number"))
+    }
+
+    /// The value as `true` or `false`.
+    pub fn boolean(&self) -> Result<bool> {
+        let word = self.text()?.trim().to_ascii_lowercase();
+        word.parse().map_err(|_| self.must_be("`true` or `false`"))
+    }
+
+    /// The value as one of an enum's names.
+    pub fn named<T: Named>(&self) -> Result<T> {
+        T::from_name(self.text()?).map_err(|cause| self.error(cause))
+    }
+
+    /// The value as a time, which may be zero.
+    pub fn duration(&self) -> Result<Duration> {
+        parse_duration(self.text()?)
+            .ok_or_else(|| self.must_be("a time of up to a year with its unit, such as \"250ms\""))
+    }
+
+    /// The value as a path from `base`.
+    pub fn path(&self, base: &Path) -> Result<PathBuf> {
+        match self.text()?.trim() {
+            "" | "-" => Err(self.must_be("a file's name")),
+            name => Ok(base.join(name)),
+        }
+    }
+
+    /// A list's items, or a lone value as a list of one.
+    pub fn items(&self) -> &[Entry] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// One value or a list of them, at least one and none twice.
+    pub fn distinct<T: PartialEq>(
+        &self,
+        mut read: impl FnMut(&Entry) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut values = Vec::new();
+        for item in self.items() {
+            let value = read(item)?;
+            if values.contains(&value) {
+                return Err(item.error(format!("`{}` lists `{}` twice", self.key, item.text()?)));
+            }
+            values.push(value);
+        }
+        if values.is_empty() {
+            return Err(self.error(format!("`{}` is an empty list", self.key)));
+        }
+        Ok(values)
+    }
+
+    /// The value as a table with no key but the `valid` ones, in any letter case.
+    pub fn table(&self, valid: &[&'static str]) -> Result<Table<'_>> {
+        let Value::Table(entries) = &self.value else { return Err(self.must_be("a table")) };
+        let mut table = BTreeMap::new();
+        for entry in entries {
+            let key = valid.iter().find(|key| key.eq_ignore_ascii_case(&entry.key));
+            let key = key.ok_or_else(|| entry.error(unknown("key", &entry.key, valid)))?;
+            if table.insert(*key, entry).is_some() {
+                return Err(entry.error(format!("`{key}` is set twice")));
+            }
+        }
+        Ok(Table(table))
+    }
+
+    /// What holds for `game`, of a value that is either for every game or a table by game.
+    pub fn for_game(&self, game: GameKind) -> Result<Option<Entry>> {
+        if !matches!(self.value, Value::Table(_)) {
+            return Ok(Some(self.clone()));
+        }
+        let entry = self.table(&game_names())?.get(game.name());
+        Ok(entry.map(|entry| entry.with_key(&format!("{}.{game}", self.key))))
+    }
+
+    fn with_key(&self, key: &str) -> Self {
+        let value = match &self.value {
+            Value::List(items) => Value::List(items.iter().map(|it| it.with_key(key)).collect()),
+            other => other.clone(),
+        };
+        Self { key: key.into(), value, origin: self.origin.clone() }
+    }
+}
+
+/// A table whose keys are all known.
+#[derive(Debug, Clone, Default)]
+pub struct Table<'a>(BTreeMap<&'static str, &'a Entry>);
+
+impl<'a> Table<'a> {
+    /// The entry for `key`, if it is set.
+    pub fn get(&self, key: &str) -> Option<&'a Entry> {
+        self.0.get(key).copied()
+    }
+
+    /// The value of `key` as `read` takes it, if it is set.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&'a Entry) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    /// What `key` holds for `game`: see [`Entry::for_game`].
+    pub fn for_game(&self, key: &str, game: GameKind) -> Result<Option<Entry>> {
+        Ok(self.read(key, |entry| entry.for_game(game))?.flatten())
+    }
+
+    /// The games that the key `games` lists; all of them if it is not set.
+    pub fn games(&self) -> Result<Vec<GameKind>> {
+        let listed = self.read("games", |entry| entry.distinct(Entry::named))?;
+        Ok(listed.unwrap_or_else(|| GameKind::ALL.to_vec()))
+    }
+}
+
+/// The keys of a table by game.
+pub fn game_names() -> Vec<&'static str> {
+    GameKind::ALL.iter().map(|game| game.name()).collect()
+}
+
+/// A time with its unit, in any letter case.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    let duration = humantime::parse_duration(&text.trim().to_lowercase()).ok();
+    duration.filter(|duration| *duration <= MAX_DURATION)
+}
+
+/// TOML has only `true` and `false`, but people also type `True` and `FALSE`.
+fn with_lower_case_booleans(text: &str) -> String {
+    let mut text = text.to_owned();
+    let spans: Vec<_> =
+        DeTable::parse_recoverable(&text).1.iter().filter_map(toml::de::Error::span).collect();
+    for span in spans {
+        if let Some(word) = text.get_mut(span)
+            && word.to_ascii_lowercase().parse::<bool>().is_ok()
+        {
+            word.make_ascii_lowercase();
+        }
+    }
+    text
+}
+
+/// Turns the parser's byte offsets into lines.
+struct Document {
+    source: Rc<str>,
+    line_ends: Vec<usize>,
+}
+
+impl Document {
+    fn origin(&self, span: Range<usize>) -> Origin {
+        let line = self.line_ends.partition_point(|&end| end < span.start) + 1;
+        Origin { source: self.source.clone(), line: Some(line) }
+    }
+
+    fn entry(&self, key: &str, span: Range<usize>, value: &DeValue<'_>) -> Entry {
+        let value = match value {
+            DeValue::String(text) => Value::Word(text.to_string()),
+            DeValue::Integer(integer) => Value::Word(
+                i128::from_str_radix(integer.as_str(), integer.radix())
+                    .map_or_else(|_| integer.to_string(), |number| number.to_string()),
+            ),
+            DeValue::Float(float) => Value::Word(float.as_str().into()),
+            DeValue::Boolean(boolean) => Value::Word(boolean.to_string()),
+            DeValue::Datetime(datetime) => Value::Word(datetime.to_string()),
+            DeValue::Array(items) => Value::List(
+                items.iter().map(|item| self.entry(key, item.span(), item.get_ref())).collect(),
+            ),
+            DeValue::Table(table) => Value::Table(
+                table
+                    .iter()
+                    .map(|(key, value)| self.entry(key.get_ref(), key.span(), value.get_ref()))
+                    .collect(),
+            ),
+        };
+        Entry { key: key.into(), value, origin: self.origin(span) }
+    }
+}

@@ -1,0 +1,169 @@
+//! A checked config, with every default filled in.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::games::GameKind;
+use crate::named::named_enum;
+use crate::player::{Book, Settings};
+use crate::search::{Algorithm, Scheme};
+use crate::stats::Sprt;
+
+/// The largest seed: TOML has no larger integer.
+pub const MAX_SEED: u64 = i64::MAX as u64;
+
+/// Everything that decides a run's rows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Plan {
+    /// The source of every random choice.
+    pub seed: u64,
+    /// The players of both experiments, in the config's order.
+    pub players: Vec<Player>,
+    /// The games to play.
+    pub tournament: Option<Tournament>,
+    /// The searches to time.
+    pub scaling: Option<Scaling>,
+    /// The config's folder. Every path in the plan has been joined to it.
+    pub base: PathBuf,
+}
+
+/// A named player.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Player {
+    /// Its name, which no other player has in any letter case.
+    pub name: String,
+    /// Its keys for each game that it takes part in.
+    pub settings: BTreeMap<GameKind, Settings>,
+}
+
+named_enum! {
+    /// Who plays whom.
+    pub enum Format as "format" {
+        /// Everyone plays everyone.
+        RoundRobin = "round-robin",
+        /// The first player plays each of the others.
+        Gauntlet = "gauntlet",
+    }
+}
+
+/// The `[tournament]` table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tournament {
+    /// The games, in playing order.
+    pub games: Vec<GameKind>,
+    /// The names of those who take part.
+    pub players: Vec<String>,
+    /// How often every pairing plays, each time from a new opening.
+    pub iterations: u64,
+    /// Whether players also play themselves.
+    pub self_play: bool,
+    /// Who plays whom.
+    pub format: Format,
+    /// Where each game's openings come from.
+    pub openings: BTreeMap<GameKind, Openings>,
+    /// The test of the first player against the second that ends the run once it is decided.
+    pub sprt: Option<Sprt>,
+}
+
+/// Where a tournament's openings come from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Openings {
+    /// This many seeded random turns from the start.
+    Random(u32),
+    /// The positions in a file, in order.
+    File(PathBuf),
+}
+
+/// The `[scaling]` table.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scaling {
+    /// The games, in order.
+    pub games: Vec<GameKind>,
+    /// The names of the players whose searches are timed.
+    pub players: Vec<String>,
+    /// The algorithms to time; none means each player's own.
+    pub searches: Vec<Algorithm>,
+    /// The parallel schemes to compare with the serial search, which is not among them.
+    pub schemes: Vec<Scheme>,
+    /// The thread counts for each scheme.
+    pub threads: Vec<usize>,
+    /// Each game's depths.
+    pub depths: BTreeMap<GameKind, Vec<u8>>,
+    /// Where each game's positions come from.
+    pub positions: BTreeMap<GameKind, Positions>,
+    /// How often each search is timed.
+    pub repeats: u32,
+}
+
+/// Where a scaling experiment's positions come from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Positions {
+    /// This many seeded positions.
+    Seeded(usize),
+    /// The positions in a file.
+    File(PathBuf),
+}
+
+impl Plan {
+    /// The keys of the player called `name`, if it takes part in `game`.
+    pub fn settings(&self, name: &str, game: GameKind) -> Option<&Settings> {
+        self.players.iter().find(|player| player.name == name)?.settings.get(&game)
+    }
+
+    /// Every file that the config names.
+    pub fn files(&self) -> Vec<&PathBuf> {
+        let settings = self.players.iter().flat_map(|player| player.settings.values());
+        let books = settings.filter_map(|settings| match &settings.book {
+            Book::File(path) => Some(path),
+            _ => None,
+        });
+        let openings = self.tournament.iter().flat_map(|tournament| tournament.openings.values());
+        let openings = openings.filter_map(|openings| match openings {
+            Openings::File(path) => Some(path),
+            Openings::Random(_) => None,
+        });
+        let positions = self.scaling.iter().flat_map(|scaling| scaling.positions.values());
+        let positions = positions.filter_map(|positions| match positions {
+            Positions::File(path) => Some(path),
+            Positions::Seeded(_) => None,
+        });
+        books.chain(openings).chain(positions).collect()
+    }
+}
+
+impl Tournament {
+    /// The first and the second player of each game in one iteration of one kind of game, in
+    /// playing order, as indices into [`Tournament::players`].
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let count = self.players.len();
+        (0..count)
+            .flat_map(|first| (0..count).map(move |second| [first, second]))
+            .filter(|[first, second]| first != second || self.self_play)
+            .filter(|pairing| self.format == Format::RoundRobin || pairing.contains(&0))
+            .collect()
+    }
+
+    /// The number of games in one iteration.
+    pub fn games_per_iteration(&self) -> u64 {
+        (self.games.len() * self.pairings().len()) as u64
+    }
+}
+
+impl Scaling {
+    /// The algorithms to time for a player with these keys.
+    pub fn searches_of(&self, settings: &Settings) -> Vec<Algorithm> {
+        if self.searches.is_empty() {
+            vec![settings.method.algorithm]
+        } else {
+            self.searches.clone()
+        }
+    }
+
+    /// The schemes and thread counts to time `search` with, the serial baseline first.
+    pub fn set_ups(&self, search: Algorithm) -> Vec<(Scheme, usize)> {
+        let schemes = self.schemes.iter().filter(|&&scheme| search.supports(scheme));
+        let parallel =
+            schemes.flat_map(|&scheme| self.threads.iter().map(move |&threads| (scheme, threads)));
+        [(Scheme::Serial, 1)].into_iter().chain(parallel).collect()
+    }
+}

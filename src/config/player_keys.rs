@@ -1,0 +1,280 @@
+//! A player's keys: their values, when they apply, and how inherited ones combine.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::entry::{Entry, Table, parse_duration};
+use crate::error::Result;
+use crate::games::{GameKind, Style};
+use crate::named::Named;
+use crate::player::{Book, Budget, Clock, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};
+use crate::search::{Algorithm, MAX_DEPTH, Scheme};
+
+/// Every player key. A new one also needs a field in [`Keys`] and a line in `filled.rs`.
+pub const PLAYER_KEYS: [&str; 14] = [
+    "style",
+    "search",
+    "threads",
+    "parallel",
+    "depth",
+    "nodes",
+    "movetime",
+    "clock",
+    "time_margin",
+    "selective",
+    "hash_mb",
+    "width",
+    "threats",
+    "book",
+];
+
+/// The keys that one table sets, each with a valid value.
+#[derive(Debug, Clone, Default)]
+pub struct Keys<'a> {
+    table: Table<'a>,
+    style: Option<Style>,
+    search: Option<Algorithm>,
+    threads: Option<usize>,
+    parallel: Option<Scheme>,
+    budget: Budget,
+    time_margin: Option<Duration>,
+    selective: Option<bool>,
+    hash_mb: Option<usize>,
+    width: Option<usize>,
+    threats: Option<bool>,
+    book: Option<Book>,
+}
+
+impl<'a> Keys<'a> {
+    /// Reads the player keys in `table`. Its paths start from `base`.
+    pub fn read(table: Table<'a>, base: &Path) -> Result<Self> {
+        Ok(Self {
+            style: table.read("style", Entry::named)?,
+            search: table.read("search", Entry::named)?,
+            threads: table.read("threads", |entry| entry.integer(1..=MAX_THREADS))?,
+            parallel: table.read("parallel", Entry::named)?,
+            budget: Budget {
+                depth: table.read("depth", |entry| entry.integer(1..=MAX_DEPTH))?,
+                nodes: table.read("nodes", |entry| entry.integer(1..=i64::MAX as u64))?,
+                movetime: table.read("movetime", movetime)?,
+                clock: table.read("clock", clock)?,
+            },
+            time_margin: table.read("time_margin", Entry::duration)?,
+            selective: table.read("selective", Entry::boolean)?,
+            hash_mb: table.read("hash_mb", |entry| entry.integer(0..=MAX_HASH_MB))?,
+            width: table.read("width", |entry| entry.integer(WIDTHS))?,
+            threats: table.read("threats", Entry::boolean)?,
+            book: table.read("book", |entry| book(entry, base))?,
+            table,
+        })
+    }
+
+    /// A style and nothing else.
+    pub fn of_style(style: Style) -> Self {
+        Self { style: Some(style), ..Self::default() }
+    }
+
+    /// Refuses keys that mean nothing in `game`, for a table that is about that game alone.
+    pub fn check_game(&self, game: GameKind) -> Result<()> {
+        self.refuse_unless(&[Role { game, ..Role::WIDEST }])
+    }
+
+    /// Refuses a key that applies to none of `roles`.
+    fn refuse_unless(&self, roles: &[Role]) -> Result<()> {
+        for key in PLAYER_KEYS {
+            let Some(entry) = self.table.get(key).filter(|_| !self.turns_off(key)) else {
+                continue;
+            };
+            let objections: Option<Vec<_>> = roles.iter().map(|role| role.objection(key)).collect();
+            if let Some(objection) = objections.and_then(|mut all| all.pop()) {
+                return Err(entry.error(format!("`{key}` does not apply to {objection}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Switching off what a player does not have is true and harmless, so it is never refused.
+    fn turns_off(&self, key: &str) -> bool {
+        match key {
+            "threads" => self.threads == Some(1),
+            "parallel" => self.parallel == Some(Scheme::Serial),
+            "selective" => self.selective == Some(false),
+            "hash_mb" => self.hash_mb == Some(0),
+            "threats" => self.threats == Some(false),
+            "book" => self.book == Some(Book::Off),
+            _ => false,
+        }
+    }
+}
+
+/// What decides which keys apply.
+#[derive(Clone, Copy)]
+struct Role {
+    game: GameKind,
+    style: Style,
+    search: Algorithm,
+    timed_with_table: bool,
+}
+
+impl Role {
+    const WIDEST: Self = Self {
+        game: GameKind::Connect6,
+        style: Style::Neutral,
+        search: Algorithm::Pvs,
+        timed_with_table: false,
+    };
+
+    /// What `key` does not apply to, or `None` if it applies.
+    fn objection(&self, key: &str) -> Option<String> {
+        let search = || format!("the `{}` search", self.search);
+        match key {
+            "style" => None,
+            "width" | "threats" | "book" if !self.game.has_candidate_keys() => {
+                Some(self.game.to_string())
+            }
+            _ if self.style == Style::Random => {
+                Some("the `random` style, which does not search".into())
+            }
+            "depth" if self.search == Algorithm::Uct => Some(search()),
+            "hash_mb" if self.timed_with_table => None,
+            "hash_mb" | "selective" if !self.search.uses_table() => Some(search()),
+            _ => None,
+        }
+    }
+}
+
+/// The tables that bear on one player in one game.
+pub struct Layers<'a> {
+    /// The game.
+    pub game: GameKind,
+    /// The player's name, which is its style unless one is set.
+    pub name: &'a str,
+    /// `[player.GAME]`, `[[player]]`, `[defaults.GAME]` and `[defaults]`: the first to set a key wins.
+    pub keys: [&'a Keys<'a>; 4],
+    /// Whether the scaling experiment times it with a search that has a table.
+    pub timed_with_table: bool,
+}
+
+/// How many of [`Layers::keys`] are the player's own, and not inherited.
+const OWN_LAYERS: usize = 2;
+
+impl Layers<'_> {
+    /// Refuses a key of the player's own that applies in none of its `games`.
+    pub fn check_own_keys(games: &[Self]) -> Result<()> {
+        let roles: Vec<Role> = games.iter().map(Self::role).collect();
+        for (layers, role) in games.iter().zip(&roles) {
+            layers.keys[0].refuse_unless(&[*role])?;
+            layers.keys[1].refuse_unless(&roles)?;
+        }
+        Ok(())
+    }
+
+    /// The player's keys, with every default filled in.
+    pub fn settings(&self) -> Result<Settings> {
+        let role = self.role();
+        let mut settings = Settings::defaults(self.game);
+        settings.style = role.style;
+        if role.style == Style::Random {
+            let budget = Budget::default();
+            return Ok(Settings { budget, threats: false, book: Book::Off, ..settings });
+        }
+
+        settings.budget = self.budget(role.search, settings.budget)?;
+        let method = &mut settings.method;
+        method.algorithm = role.search;
+        (method.scheme, method.threads) = self.parallelism(role.search)?;
+        method.hash_mb = self.value("hash_mb", |keys| keys.hash_mb).unwrap_or(method.hash_mb);
+        method.selective = self
+            .value("selective", |keys| keys.selective)
+            .unwrap_or(role.search.uses_table() && settings.budget.depth.is_none());
+        settings.time_margin =
+            self.value("time_margin", |keys| keys.time_margin).unwrap_or(settings.time_margin);
+        settings.width = self.value("width", |keys| keys.width).unwrap_or(settings.width);
+        settings.threats = self.value("threats", |keys| keys.threats).unwrap_or(settings.threats);
+        settings.book = self.value("book", |keys| keys.book.clone()).unwrap_or(settings.book);
+        Ok(settings)
+    }
+
+    fn role(&self) -> Role {
+        let style = self.keys.iter().find_map(|keys| keys.style);
+        let search = self.keys.iter().find_map(|keys| keys.search);
+        Role {
+            game: self.game,
+            style: style.or(Style::from_name(self.name).ok()).unwrap_or(Style::Neutral),
+            search: search.unwrap_or(Settings::defaults(self.game).method.algorithm),
+            timed_with_table: self.timed_with_table,
+        }
+    }
+
+    /// The most specific value of `key`, if that key applies.
+    fn value<T>(&self, key: &str, field: impl Fn(&Keys<'_>) -> Option<T>) -> Option<T> {
+        let applies = self.role().objection(key).is_none();
+        self.keys.iter().find_map(|keys| field(keys)).filter(|_| applies)
+    }
+
+    /// The most specific table that sets any limit sets them all.
+    fn budget(&self, search: Algorithm, default: Budget) -> Result<Budget> {
+        let takes_depth = search != Algorithm::Uct;
+        let set = (self.keys.iter())
+            .map(|keys| Budget { depth: keys.budget.depth.filter(|_| takes_depth), ..keys.budget })
+            .find(|budget| *budget != Budget::default());
+        match (set, self.keys.iter().find_map(|keys| keys.table.get("search"))) {
+            (None, Some(entry)) if !takes_depth => Err(entry.error(format!(
+                "the `{search}` search of `{}` needs `nodes`, `movetime` or `clock` in {}",
+                self.name, self.game
+            ))),
+            _ => Ok(set.unwrap_or(default)),
+        }
+    }
+
+    fn parallelism(&self, search: Algorithm) -> Result<(Scheme, usize)> {
+        let layers = || self.keys.iter().enumerate();
+        let (threads_layer, threads) = layers()
+            .find_map(|(layer, keys)| Some((layer, keys.threads?)))
+            .unwrap_or((usize::MAX, 1));
+        for (layer, keys) in layers() {
+            let (Some(scheme), Some(entry)) = (keys.parallel, keys.table.get("parallel")) else {
+                continue;
+            };
+            // Of `serial` and several threads, the more specific one holds.
+            let clashes = scheme == Scheme::Serial && threads > 1;
+            if clashes && layer == threads_layer {
+                return Err(entry.error(format!(
+                    "`parallel = \"serial\"` does not apply to {threads} threads"
+                )));
+            } else if clashes && layer < threads_layer {
+                return Ok((scheme, 1));
+            } else if !clashes && search.supports(scheme) {
+                return Ok((scheme, threads));
+            } else if !clashes && layer < OWN_LAYERS {
+                return Err(entry.error(format!(
+                    "`parallel = \"{scheme}\"` does not apply to the `{search}` search"
+                )));
+            }
+        }
+        Ok((if threads == 1 { Scheme::Serial } else { search.default_scheme() }, threads))
+    }
+}
+
+fn movetime(entry: &Entry) -> Result<Duration> {
+    Some(entry.duration()?)
+        .filter(|time| !time.is_zero())
+        .ok_or_else(|| entry.must_be("longer than zero"))
+}
+
+fn clock(entry: &Entry) -> Result<Clock> {
+    let text = entry.text()?;
+    let (base, increment) = text.split_once('+').unwrap_or((text, "0s"));
+    match (parse_duration(base), parse_duration(increment)) {
+        (Some(base), Some(increment)) if !base.is_zero() => Ok(Clock { base, increment }),
+        _ => Err(entry.must_be("a time and an increment with their units, such as \"60s+0.5s\"")),
+    }
+}
+
+fn book(entry: &Entry, base: &Path) -> Result<Book> {
+    match entry.boolean() {
+        Ok(true) => Ok(Book::BuiltIn),
+        Ok(false) => Ok(Book::Off),
+        Err(_) => entry.path(base).map(Book::File),
+    }
+}

@@ -1,0 +1,100 @@
+//! A player's keys in one command-line word.
+
+use std::path::Path;
+
+use super::check::{folder_of, read_config, top_table};
+use super::entry::{Entry, Origin, Value};
+use super::player_keys::{Keys, Layers, PLAYER_KEYS};
+use super::players::Roster;
+use crate::error::Result;
+use crate::games::GameKind;
+use crate::player::Settings;
+
+/// The name and keys of the player that `spec` describes: `style=drake,depth=4`, `drake,depth=4`
+/// or `CONFIG.toml:NAME`. A player given by its keys is named after its style.
+pub fn parse_spec(game: GameKind, spec: &str) -> Result<(String, Settings)> {
+    const EXTENSION: &str = ".toml";
+    let origin = Origin { source: format!("player `{spec}`").into(), line: None };
+    let lower = spec.to_ascii_lowercase();
+    if let Some(start) = lower.find(&format!("{EXTENSION}:")) {
+        let (path, name) = spec.split_at(start + EXTENSION.len());
+        return from_config(game, Path::new(path), &name[1..], &origin);
+    }
+    if lower.ends_with(EXTENSION) && !spec.contains('=') {
+        return Err(origin.error(format!("name one of its players, as in `{spec}:Drake`")));
+    }
+
+    let words = spec.split(',').map(str::trim).filter(|word| !word.is_empty());
+    let entries = words.enumerate().map(|(index, word)| {
+        let (key, value) = match word.split_once('=') {
+            Some(pair) => pair,
+            None if index == 0 => ("style", word),
+            None => return Err(origin.error(format!("`{word}` has no value; write `key=value`"))),
+        };
+        let value = Value::Word(value.trim().trim_matches('"').into());
+        Ok(Entry { key: key.trim().into(), value, origin: origin.clone() })
+    });
+    let value = Value::Table(entries.collect::<Result<_>>()?);
+    let table = Entry { key: "player".into(), value, origin };
+    let (own, none) = (Keys::read(table.table(&PLAYER_KEYS)?, Path::new(""))?, Keys::default());
+    let layers =
+        [Layers { game, name: spec, keys: [&own, &none, &none, &none], timed_with_table: false }];
+    Layers::check_own_keys(&layers)?;
+    let settings = layers[0].settings()?;
+    Ok((settings.style.to_string(), settings))
+}
+
+fn from_config(
+    game: GameKind,
+    path: &Path,
+    name: &str,
+    origin: &Origin,
+) -> Result<(String, Settings)> {
+    let config = read_config(path)?;
+    let mut roster = Roster::read(&top_table(&config)?, folder_of(path))?;
+    let name = roster.enlist(name).map_err(|cause| origin.error(cause))?;
+    roster.check(&name, true)?;
+    let settings = roster.settings(&name, game, false)?;
+    Ok((name, settings))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::games::Style;
+    use crate::search::Scheme;
+
+    #[test]
+    fn a_bare_first_word_is_the_style() {
+        let (name, settings) = parse_spec(GameKind::Linja, "Drake, Depth=4,threads=2").unwrap();
+        assert_eq!((name.as_str(), settings.style), ("drake", Style::Drake));
+        assert_eq!(settings.budget.depth, Some(4));
+        assert_eq!((settings.method.scheme, settings.method.threads), (Scheme::Ybw, 2));
+    }
+
+    #[test]
+    fn a_clock_replaces_the_default_depth_and_allows_selective_search() {
+        let (_, settings) = parse_spec(GameKind::Connect6, "clock=60s+0.5s").unwrap();
+        assert_eq!(settings.budget.clock.unwrap().increment, Duration::from_millis(500));
+        assert_eq!(settings.budget.depth, None);
+        assert!(settings.method.selective);
+    }
+
+    #[test]
+    fn a_bad_spec_is_refused_with_its_cause() {
+        for (spec, cause) in [
+            ("drak", "did you mean `drake`"),
+            ("drake,dept=3", "did you mean `depth`"),
+            ("drake,4", "`4` has no value"),
+            ("drake,style=kira", "set twice"),
+            ("width=8", "does not apply to linja"),
+            ("search=uct", "needs `nodes`"),
+            ("players.toml", "players.toml:Drake"),
+        ] {
+            let message = parse_spec(GameKind::Linja, spec).unwrap_err().to_string();
+            assert!(message.contains(cause), "{spec}: {message}");
+        }
+    }
+}

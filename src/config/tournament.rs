@@ -1,0 +1,89 @@
+//! The `[tournament]` table.
+
+use std::path::Path;
+
+use super::entry::{Entry, Table, Value};
+use super::plan::{Format, Openings, Tournament};
+use super::players::Roster;
+use crate::error::Result;
+use crate::games::GameKind;
+use crate::stats::{Model, Sprt};
+
+/// The most games in a run.
+const MAX_GAMES: u64 = 100_000_000;
+const DEFAULT_ITERATIONS: u64 = 3;
+const DEFAULT_OPENING_TURNS: u32 = 4;
+const KEYS: [&str; 8] =
+    ["games", "players", "iterations", "self_play", "format", "opening_turns", "openings", "sprt"];
+
+/// Checks the table.
+pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tournament> {
+    let table = entry.table(&KEYS)?;
+    let games = table.games()?;
+    let players = table.read("players", |players| roster.enlist_all(players))?;
+    let openings = games.iter().map(|&game| Ok((game, openings(&table, game, base)?)));
+    let tournament = Tournament {
+        players: players.unwrap_or_else(|| roster.names()),
+        iterations: (table.read("iterations", |entry| entry.integer(1..=MAX_GAMES))?)
+            .unwrap_or(DEFAULT_ITERATIONS),
+        self_play: table.read("self_play", Entry::boolean)?.unwrap_or(false),
+        format: table.read("format", Entry::named)?.unwrap_or(Format::RoundRobin),
+        openings: openings.collect::<Result<_>>()?,
+        sprt: table.read("sprt", sprt)?,
+        games,
+    };
+
+    let total = tournament.games_per_iteration() * tournament.iterations;
+    if total == 0 {
+        return Err(entry.error("a tournament needs two players, or `self_play = true`"));
+    }
+    if total > MAX_GAMES {
+        let cause = format!("{total} games are more than the limit of {MAX_GAMES}");
+        return Err(table.get("iterations").unwrap_or(entry).error(cause));
+    }
+    let all_from_files = tournament.openings.values().all(|it| matches!(it, Openings::File(_)));
+    if let Some(turns) = table.get("opening_turns").filter(|_| all_from_files) {
+        return Err(turns.error("`opening_turns` does not apply when `openings` names a file"));
+    }
+    let (players, games) = (tournament.players.len(), tournament.games.len());
+    if let Some(sprt) = table.get("sprt").filter(|_| (players, games) != (2, 1)) {
+        return Err(sprt.error(format!(
+            "`sprt` tests the first of two players in one game; this tournament has \
+             {players} `players` and {games} `games`"
+        )));
+    }
+    Ok(tournament)
+}
+
+fn openings(table: &Table<'_>, game: GameKind, base: &Path) -> Result<Openings> {
+    let turns = table.for_game("opening_turns", game)?;
+    let Some(file) = table.for_game("openings", game)? else {
+        let turns = turns.map(|turns| turns.integer(0..=max_opening_turns(game))).transpose()?;
+        return Ok(Openings::Random(turns.unwrap_or(DEFAULT_OPENING_TURNS)));
+    };
+    let by_game = table.get("opening_turns").is_some_and(|it| matches!(it.value, Value::Table(_)));
+    match turns {
+        Some(turns) if by_game => {
+            Err(turns.error(format!("`{}` does not apply when `openings` names a file", turns.key)))
+        }
+        _ => file.path(base).map(Openings::File),
+    }
+}
+
+fn max_opening_turns(_game: GameKind) -> u32 {
+    100
+}
+
+fn sprt(entry: &Entry) -> Result<Sprt> {
+    let table = entry.table(&["elo0", "elo1", "alpha", "beta", "model"])?;
+    let number = |key, default| Ok(table.read(key, Entry::number)?.unwrap_or(default));
+    let sprt = Sprt {
+        elo0: number("elo0", 0.0)?,
+        elo1: number("elo1", 10.0)?,
+        alpha: number("alpha", 0.05)?,
+        beta: number("beta", 0.05)?,
+        model: table.read("model", Entry::named)?.unwrap_or(Model::Normalized),
+    };
+    sprt.check().map_err(|cause| entry.error(format!("`sprt`: {cause}")))?;
+    Ok(sprt)
+}

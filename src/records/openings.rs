@@ -1,0 +1,34 @@
+//! Files of positions, one a line.
+
+use std::path::Path;
+
+use super::read_text;
+use crate::error::{Error, Result};
+use crate::games::Game;
+
+/// Gives `each` position of the file in turn, none of them a finished game.
+///
+/// Blank lines are skipped, and `#` starts a comment. A file with no position is an error.
+pub fn read_positions<G: Game>(path: &Path, mut each: impl FnMut(G)) -> Result<()> {
+    let mut any = false;
+    for (index, line) in read_text(path)?.lines().enumerate() {
+        let text = unquoted(line.split('#').next().unwrap_or_default());
+        if text.is_empty() {
+            continue;
+        }
+        let refuse = |cause| Error::Input(format!("{}:{}: {cause}", path.display(), index + 1));
+        let position = G::parse(text)
+            .map_err(|cause| refuse(format!("illegal {} position: {cause}", G::TITLE)))?;
+        if position.is_over() {
+            return Err(refuse("the game is already over in this position".into()));
+        }
+        any = true;
+        each(position);
+    }
+    if any { Ok(()) } else { Err(Error::Input(format!("{} holds no position", path.display()))) }
+}
+
+/// A line without the quotes and empty cells that a spreadsheet puts around one column.
+fn unquoted(line: &str) -> &str {
+    line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';' | '\u{feff}'))
+}

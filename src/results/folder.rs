@@ -1,0 +1,50 @@
+//! Reading a results folder.
+
+use std::path::{Path, PathBuf};
+
+use super::manifest::Manifest;
+use super::reader::Rows;
+use super::rows::{GameRow, Row, ScalingRow, TurnRow};
+use crate::error::Result;
+
+/// A results folder, open for reading. Its run may be finished, interrupted or still going.
+#[derive(Debug)]
+pub struct Folder {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its `run.toml`.
+    pub manifest: Manifest,
+}
+
+impl Folder {
+    /// Opens the folder at `path`.
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.into(), manifest: Manifest::read(path)? })
+    }
+
+    /// The rows of `games.csv`, in the file's order, which is the schedule's only if the run is
+    /// finished and nobody has sorted it.
+    pub fn games(&self) -> Result<Rows<GameRow>> {
+        self.rows(self.manifest.plan.tournament.is_some())
+    }
+
+    /// The rows of `turns.csv`. In an unfinished run, the last may belong to a game with no row
+    /// in `games.csv`; those do not count.
+    pub fn turns(&self) -> Result<Rows<TurnRow>> {
+        self.rows(self.manifest.plan.tournament.is_some())
+    }
+
+    /// The rows of `scaling.csv`.
+    pub fn scaling(&self) -> Result<Rows<ScalingRow>> {
+        self.rows(self.manifest.plan.scaling.is_some())
+    }
+
+    fn rows<R: Row>(&self, planned: bool) -> Result<Rows<R>> {
+        let path = self.path.join(R::FILE);
+        let finished = self.manifest.finished;
+        if !path.exists() && !(planned && finished) {
+            return Ok(Rows::none());
+        }
+        Rows::open(&path, !finished)
+    }
+}

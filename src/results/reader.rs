@@ -1,0 +1,255 @@
+//! Streams the rows of a CSV file, even one that a spreadsheet has saved again.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+use std::marker::PhantomData;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::cell::{Cell, decimal_mark_of};
+use super::rows::Row;
+use crate::error::{Error, Result};
+
+/// How much of a file's start is looked at to find its header and its decimal mark.
+const SAMPLE_BYTES: u64 = 1 << 20;
+/// The most bytes in a row. It keeps an unclosed quote from reading the file into memory.
+const MAX_ROW_BYTES: u64 = 16 << 20;
+/// How many rows of titles or notes may stand above the header.
+const MAX_TITLE_ROWS: usize = 50;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The rows of one file. It ends after the first error.
+pub struct Rows<R> {
+    source: Option<Source>,
+    row: PhantomData<R>,
+}
+
+struct Source {
+    path: PathBuf,
+    reader: Reader<io::Take<Box<dyn Read>>>,
+    layout: Layout,
+    record: StringRecord,
+}
+
+impl<R: Row> Rows<R> {
+    /// No rows.
+    pub(super) fn none() -> Self {
+        Self { source: None, row: PhantomData }
+    }
+
+    /// Opens `path`. If a run `may_be_torn` by a crash, a last line with no end is left out.
+    pub(super) fn open(path: &Path, may_be_torn: bool) -> Result<Self> {
+        let unreadable = |cause| Error::Input(format!("cannot read {}: {cause}", path.display()));
+        let mut file = File::open(path).map_err(unreadable)?;
+        let length = if may_be_torn && is_as_written::<R>(&file).map_err(unreadable)? {
+            whole_lines_length(&file).map_err(unreadable)?
+        } else {
+            u64::MAX
+        };
+        let encoding = match first_bytes(&file).map_err(unreadable)? {
+            [1..=127, 0] => Some(UTF_16LE),
+            [0, 1..=127] => Some(UTF_16BE),
+            _ => None,
+        };
+        file.rewind().map_err(unreadable)?;
+        let mut text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file.take(length));
+        let mut sample = Vec::new();
+        text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(unreadable)?;
+        if sample.is_empty() && may_be_torn {
+            return Ok(Self::none());
+        }
+
+        let layout = Layout::of::<R>(&UTF_8.decode_without_bom_handling(&sample).0)
+            .map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?;
+        let text: Box<dyn Read> = Box::new(Cursor::new(sample).chain(text));
+        let mut reader = csv_reader(text.take(MAX_ROW_BYTES), layout.separator);
+        reader.byte_records().take(layout.header_row + 1).for_each(drop);
+        let source = Source { path: path.into(), reader, layout, record: StringRecord::new() };
+        Ok(Self { source: Some(source), row: PhantomData })
+    }
+}
+
+impl<R: Row> Iterator for Rows<R> {
+    type Item = Result<R>;
+
+    fn next(&mut self) -> Option<Result<R>> {
+        let row = self.source.as_mut()?.next_row().transpose();
+        if !matches!(row, Some(Ok(_))) {
+            self.source = None;
+        }
+        row
+    }
+}
+
+impl Source {
+    fn next_row<R: Row>(&mut self) -> Result<Option<R>> {
+        loop {
+            self.reader.get_mut().set_limit(MAX_ROW_BYTES);
+            match self.reader.read_record(&mut self.record) {
+                Ok(false) => return Ok(None),
+                Ok(true) if self.reader.get_ref().limit() == 0 => {
+                    return Err(self.error("the row has no end; is a quote left open?"));
+                }
+                Ok(true) if self.record.iter().all(|cell| cell.trim().is_empty()) => {}
+                Ok(true) => return R::read(&mut self.cells::<R>()?).map(Some),
+                Err(cause) if matches!(cause.kind(), csv::ErrorKind::Utf8 { .. }) => {
+                    return Err(self.error("the text is not UTF-8; save the file as \"CSV UTF-8\""));
+                }
+                Err(cause) => return Err(self.error(&cause.to_string())),
+            }
+        }
+    }
+
+    fn cells<R: Row>(&self) -> Result<Cells<'_>> {
+        // Cells that moved would be read as their neighbours' numbers.
+        let (found, Layout { width, places, .. }) = (self.record.len(), &self.layout);
+        let cut_short = places[..R::REQUIRED].iter().flatten().any(|&place| place >= found);
+        if cut_short || self.record.iter().skip(*width).any(|cell| !cell.trim().is_empty()) {
+            return Err(
+                self.error(&format!("the row has {found} cells, but the header has {width}"))
+            );
+        }
+        Ok(Cells { source: self, columns: R::COLUMNS, next: 0 })
+    }
+
+    fn error(&self, cause: &str) -> Error {
+        let line = self.line();
+        Error::Input(format!("{}:{line}: {cause}", self.path.display()))
+    }
+
+    /// The line on which the last row read ends. The reader counts line feeds, and after a
+    /// carriage return it has not yet seen the row's own.
+    fn line(&self) -> u64 {
+        let start = self.record.position().map_or(1, csv::Position::line);
+        (self.reader.position().line() - u64::from(!self.layout.crlf)).max(start)
+    }
+}
+
+/// A row's cells, in the order of its columns.
+pub struct Cells<'a> {
+    source: &'a Source,
+    columns: &'static [&'static str],
+    next: usize,
+}
+
+impl Cells<'_> {
+    /// The value in the next column.
+    pub(super) fn take<T: Cell>(&mut self) -> Result<T> {
+        let Source { layout, record, .. } = self.source;
+        let column = self.next;
+        self.next += 1;
+        let text = layout.places[column].and_then(|place| record.get(place)).unwrap_or_default();
+        T::read(text.trim(), layout.decimal_mark).map_err(|cause| {
+            self.source.error(&format!("column `{}`: {cause}", self.columns[column]))
+        })
+    }
+}
+
+/// How a file was saved.
+struct Layout {
+    separator: u8,
+    crlf: bool,
+    header_row: usize,
+    width: usize,
+    /// Where each of the row type's columns stands.
+    places: Vec<Option<usize>>,
+    decimal_mark: char,
+}
+
+impl Layout {
+    fn of<R: Row>(sample: &str) -> std::result::Result<Self, String> {
+        let records = |separator| csv_reader(sample.as_bytes(), separator).into_records().flatten();
+        let known = |header: &StringRecord| {
+            R::COLUMNS.iter().filter(|name| places(header, name).next().is_some()).count()
+        };
+        let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+            records(separator).take(MAX_TITLE_ROWS).enumerate().map(move |row| (separator, row))
+        });
+        let (separator, (header_row, header)) = candidates
+            .min_by_key(|(_, (_, header))| std::cmp::Reverse(known(header)))
+            .filter(|(_, (_, header))| known(header) > 1)
+            .ok_or(format!("no header row; it should be `{}`", R::header().trim_end()))?;
+
+        let mut found = Vec::new();
+        for (index, name) in R::COLUMNS.iter().enumerate() {
+            match places(&header, name).collect::<Vec<_>>()[..] {
+                [] if index < R::REQUIRED => return Err(format!("the column `{name}` is missing")),
+                [_, _, ..] => return Err(format!("there are two columns called `{name}`")),
+                ref place => found.push(place.first().copied()),
+            }
+        }
+
+        // Only times and shares are asked: a name or an added column can look like any number.
+        let is_decimal = |name: &str| name.ends_with("_ms") || name.ends_with("_percent");
+        let decimals = R::COLUMNS.iter().zip(&found).filter(|(name, _)| is_decimal(name));
+        let decimals: Vec<usize> = decimals.filter_map(|(_, place)| *place).collect();
+        let shown = records(separator).skip(header_row + 1).find_map(|record| {
+            decimals.iter().find_map(|&place| decimal_mark_of(record.get(place)?.trim()))
+        });
+        let first_decimal = || {
+            records(separator).skip(header_row + 1).find_map(|record| {
+                let mut cells = decimals.iter().filter_map(|&place| record.get(place));
+                cells.find_map(|cell| cell.chars().find(|c| matches!(c, '.' | ',')))
+            })
+        };
+        let usual = if separator == b';' { ',' } else { '.' };
+        Ok(Self {
+            separator,
+            crlf: sample.contains("\r\n"),
+            header_row,
+            width: header.len(),
+            places: found,
+            decimal_mark: shown.or_else(first_decimal).unwrap_or(usual),
+        })
+    }
+}
+
+/// Where `header` has the column `name`, also if it is spelt as in `Game ID`.
+fn places<'a>(header: &'a StringRecord, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_name = move |cell: &str| {
+        let cell = cell.trim_start_matches('\u{feff}').trim().trim_matches('"');
+        cell.len() == name.len() && cell.replace([' ', '-'], "_").eq_ignore_ascii_case(name)
+    };
+    header.iter().enumerate().filter(move |(_, cell)| is_name(cell)).map(|(place, _)| place)
+}
+
+fn csv_reader<T: Read>(text: T, separator: u8) -> Reader<T> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
+}
+
+fn first_bytes(file: &File) -> io::Result<[u8; 2]> {
+    let mut bytes = [0xff; 2];
+    file.read_at(&mut bytes, 0).map(|_| bytes)
+}
+
+/// Whether `file` starts with the header exactly as plybench writes it, or with a torn part of it.
+pub(super) fn is_as_written<R: Row>(file: &File) -> io::Result<bool> {
+    let header = R::header();
+    let mut start = vec![0; file.metadata()?.len().min(header.len() as u64) as usize];
+    file.read_exact_at(&mut start, 0)?;
+    Ok(header.as_bytes().starts_with(&start))
+}
+
+/// The length of `file` up to the end of its last whole line.
+pub(super) fn whole_lines_length(file: &File) -> io::Result<u64> {
+    let mut block = [0; 4096];
+    let mut end = file.metadata()?.len();
+    while end > 0 {
+        let start = end.saturating_sub(block.len() as u64);
+        let block = &mut block[..(end - start) as usize];
+        file.read_exact_at(block, start)?;
+        if let Some(last) = memchr::memrchr(b'\n', block) {
+            return Ok(start + last as u64 + 1);
+        }
+        end = start;
+    }
+    Ok(0)
+}

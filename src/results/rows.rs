@@ -1,0 +1,194 @@
+//! The rows of `games.csv`, `turns.csv` and `scaling.csv`. A field is a column, in order.
+
+use super::cell::Cell;
+use super::reader::Cells;
+use crate::error::Result;
+use crate::games::GameKind;
+use crate::named::named_enum;
+use crate::player::{Source, Termination};
+use crate::search::{Algorithm, Scheme};
+
+/// A row of one of the files that hold measurements.
+pub trait Row: Sized {
+    /// The file's name.
+    const FILE: &'static str;
+    /// The header.
+    const COLUMNS: &'static [&'static str];
+    /// How many of the first columns a file must have. Later ones are empty if it lacks them.
+    const REQUIRED: usize;
+
+    /// Appends the row as one line.
+    fn write(&self, lines: &mut Vec<u8>);
+
+    /// Reads the row from its cells.
+    fn read(cells: &mut Cells<'_>) -> Result<Self>;
+
+    /// The header's line.
+    fn header() -> String {
+        Self::COLUMNS.join(",") + "\n"
+    }
+}
+
+/// Declares a [`Row`] whose columns are its fields.
+macro_rules! row {
+    ($(#[$meta:meta])* pub struct $type:ident in $file:literal requiring $required:literal {
+        $($(#[$field_meta:meta])* $field:ident: $field_type:ty,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, PartialEq)]
+        pub struct $type {
+            $($(#[$field_meta])* pub $field: $field_type,)+
+        }
+
+        impl Row for $type {
+            const FILE: &'static str = $file;
+            const COLUMNS: &'static [&'static str] = &[$(stringify!($field)),+];
+            const REQUIRED: usize = $required;
+
+            fn write(&self, lines: &mut Vec<u8>) {
+                $(self.$field.write(lines); lines.push(b',');)+
+                lines.pop();
+                lines.push(b'\n');
+            }
+
+            fn read(cells: &mut Cells<'_>) -> Result<Self> {
+                Ok(Self { $($field: cells.take()?,)+ })
+            }
+        }
+    };
+}
+
+named_enum! {
+    /// Who won a game.
+    pub enum Outcome as "result" {
+        /// Red or black.
+        First = "first",
+        /// Blue or white.
+        Second = "second",
+        /// Neither.
+        Draw = "draw",
+    }
+}
+
+impl Outcome {
+    /// The first and the second player's points, doubled so that a draw is whole.
+    pub fn half_points(self) -> [usize; 2] {
+        match self {
+            Self::First => [2, 0],
+            Self::Second => [0, 2],
+            Self::Draw => [1, 1],
+        }
+    }
+}
+
+row! {
+    /// A game.
+    pub struct GameRow in "games.csv" requiring 18 {
+        /// Its place in the schedule, from 1.
+        game_id: u64,
+        /// Which game it is.
+        game: GameKind,
+        /// Its iteration, from 1.
+        iteration: u64,
+        /// Who had red or black.
+        first: String,
+        /// Who had blue or white.
+        second: String,
+        /// The position that it began from.
+        opening: String,
+        /// Who won. After a forfeit it need not follow from the scores.
+        result: Outcome,
+        /// The first player's score.
+        first_score: f64,
+        /// The second player's score.
+        second_score: f64,
+        /// How it ended.
+        termination: Termination,
+        /// The turns in `record`, each of which has a row in `turns.csv`.
+        turns: u32,
+        /// The first player's nodes, summed.
+        first_nodes: Option<u64>,
+        /// The second player's nodes, summed.
+        second_nodes: Option<u64>,
+        /// The first player's wall time, summed.
+        first_wall_ms: Option<f64>,
+        /// The second player's wall time, summed.
+        second_wall_ms: Option<f64>,
+        /// The first player's CPU time, summed.
+        first_cpu_ms: Option<f64>,
+        /// The second player's CPU time, summed.
+        second_cpu_ms: Option<f64>,
+        /// The turns played from the opening, separated by spaces.
+        record: String,
+        /// What the loser did, if the game did not end normally.
+        reason: String,
+    }
+}
+
+row! {
+    /// A turn that a player chose.
+    pub struct TurnRow in "turns.csv" requiring 12 {
+        /// Its game.
+        game_id: u64,
+        /// Its place in the game's record, from 1.
+        number: u32,
+        /// Who chose it.
+        player: String,
+        /// Its text.
+        turn: String,
+        /// The position's value for that player.
+        value: Option<f64>,
+        /// The depth searched.
+        depth: Option<u8>,
+        /// Positions visited.
+        nodes: Option<u64>,
+        /// Search threads.
+        threads: Option<usize>,
+        /// Wall time.
+        wall_ms: Option<f64>,
+        /// The CPU time of all its threads.
+        cpu_ms: Option<f64>,
+        /// CPU time as a share of what all the cores could have given.
+        cpu_percent: Option<f64>,
+        /// Where it came from.
+        source: Option<Source>,
+        /// How much worse it is than the best turn, where that is known.
+        regret: Option<f64>,
+    }
+}
+
+row! {
+    /// One timed search.
+    pub struct ScalingRow in "scaling.csv" requiring 15 {
+        /// The game.
+        game: GameKind,
+        /// Whose search it is.
+        player: String,
+        /// The algorithm.
+        search: Algorithm,
+        /// The depth.
+        depth: u8,
+        /// The scheme; `serial` is the baseline.
+        parallel: Scheme,
+        /// Search threads.
+        threads: usize,
+        /// The position's text.
+        position: String,
+        /// Which timing of this search it is, from 1.
+        repeat: u32,
+        /// The turn chosen.
+        turn: String,
+        /// The position's value for the side to move.
+        value: Option<f64>,
+        /// Positions visited.
+        nodes: u64,
+        /// Wall time.
+        wall_ms: f64,
+        /// The CPU time of all its threads.
+        cpu_ms: Option<f64>,
+        /// CPU time as a share of what all the cores could have given.
+        cpu_percent: Option<f64>,
+        /// The share of its threads' time that went into searching and not waiting.
+        busy_percent: Option<f64>,
+    }
+}
