@@ -1,13 +1,17 @@
 //! Elo, ratings, sequential tests and speed-up, as pure functions of counts and times.
 
+mod estimate;
+mod fit;
+mod matrix;
 mod outcomes;
+mod ratings;
+#[cfg(test)]
+mod simulations;
+mod speedup;
 mod sprt;
 
-pub use outcomes::{Estimate, Outcomes};
+pub use estimate::Estimate;
+pub use outcomes::{Lead, Outcomes};
+pub use ratings::{MAX_RATED_PLAYERS, RatedGame, Ratings, Scale};
+pub use speedup::{Timings, geometric_mean, median, speedup};
 pub use sprt::{Model, Sprt, Verdict};
-
-/// The half-width of a 95% interval, in standard errors.
-const Z_95: f64 = 1.959_963_984_540_054;
-
-/// Elo points in one unit of log-odds.
-const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;

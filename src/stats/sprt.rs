@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::outcomes::ELO_PER_DEVIATION;
-use super::{ELO_PER_LOGIT, Outcomes};
+use super::Outcomes;
+use super::estimate::ELO_PER_LOGIT;
 use crate::named::named_enum;
 
 /// Stands in for a count of zero, so that a hypothesis can put weight on an unseen outcome.
@@ -111,7 +112,7 @@ impl Sprt {
             Model::Normalized => fit_t_value(
                 &shares,
                 &worths,
-                elo * outcomes.games_each().sqrt() / ELO_PER_DEVIATION,
+                elo * (outcomes.games_each() as f64).sqrt() / ELO_PER_DEVIATION,
             ),
         });
         (0..counts.len()).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()

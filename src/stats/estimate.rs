@@ -1,0 +1,64 @@
+//! A figure with its 95% interval, and the constants that intervals share.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// The chance that the truth lies beyond one end of an interval.
+pub(super) const TAIL: f64 = 0.025;
+/// The half-width of an interval, in standard errors.
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
+/// Elo points in one unit of log-odds.
+pub(super) const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// A figure and its 95% interval. Whatever the data leave open or infinite is `None`, so a perfect
+/// score has only `low`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Estimate {
+    /// The best estimate.
+    pub value: Option<f64>,
+    /// The lower end of the interval.
+    pub low: Option<f64>,
+    /// The upper end of the interval.
+    pub high: Option<f64>,
+}
+
+impl Estimate {
+    /// `value`, give or take `error`.
+    pub fn around(value: f64, error: f64) -> Self {
+        Self::between(value, value - error, value + error)
+    }
+
+    /// Keeps those of the three numbers that are finite.
+    pub fn between(value: f64, low: f64, high: f64) -> Self {
+        let [value, low, high] = [value, low, high].map(|x| x.is_finite().then_some(x));
+        Self { value, low, high }
+    }
+
+    /// Half the width of the interval.
+    pub fn error(&self) -> Option<f64> {
+        Some((self.high? - self.low?) / 2.0)
+    }
+}
+
+/// The lead in Elo that earns this share of the points.
+pub(super) fn elo_of(score: f64) -> f64 {
+    ELO_PER_LOGIT * (score / (1.0 - score)).ln()
+}
+
+/// The least chance that an outcome can have, given that it came up in all of `trials` trials.
+pub(super) fn least_chance(trials: f64) -> f64 {
+    TAIL.powf(1.0 / trials)
+}
+
+/// The chance that a standard normal variable is below `z`.
+pub(super) fn normal_below(z: f64) -> f64 {
+    Normal::standard().cdf(z)
+}
+
+/// What takes the place of [`Z_95`] when the standard error itself has `freedom` degrees of freedom.
+pub(super) fn t_95(freedom: f64) -> f64 {
+    // The quantile's search is slow and inexact where the two no longer differ.
+    match StudentsT::new(0.0, 1.0, freedom) {
+        Ok(student) if freedom < 10_000.0 => student.inverse_cdf(1.0 - TAIL),
+        _ => Z_95,
+    }
+}

@@ -1,0 +1,204 @@
+//! Everyone's rating on one scale, with bounds for those whom the games put infinitely far off.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Estimate;
+use super::estimate::{elo_of, least_chance};
+use super::fit::Fit;
+
+/// Fitting takes time in the cube of the number of players.
+pub const MAX_RATED_PLAYERS: usize = 1000;
+
+/// A game between two different players, numbered from 0.
+#[derive(Debug, Clone, Copy)]
+pub struct RatedGame {
+    /// Games with the same number may be alike, because they share an opening.
+    pub group: u32,
+    /// The first mover.
+    pub first: u32,
+    /// The other player.
+    pub second: u32,
+    /// The first mover's result: 0 for a loss, 1 for a draw, 2 for a win.
+    pub half_points: u8,
+}
+
+impl RatedGame {
+    pub(super) fn points(&self) -> f64 {
+        f64::from(self.half_points) / 2.0
+    }
+}
+
+/// What a rating of zero means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scale {
+    /// The mean of the players whose rating has a value.
+    Common,
+    /// There is no common scale, so each bound is against the mean of that player's opponents.
+    OwnOpponents,
+}
+
+/// The ratings in one game, in Elo.
+#[derive(Debug, Clone)]
+pub struct Ratings {
+    /// Each player's rating.
+    pub players: Vec<Estimate>,
+    /// What moving first is worth, if the games give it a finite value apart from the ratings.
+    pub advantage: Option<Estimate>,
+    /// What the ratings are measured from.
+    pub scale: Scale,
+}
+
+impl Ratings {
+    /// Rates `players` players. `games_each` games make one independent outcome: 2 for pairs.
+    pub fn new(players: usize, mut games: Vec<RatedGame>, games_each: u64) -> Self {
+        games.sort_unstable_by_key(|game| (game.group, game.first, game.second));
+        let core = largest_circle(players, &games);
+        let place = |player: u32| core.binary_search(&player).ok();
+        let inside = |game: &RatedGame| {
+            let (first, second) = (place(game.first)? as u32, place(game.second)? as u32);
+            Some(RatedGame { first, second, ..*game })
+        };
+        let inner: Vec<RatedGame> = games.iter().filter_map(inside).collect();
+        let fit = (2..=MAX_RATED_PLAYERS).contains(&core.len()).then(|| {
+            Fit::new(core.len(), &inner, true).or_else(|| Fit::new(core.len(), &inner, false))
+        });
+        let fit = fit.flatten();
+
+        let mut records = vec![Record::default(); players];
+        for game in &games {
+            let points = game.points();
+            for (own, other, points) in
+                [(game.first, game.second, points), (game.second, game.first, 1.0 - points)]
+            {
+                if fit.is_none() || (place(own).is_none() && place(other).is_some()) {
+                    records[own as usize].add(place(other), points);
+                }
+            }
+        }
+        let rate = |(player, record): (usize, &Record)| match (&fit, place(player as u32)) {
+            (Some(fit), Some(place)) => fit.mean_rating(&[(place, 1.0)]),
+            _ => record.bound(fit.as_ref(), games_each),
+        };
+        Self {
+            players: records.iter().enumerate().map(rate).collect(),
+            advantage: fit.as_ref().and_then(Fit::advantage),
+            scale: if fit.is_some() { Scale::Common } else { Scale::OwnOpponents },
+        }
+    }
+}
+
+/// The games that bound one player's rating.
+#[derive(Debug, Clone, Default)]
+struct Record {
+    games: f64,
+    points: f64,
+    /// Games against each rated opponent, by place in the fit.
+    opponents: BTreeMap<usize, f64>,
+}
+
+impl Record {
+    fn add(&mut self, opponent: Option<usize>, points: f64) {
+        self.games += 1.0;
+        self.points += points;
+        if let Some(place) = opponent {
+            *self.opponents.entry(place).or_default() += 1.0;
+        }
+    }
+
+    /// The bound that a perfect or zero score gives; nothing for any other.
+    fn bound(&self, fit: Option<&Fit>, games_each: u64) -> Estimate {
+        if self.games == 0.0 {
+            return Estimate::default();
+        }
+        let opponents = fit.map_or(Estimate::around(0.0, 0.0), |fit| {
+            fit.mean_rating(&self.opponents.clone().into_iter().collect::<Vec<_>>())
+        });
+        let gap = elo_of(least_chance(self.games / games_each as f64));
+        Estimate {
+            value: None,
+            low: opponents.low.filter(|_| self.points == self.games).map(|low| low + gap),
+            high: opponents.high.filter(|_| self.points == 0.0).map(|high| high - gap),
+        }
+    }
+}
+
+/// The largest set, in ascending order, in which a chain of points taken leads from everyone to
+/// everyone. Only within such a set are all differences in rating finite.
+fn largest_circle(players: usize, games: &[RatedGame]) -> Vec<u32> {
+    let mut took_from = vec![BTreeSet::new(); players];
+    let mut gave_to = took_from.clone();
+    for game in games {
+        let takers = [(game.first, game.second, 0), (game.second, game.first, 2)];
+        for (taker, giver, nothing) in takers {
+            if game.half_points != nothing {
+                took_from[taker as usize].insert(giver);
+                gave_to[giver as usize].insert(taker);
+            }
+        }
+    }
+    let mut placed = vec![false; players];
+    let mut largest = Vec::new();
+    for player in 0..players as u32 {
+        if !placed[player as usize] {
+            let (below, above) = (reach(player, &took_from), reach(player, &gave_to));
+            let circle: Vec<u32> = below.intersection(&above).copied().collect();
+            circle.iter().for_each(|&member| placed[member as usize] = true);
+            if circle.len() > largest.len() {
+                largest = circle;
+            }
+        }
+    }
+    largest
+}
+
+fn reach(start: u32, links: &[BTreeSet<u32>]) -> BTreeSet<u32> {
+    let (mut seen, mut waiting) = (BTreeSet::from([start]), vec![start]);
+    while let Some(player) = waiting.pop() {
+        waiting.extend(links[player as usize].iter().filter(|&&next| seen.insert(next)));
+    }
+    seen
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Rates games given as the first mover, the second, and the first mover's wins and losses.
+    fn rate(players: usize, scores: &[(u32, u32, u32, u32)]) -> Ratings {
+        let games = scores.iter().flat_map(|&(first, second, wins, losses)| {
+            (0..wins + losses).map(move |group| {
+                RatedGame { group, first, second, half_points: 2 * u8::from(group < wins) }
+            })
+        });
+        Ratings::new(players, games.collect(), 2)
+    }
+
+    #[test]
+    fn two_players_get_the_closed_form() {
+        let ratings = rate(2, &[(0, 1, 80, 20), (1, 0, 40, 60)]);
+        let (as_first, as_second) = (elo_of(0.8), elo_of(0.6));
+        assert!((ratings.players[0].value.unwrap() - (as_first + as_second) / 4.0).abs() < 1e-4);
+        let advantage = ratings.advantage.unwrap().value.unwrap();
+        assert!((advantage - (as_first - as_second) / 2.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn an_infinite_advantage_is_left_out_of_the_fit() {
+        let ratings = rate(2, &[(0, 1, 10, 0), (1, 0, 5, 5)]);
+        assert_eq!(ratings.advantage, None);
+        assert!((ratings.players[0].value.unwrap() - elo_of(0.75) / 2.0).abs() < 1e-4);
+        assert_eq!(rate(2, &[(0, 1, 9, 0), (1, 0, 9, 0)]).advantage, None);
+    }
+
+    #[test]
+    fn players_beyond_the_circle_get_one_bound() {
+        let even = [(1, 2, 5, 5), (2, 1, 5, 5)];
+        let sweeps = [(0, 1, 10, 0), (1, 0, 0, 10), (0, 2, 10, 0), (2, 0, 0, 10), (1, 3, 2, 0)];
+        let ratings = rate(5, &[&even[..], &sweeps].concat());
+        let [top, _, _, bottom, absent] = ratings.players[..] else { panic!() };
+        assert_eq!((top.value, top.high, bottom.value, bottom.low), (None, None, None, None));
+        assert!((top.low.unwrap() - elo_of(0.025_f64.powf(1.0 / 20.0))).abs() < 1e-3);
+        assert!(bottom.high.is_some());
+        assert_eq!(absent, Estimate::default());
+    }
+}
