@@ -1,7 +1,22 @@
 //! Game-tree search, written once for any game.
 
+mod control;
+mod deepen;
+mod history;
 mod limits;
 mod method;
+mod node;
+mod searcher;
+mod split;
+mod standing;
+mod table;
+mod tree;
+mod uct;
+mod worker;
 
+pub use deepen::Verdict;
 pub use limits::{Limits, MAX_DEPTH, Stop};
 pub use method::{Algorithm, Method, Scheme};
+pub use searcher::{Effort, Searcher, Task};
+pub use tree::{Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Tree, Value};
+pub use uct::UCT_WIN;

@@ -1,0 +1,89 @@
+//! What the threads of one search share.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::time::Instant;
+
+use super::limits::{Limits, Stop};
+
+/// Nodes between two looks at the clock.
+const POLL_INTERVAL: u64 = 512;
+
+/// Keeps a value on cache lines of its own, so that writing it does not slow its neighbours.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Padded<T>(pub T);
+
+/// Applies the limits, and tells threads when to drop their work.
+pub struct Control<'a> {
+    pub limits: Limits,
+    pub started: Instant,
+    stop: &'a Stop,
+    /// Off until depth 1 is done, so that there is always a turn.
+    is_armed: AtomicBool,
+    is_halted: AtomicBool,
+    /// Changes whenever any work becomes needless. Threads watch this one word.
+    epoch: Padded<AtomicU32>,
+    /// Counted only under a node limit, and then in batches.
+    nodes: Padded<AtomicU64>,
+}
+
+impl<'a> Control<'a> {
+    pub fn new(limits: Limits, stop: &'a Stop) -> Self {
+        Self {
+            limits,
+            started: Instant::now(),
+            stop,
+            is_armed: AtomicBool::new(false),
+            is_halted: AtomicBool::new(false),
+            epoch: Padded::default(),
+            nodes: Padded::default(),
+        }
+    }
+
+    /// Lets the limits end the search from now on.
+    pub fn arm(&self) {
+        self.is_armed.store(true, Relaxed);
+    }
+
+    /// Ends the search on every thread.
+    pub fn halt(&self) {
+        self.is_halted.store(true, Relaxed);
+        self.announce();
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.is_halted.load(Relaxed)
+    }
+
+    /// Makes every thread check whether its work is still needed.
+    pub fn announce(&self) {
+        self.epoch.0.fetch_add(1, Release);
+    }
+
+    #[inline]
+    pub fn epoch(&self) -> u32 {
+        self.epoch.0.load(Acquire)
+    }
+
+    /// Counts `new_nodes`, halts at a limit, and says after how many nodes to call again.
+    pub fn poll(&self, new_nodes: u64) -> u64 {
+        let nodes_left = self.limits.nodes.map_or(u64::MAX, |limit| {
+            limit.saturating_sub(self.nodes.0.fetch_add(new_nodes, Relaxed) + new_nodes)
+        });
+        let is_late = self.limits.time.is_some_and(|time| self.started.elapsed() >= time);
+        if (nodes_left == 0 || is_late || self.stop.is_requested()) && self.is_armed.load(Relaxed) {
+            self.halt();
+        }
+        nodes_left.min(POLL_INTERVAL)
+    }
+}
+
+/// Halts the search when dropped, so that a thread that ends or panics leaves none waiting.
+pub struct HaltOnDrop<'a>(pub &'a Control<'a>);
+
+impl Drop for HaltOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.halt();
+    }
+}

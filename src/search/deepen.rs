@@ -1,0 +1,123 @@
+//! The root: iterative deepening, and each algorithm's way through one depth.
+
+use super::limits::MAX_DEPTH;
+use super::method::{Algorithm, Scheme};
+use super::node::Node;
+use super::standing::{Handicap, INFINITE_STANDING};
+use super::tree::{Branch, Candidate, Score, Tree, Value};
+use super::worker::Worker;
+
+/// The outcome of the deepest finished iteration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Verdict {
+    /// The best branch.
+    pub branch: Branch,
+    /// Its value, without the style's bonus.
+    pub score: Score,
+    /// The depth that the value holds for.
+    pub depth: u8,
+}
+
+impl Verdict {
+    fn of(root: &Node) -> Option<Self> {
+        let best = root.best?;
+        let score = Score { value: Handicap::of(best).value(root.score.value), ..root.score };
+        Some(Self { branch: best.branch(), score, depth: root.depth })
+    }
+}
+
+impl<T: Tree> Worker<'_, T> {
+    /// Searches the root's `candidates` as deep as the limits allow; `None` only if stopped first.
+    pub fn deepen(&mut self, mut candidates: Vec<Candidate>) -> Option<Verdict> {
+        let control = &self.shared.control;
+        let limits = control.limits;
+        let last = limits.depth.unwrap_or(MAX_DEPTH);
+        let steps = self.algorithm().uses_table() || limits.can_cut_short();
+        if !steps {
+            control.arm();
+        }
+        // Values swing between odd and even depths, so the best guess is two iterations old.
+        let mut guesses = [0; 2];
+        let mut verdict = None;
+        for depth in if steps { 1 } else { last }..=last {
+            let guess = &mut guesses[usize::from(depth % 2)];
+            let mut root = Node::new(depth, true, -INFINITE_STANDING, INFINITE_STANDING);
+            let finished = match self.algorithm() {
+                Algorithm::Mtdf => self.close_in(&mut root, &mut candidates, *guess),
+                _ => self.search_root(&mut root, &candidates),
+            };
+            if finished.is_none() {
+                break;
+            }
+            *guess = root.score.value;
+            verdict = Verdict::of(&root);
+            promote(&mut candidates, root.best?);
+            if !root.score.is_estimate {
+                return verdict.map(|found| Verdict { depth: limits.depth.unwrap_or(depth), ..found });
+            }
+            if self.id == 0 {
+                control.arm();
+                self.poll();
+                let is_forced = candidates.len() == 1;
+                if limits.soft_time.is_some_and(|soft| is_forced || control.started.elapsed() >= soft)
+                {
+                    break;
+                }
+            }
+            if control.is_halted() {
+                break;
+            }
+        }
+        verdict
+    }
+
+    /// One pass over the root's branches.
+    fn search_root(&mut self, root: &mut Node, candidates: &[Candidate]) -> Option<()> {
+        self.nodes += 1;
+        let scheme = self.shared.method.scheme;
+        if scheme == Scheme::Root {
+            return self.share(root, candidates.to_vec());
+        }
+        let (&eldest, others) = candidates.split_first()?;
+        self.try_branch(root, eldest)?;
+        if scheme == Scheme::Ybw && root.depth > 1 && !root.is_cut() {
+            return self.share(root, others.to_vec());
+        }
+        // Lazy workers start at different branches, and find each other's results in the table.
+        let (earlier, later) = others.split_at(others.len() * self.id / self.shared.method.threads);
+        for &candidate in later.iter().chain(earlier) {
+            if root.is_cut() {
+                break;
+            }
+            self.try_branch(root, candidate)?;
+        }
+        Some(())
+    }
+
+    /// MTD(f): null-window passes that raise a lower or drop an upper bound until the two meet.
+    fn close_in(&mut self, root: &mut Node, candidates: &mut [Candidate], guess: Value) -> Option<()> {
+        let (mut upper, mut upper_is_estimate) = (INFINITE_STANDING, false);
+        let mut beta = guess;
+        while root.score.value < upper {
+            let mut pass = Node::new(root.depth, true, beta - 1, beta);
+            self.search_root(&mut pass, candidates)?;
+            if pass.is_cut() {
+                (root.score, root.best) = (pass.score, pass.best);
+                promote(candidates, pass.best?);
+                beta = pass.score.value + 1;
+            } else {
+                (upper, upper_is_estimate) = (pass.score.value, pass.score.is_estimate);
+                beta = upper;
+            }
+        }
+        root.score.is_estimate |= upper_is_estimate;
+        Some(())
+    }
+}
+
+/// Moves `best` to the front, and keeps the others in order.
+fn promote(candidates: &mut [Candidate], best: Candidate) {
+    if let Some(index) = candidates.iter().position(|&candidate| candidate == best) {
+        candidates[..=index].rotate_right(1);
+    }
+}

@@ -1,0 +1,203 @@
+//! The recursion: negamax, with as much pruning as the algorithm allows.
+//!
+//! Every function returns `None` when its work was cancelled, and leaves the board as it found it.
+
+use super::method::Algorithm;
+use super::standing::Handicap;
+use super::table::{Bound, Entry, Probe};
+use super::tree::{Branch, Candidate, INFINITE, Score, Tree, Value};
+use super::worker::Worker;
+
+/// A node in mid-search. At the root its numbers are standings, and elsewhere values.
+#[derive(Debug, Clone, Copy)]
+pub struct Node {
+    pub depth: u8,
+    pub is_root: bool,
+    pub alpha: Value,
+    pub beta: Value,
+    /// The best result so far, which may lie outside the window.
+    pub score: Score,
+    /// The branch that gave it.
+    pub best: Option<Candidate>,
+}
+
+impl Node {
+    #[inline]
+    pub fn new(depth: u8, is_root: bool, alpha: Value, beta: Value) -> Self {
+        Self { depth, is_root, alpha, beta, score: Score::certain(Value::MIN), best: None }
+    }
+
+    /// Whether the opponent would avoid this node, so that its other branches do not matter.
+    #[inline]
+    pub fn is_cut(&self) -> bool {
+        self.score.value >= self.beta
+    }
+
+    #[inline]
+    pub fn record(&mut self, candidate: Candidate, score: Score) {
+        // A cut-off rests on its own branch alone.
+        self.score.is_estimate =
+            score.is_estimate || (self.score.is_estimate && score.value < self.beta);
+        if score.value > self.score.value {
+            (self.score.value, self.best) = (score.value, Some(candidate));
+            self.alpha = self.alpha.max(score.value);
+        }
+    }
+}
+
+impl<T: Tree> Worker<'_, T> {
+    /// The current position's value if it lies inside the window, or else a bound beyond it.
+    #[inline]
+    fn search(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        self.nodes += 1;
+        if depth == 0 {
+            return Some(self.tree.leaf());
+        }
+        if let Some(value) = self.tree.settled() {
+            return Some(Score::certain(value));
+        }
+        self.proceed()?;
+        if depth == 1 && self.algorithm().uses_table() {
+            let (score, leaves) = self.tree.best_leaf(beta, &mut self.stack);
+            self.nodes += leaves;
+            return Some(score);
+        }
+        self.search_with_table(depth, alpha, beta)
+    }
+
+    #[inline(never)]
+    fn search_with_table(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        let mut node = Node::new(depth, false, alpha, beta);
+        let Some(table) = self.shared.table else {
+            return self.expand(&mut node, None).map(|()| node.score);
+        };
+        let key = self.tree.key();
+        match table.probe(key, depth, alpha, beta) {
+            Probe::Answer(score) => return Some(score),
+            Probe::Hint(hint) => self.expand(&mut node, hint)?,
+        }
+        let bound = match node.score.value {
+            value if value >= beta => Bound::Lower,
+            value if value <= alpha => Bound::Upper,
+            _ => Bound::Exact,
+        };
+        table.store(key, Entry::new(depth, node.score, bound, node.best?.branch()));
+        Some(node.score)
+    }
+
+    /// Searches the node's branches, `hint` first: if that cuts, the others are never listed.
+    #[inline]
+    fn expand(&mut self, node: &mut Node, hint: Option<Branch>) -> Option<()> {
+        if let Some(branch) = hint {
+            self.try_branch(node, Candidate::new(branch, 0))?;
+        }
+        if !node.is_cut() {
+            let start = self.stack.len();
+            self.list_candidates(hint);
+            let outcome = self.try_listed(node, start);
+            self.stack.truncate(start);
+            outcome?;
+        }
+        if node.is_cut() && self.algorithm().uses_table() {
+            let likeness = self.tree.likeness(node.best?.branch());
+            self.history.adjust(likeness, 8 * i32::from(node.depth));
+        }
+        Some(())
+    }
+
+    fn list_candidates(&mut self, searched: Option<Branch>) {
+        let start = self.stack.len();
+        self.tree.candidates(&mut self.stack);
+        let listed = &self.stack[start..];
+        if let Some(index) = searched.and_then(|b| listed.iter().position(|c| c.branch() == b)) {
+            self.stack.swap_remove(start + index);
+        }
+        if self.algorithm().uses_table() {
+            for candidate in &mut self.stack[start..] {
+                let learnt = self.history.score(self.tree.likeness(candidate.branch()));
+                *candidate = Candidate::new(candidate.branch(), candidate.priority() + learnt);
+            }
+        }
+    }
+
+    /// Searches the candidates on the stack from `start`, the most promising first.
+    fn try_listed(&mut self, node: &mut Node, start: usize) -> Option<()> {
+        let end = self.stack.len();
+        let orders = self.algorithm() != Algorithm::Minimax;
+        let mut next = start;
+        if node.best.is_none() {
+            // The eldest branch usually cuts, which saves the sorting.
+            if orders {
+                let eldest = (start..end).max_by_key(|&index| self.stack[index])?;
+                self.stack.swap(start, eldest);
+            }
+            self.try_branch(node, self.stack[start])?;
+            next += 1;
+        }
+        if node.is_cut() {
+            return Some(());
+        }
+        if orders {
+            self.stack[next..].sort_unstable_by(|a, b| b.cmp(a));
+        }
+        if node.depth >= self.split_depth && end - next > 1 {
+            return self.share(node, self.stack[next..].to_vec());
+        }
+        while next < end && !node.is_cut() {
+            self.try_branch(node, self.stack[next])?;
+            next += 1;
+        }
+        Some(())
+    }
+
+    /// Searches one branch of `node` and records the result there.
+    #[inline]
+    pub fn try_branch(&mut self, node: &mut Node, candidate: Candidate) -> Option<()> {
+        let score = self.score_branch(node, candidate)?;
+        node.record(candidate, score);
+        Some(())
+    }
+
+    /// What one branch of `node` is worth to it.
+    #[inline]
+    pub fn score_branch(&mut self, node: &Node, candidate: Candidate) -> Option<Score> {
+        if node.is_root {
+            return self.score_root_branch(node, candidate);
+        }
+        self.descend(node, candidate.branch(), node.alpha, node.beta)
+    }
+
+    #[inline(never)]
+    fn score_root_branch(&mut self, node: &Node, candidate: Candidate) -> Option<Score> {
+        let handicap = Handicap::of(candidate);
+        let (alpha, beta) = (handicap.value(node.alpha), handicap.value(node.beta - 1) + 1);
+        let score = self.descend(node, candidate.branch(), alpha, beta)?;
+        Some(Score { value: handicap.standing(score.value), ..score })
+    }
+
+    #[inline]
+    fn descend(&mut self, node: &Node, branch: Branch, alpha: Value, beta: Value) -> Option<Score> {
+        let undo = self.tree.play(branch);
+        let score = self.search_child(node, alpha, beta);
+        self.tree.undo(branch, undo);
+        score
+    }
+
+    #[inline]
+    fn search_child(&mut self, parent: &Node, alpha: Value, beta: Value) -> Option<Score> {
+        let depth = parent.depth - 1;
+        let algorithm = self.algorithm();
+        if algorithm == Algorithm::Minimax {
+            return Some(-self.search(depth, -INFINITE, INFINITE)?);
+        }
+        if algorithm == Algorithm::Pvs && parent.best.is_some() && depth > 1 && beta - alpha > 1 {
+            // A null window shows cheaply that the branch is no better, as most are.
+            let scout = -self.search(depth, -alpha - 1, -alpha)?;
+            if scout.value <= alpha || scout.value >= beta {
+                return Some(scout);
+            }
+            return Some(-self.search(depth, -beta, 1 - scout.value)?);
+        }
+        Some(-self.search(depth, -beta, -alpha)?)
+    }
+}

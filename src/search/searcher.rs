@@ -1,0 +1,183 @@
+//! Runs searches on a lasting table and lasting threads, and measures them.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::control::{Control, HaltOnDrop, Padded};
+use super::deepen::Verdict;
+use super::history::History;
+use super::limits::{Limits, Stop};
+use super::method::{Algorithm, Method, Scheme};
+use super::standing::root_candidates;
+use super::table::Table;
+use super::tree::Tree;
+use super::uct::{Survey, most_visited};
+use super::worker::{Shared, Worker};
+use crate::clock::Stopwatch;
+use crate::error::{Error, Result};
+use crate::random::generator;
+
+/// Far more than [`MAX_DEPTH`](super::MAX_DEPTH) levels of recursion need.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What a search cost, over all its threads and iterations.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Effort {
+    /// Positions visited, leaves included.
+    pub nodes: u64,
+    /// The longest chain of nodes that had to be searched one after another. It is measured when
+    /// `root` or `ybw` runs on one thread.
+    pub critical_nodes: Option<u64>,
+    /// The CPU time of the threads other than the caller's.
+    pub helper_cpu: Duration,
+    /// The time that those threads spent searching.
+    pub helper_busy: Duration,
+    /// The time that the caller's thread spent waiting for them.
+    pub waited: Duration,
+}
+
+/// What to search for.
+#[derive(Debug, Clone, Copy)]
+pub struct Task {
+    /// When to stop.
+    pub limits: Limits,
+    /// Whether the style's bonus counts at the root.
+    pub with_bonus: bool,
+    /// Seeds UCT's playouts.
+    pub seed: u64,
+}
+
+/// A table and threads, kept from search to search.
+pub struct Searcher {
+    method: Method,
+    stop: Stop,
+    table: Option<Table>,
+    /// Every thread but the caller's, which searches too.
+    helpers: Option<ThreadPool>,
+    histories: Vec<History>,
+}
+
+impl Searcher {
+    /// A searcher with an empty table, whose searches `stop` can end.
+    pub fn new(method: Method, stop: Stop) -> Result<Self> {
+        let mut searcher = Self { method, stop, table: None, helpers: None, histories: Vec::new() };
+        searcher.reset(method)?;
+        Ok(searcher)
+    }
+
+    /// Makes it as good as new for `method`, reusing the memory and threads that fit.
+    pub fn reset(&mut self, mut method: Method) -> Result<()> {
+        if method.scheme == Scheme::Serial {
+            method.threads = 1;
+        }
+        self.method = method;
+        let megabytes = if method.algorithm.uses_table() { method.hash_mb } else { 0 };
+        self.table.take_if(|table| table.megabytes() != megabytes);
+        match &mut self.table {
+            Some(table) => table.clear(),
+            None if megabytes == 0 => {}
+            None => {
+                self.table = Some(Table::new(megabytes).map_err(|cause| {
+                    Error::Failure(format!("cannot get {megabytes} MiB for `hash_mb`: {cause}"))
+                })?);
+            }
+        }
+        let helpers = method.threads - 1;
+        self.helpers.take_if(|pool| pool.current_num_threads() != helpers);
+        if self.helpers.is_none() && helpers > 0 {
+            let pool = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
+            let pool = pool.map_err(|cause| {
+                Error::Failure(format!("cannot start {} search threads: {cause}", method.threads))
+            })?;
+            // Starting up belongs here, and not in the first timed search.
+            pool.broadcast(|_| ());
+            self.helpers = Some(pool);
+        }
+        self.histories.resize_with(method.threads, History::new);
+        self.histories.iter_mut().for_each(History::clear);
+        Ok(())
+    }
+
+    /// Searches a position whose game is not over. It fails only if stopped before it has a turn.
+    pub fn search<T: Tree>(&mut self, tree: &T, task: Task) -> Result<(Verdict, Effort)> {
+        let method = self.method;
+        let control = Control::new(task.limits, &self.stop);
+        if let Some(table) = &mut self.table {
+            table.begin_search(method.selective);
+        }
+        let desks = (0..method.threads).map(|_| Padded::default()).collect();
+        let shared = Shared { method, control, table: self.table.as_ref(), desks };
+        let candidates = root_candidates(&mut tree.clone(), task.with_bonus);
+
+        let findings = Mutex::new(Findings::default());
+        let work = |id: usize, history: &mut History| {
+            let stopwatch = Stopwatch::start();
+            let mut worker = Worker::new(id, &shared, tree.clone(), history);
+            let halt = HaltOnDrop(&shared.control);
+            let (mut verdict, mut survey) = (None, None);
+            if method.algorithm == Algorithm::Uct {
+                survey = Some(worker.survey(&candidates, &mut generator(&[task.seed, id as u64])));
+            } else if id == 0 {
+                verdict = worker.deepen(candidates.clone());
+            } else if method.scheme == Scheme::Lazy {
+                worker.deepen(candidates.clone());
+            }
+            if id != 0 {
+                worker.help(None);
+            }
+            drop(halt);
+            if let Ok(mut findings) = findings.lock() {
+                findings.add(&worker, &stopwatch, verdict, survey);
+            }
+        };
+        let (own_history, other_histories) = self.histories.split_at_mut(1);
+        match &self.helpers {
+            None => work(0, &mut own_history[0]),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for (id, history) in (1..).zip(other_histories) {
+                    let work = &work;
+                    scope.spawn(move |_| work(id, history));
+                }
+                work(0, &mut own_history[0]);
+            }),
+        }
+        let findings = findings.into_inner().map_err(|_| Error::Interrupted)?;
+        let verdict = findings.verdict.or_else(|| most_visited(&findings.surveys));
+        Ok((verdict.ok_or(Error::Interrupted)?, findings.effort))
+    }
+}
+
+/// What the workers hand in as they finish.
+#[derive(Default)]
+struct Findings {
+    verdict: Option<Verdict>,
+    surveys: Vec<Survey>,
+    effort: Effort,
+}
+
+impl Findings {
+    fn add<T: Tree>(
+        &mut self,
+        worker: &Worker<T>,
+        stopwatch: &Stopwatch,
+        verdict: Option<Verdict>,
+        survey: Option<Survey>,
+    ) {
+        self.verdict = self.verdict.or(verdict);
+        self.surveys.extend(survey);
+        self.effort.nodes += worker.nodes;
+        if worker.id == 0 {
+            let Method { threads, scheme, algorithm, .. } = worker.shared.method;
+            let splits = matches!(scheme, Scheme::Root | Scheme::Ybw) && algorithm != Algorithm::Uct;
+            self.effort.critical_nodes =
+                (splits && threads == 1).then(|| worker.nodes - worker.parallel_nodes);
+            self.effort.waited = worker.idle;
+        } else {
+            let (wall, cpu) = stopwatch.read();
+            self.effort.helper_cpu += cpu;
+            self.effort.helper_busy += wall.saturating_sub(worker.idle);
+        }
+    }
+}

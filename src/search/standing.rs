@@ -1,0 +1,56 @@
+//! How root branches are compared.
+//!
+//! A root branch's *standing* is one number made of its value, the style's bonus and its rank in a
+//! fixed order. No two branches share a standing, so every search that finds the highest standing
+//! finds the same turn, in whatever order and on however many threads it looks.
+
+use super::tree::{Candidate, DECISIVE, INFINITE, Tree, Value};
+
+/// More than any position has candidates.
+const RANKS: i32 = 1 << 14;
+
+/// No standing is as far from zero as this.
+pub const INFINITE_STANDING: Value = INFINITE * RANKS;
+
+/// The part of a root branch's standing that is known before the search.
+#[derive(Clone, Copy)]
+pub struct Handicap {
+    bonus: Value,
+    rank: i32,
+}
+
+impl Handicap {
+    /// The handicap of one of [`root_candidates`].
+    pub fn of(candidate: Candidate) -> Self {
+        let packed = candidate.priority();
+        Self { bonus: packed.div_euclid(RANKS), rank: packed.rem_euclid(RANKS) }
+    }
+
+    fn bonus_at(self, value: Value) -> Value {
+        if value.abs() < DECISIVE { self.bonus } else { 0 }
+    }
+
+    /// The branch's standing, if it is worth `value`.
+    pub fn standing(self, value: Value) -> Value {
+        (value + self.bonus_at(value)) * RANKS - self.rank
+    }
+
+    /// The highest value that gives the branch no more than `standing`.
+    pub fn value(self, standing: Value) -> Value {
+        let with_bonus = (standing + self.rank).div_euclid(RANKS);
+        with_bonus - self.bonus_at(with_bonus)
+    }
+}
+
+/// The root's branches in their fixed order, each with its [`Handicap`] for a priority.
+pub fn root_candidates<T: Tree>(tree: &mut T, with_bonus: bool) -> Vec<Candidate> {
+    let mut list = Vec::new();
+    tree.candidates(&mut list);
+    assert!(list.len() < RANKS as usize, "a rank must not spill into the value");
+    list.sort_unstable_by(|a, b| b.cmp(a));
+    for (rank, candidate) in (0..).zip(&mut list) {
+        let bonus = if with_bonus { tree.root_bonus(candidate.branch()) } else { 0 };
+        *candidate = Candidate::new(candidate.branch(), bonus * RANKS + rank);
+    }
+    list
+}

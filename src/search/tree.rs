@@ -1,0 +1,116 @@
+//! What a search needs of a game.
+
+/// A position's worth to the side to move.
+pub type Value = i32;
+
+/// A turn, packed by its game.
+pub type Branch = u32;
+
+/// No evaluation is further from zero than this.
+pub const MAX_EVALUATION: Value = 20_000;
+/// Values beyond this are certain wins or losses, which no root bonus changes.
+pub const DECISIVE: Value = 25_000;
+/// No value is as far from zero as this.
+pub const INFINITE: Value = 32_000;
+
+/// A branch, and how promising it looks. The greater candidate is searched first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate(i64);
+
+impl Candidate {
+    /// Pairs `branch` with its `priority`.
+    #[inline]
+    pub fn new(branch: Branch, priority: i32) -> Self {
+        Self(i64::from(priority) << 32 | i64::from(branch))
+    }
+
+    /// The branch.
+    #[inline]
+    pub fn branch(self) -> Branch {
+        self.0 as Branch
+    }
+
+    /// How promising it looks.
+    #[inline]
+    pub fn priority(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+}
+
+/// A value, or a bound on one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Score {
+    /// The value.
+    pub value: Value,
+    /// Whether it rests on an evaluation, so that a deeper search might change it.
+    pub is_estimate: bool,
+}
+
+impl Score {
+    /// A value that no deeper search can change.
+    #[inline]
+    pub fn certain(value: Value) -> Self {
+        Self { value, is_estimate: false }
+    }
+
+    /// A value that a deeper search might change.
+    #[inline]
+    pub fn estimate(value: Value) -> Self {
+        Self { value, is_estimate: true }
+    }
+}
+
+impl std::ops::Neg for Score {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { value: -self.value, ..self }
+    }
+}
+
+/// A position as one player searches it.
+///
+/// Every answer depends only on the position and the player's keys, never on the path or the depth.
+/// That is why all algorithms and thread counts agree.
+pub trait Tree: Clone + Send + Sync {
+    /// What it takes to take a branch back.
+    type Undo: Copy;
+
+    /// The least remaining depth at which a node is worth sharing among threads.
+    const SPLIT_DEPTH: u8;
+
+    /// A well-mixed hash of the position.
+    fn key(&self) -> u64;
+
+    /// The value, if the game is over or its result is plain without a search.
+    fn settled(&self) -> Option<Value>;
+
+    /// The value of a position that is not settled, within [`MAX_EVALUATION`].
+    fn evaluate(&self) -> Value;
+
+    /// Appends the branches worth searching: at least one, and none twice. The game is not over.
+    fn candidates(&mut self, list: &mut Vec<Candidate>);
+
+    /// What the style adds to a branch's value at the root; at most 2,000 either way.
+    fn root_bonus(&mut self, branch: Branch) -> Value;
+
+    /// Takes a branch.
+    fn play(&mut self, branch: Branch) -> Self::Undo;
+
+    /// Takes the last branch back.
+    fn undo(&mut self, branch: Branch, undo: Self::Undo);
+
+    /// A number that is equal for branches that do the same thing in different positions.
+    fn likeness(&self, branch: Branch) -> u64;
+
+    /// A search of depth 1 that need not list or play its branches, and how many leaves it valued.
+    /// It may stop at any value of `beta` or more. The position is not settled.
+    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> (Score, u64);
+
+    /// The value with no search.
+    #[inline]
+    fn leaf(&self) -> Score {
+        self.settled().map_or_else(|| Score::estimate(self.evaluate()), Score::certain)
+    }
+}

@@ -1,0 +1,138 @@
+//! Monte Carlo tree search with upper confidence bounds. Each thread grows a tree of its own.
+
+use rand::RngExt;
+
+use super::deepen::Verdict;
+use super::tree::{Branch, Candidate, Score, Tree, Value};
+use super::worker::Worker;
+use crate::random::Generator;
+
+/// The value of a certain win. A verdict's value is the mean result on this scale.
+pub const UCT_WIN: Value = 10_000;
+
+/// UCB1's constant for results from -1 to 1.
+const EXPLORATION: f64 = 1.0;
+/// A leaf gets children on this visit, which keeps the tree small.
+const EXPANSION_VISIT: u32 = 4;
+/// The memory of all threads' trees together; a full tree goes on with playouts alone.
+const MAX_BYTES: usize = 512 << 20;
+
+/// What the playouts through one branch came to, for the side that takes it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tally {
+    branch: Branch,
+    visits: u32,
+    wins_minus_losses: i32,
+    first_child: u32,
+    children: u32,
+}
+
+/// One thread's tallies for the root's branches, and the depth of its tree.
+pub struct Survey {
+    branches: Vec<Tally>,
+    depth: u8,
+}
+
+impl<T: Tree> Worker<'_, T> {
+    /// Runs playouts from the root's `candidates` until a limit is reached.
+    pub fn survey(&mut self, candidates: &[Candidate], generator: &mut Generator) -> Survey {
+        let control = &self.shared.control;
+        let capacity = MAX_BYTES / size_of::<Tally>() / self.shared.method.threads;
+        let max_depth = control.limits.depth.map_or(usize::MAX, usize::from);
+        let mut tallies = vec![Tally::default()];
+        add_children(&mut tallies, 0, candidates);
+        let root = self.tree.clone();
+        let (mut path, mut depth) = (Vec::new(), 0);
+        control.arm();
+        loop {
+            path.clear();
+            let mut current = 0;
+            while tallies[current].children > 0 {
+                current = most_urgent_child(&tallies, current);
+                path.push(current);
+                self.tree.play(tallies[current].branch);
+            }
+            let is_due = tallies[current].visits + 1 >= EXPANSION_VISIT;
+            let has_room = tallies.len() < capacity && path.len() < max_depth;
+            if is_due && has_room && self.tree.settled().is_none() {
+                self.stack.clear();
+                self.tree.candidates(&mut self.stack);
+                self.stack.sort_unstable_by(|a, b| b.cmp(a));
+                add_children(&mut tallies, current, &self.stack);
+            }
+            let mut result = self.play_out(generator);
+            for &index in path.iter().rev().chain(&[0]) {
+                result = -result;
+                tallies[index].visits += 1;
+                tallies[index].wins_minus_losses += result;
+            }
+            self.nodes += path.len() as u64;
+            depth = depth.max(path.len());
+            self.tree.clone_from(&root);
+            self.poll();
+            if control.is_halted() || tallies[0].visits == i32::MAX as u32 {
+                let depth = u8::try_from(depth).unwrap_or(u8::MAX);
+                return Survey { branches: tallies[1..=candidates.len()].to_vec(), depth };
+            }
+        }
+    }
+
+    /// Plays random candidates to the end: 1, 0 or -1 for the side to move now.
+    fn play_out(&mut self, generator: &mut Generator) -> i32 {
+        let mut sign = 1;
+        loop {
+            if let Some(value) = self.tree.settled() {
+                return sign * value.signum();
+            }
+            self.stack.clear();
+            self.tree.candidates(&mut self.stack);
+            let choice = generator.random_range(0..self.stack.len() as u32);
+            self.tree.play(self.stack[choice as usize].branch());
+            self.nodes += 1;
+            sign = -sign;
+        }
+    }
+}
+
+fn add_children(tallies: &mut Vec<Tally>, parent: usize, candidates: &[Candidate]) {
+    tallies[parent].first_child = tallies.len() as u32;
+    tallies[parent].children = candidates.len() as u32;
+    tallies.extend(candidates.iter().map(|c| Tally { branch: c.branch(), ..Tally::default() }));
+}
+
+/// The first child not yet visited, or else the one with the highest upper confidence bound.
+fn most_urgent_child(tallies: &[Tally], parent: usize) -> usize {
+    let Tally { first_child, children, visits, .. } = tallies[parent];
+    let log_visits = f64::from(visits.max(1)).ln();
+    let mut best = (f64::NEG_INFINITY, 0);
+    for index in first_child as usize..(first_child + children) as usize {
+        if tallies[index].visits == 0 {
+            return index;
+        }
+        let visits = f64::from(tallies[index].visits);
+        let mean = f64::from(tallies[index].wins_minus_losses) / visits;
+        let bound = mean + EXPLORATION * (log_visits / visits).sqrt();
+        if bound > best.0 {
+            best = (bound, index);
+        }
+    }
+    best.1
+}
+
+/// The branch that all threads together visited most.
+pub fn most_visited(surveys: &[Survey]) -> Option<Verdict> {
+    let totals = |index: usize| {
+        let tallies = surveys.iter().map(|survey| survey.branches[index]);
+        tallies.fold((0, 0), |(visits, net), tally| {
+            (visits + i64::from(tally.visits), net + i64::from(tally.wins_minus_losses))
+        })
+    };
+    let branches = &surveys.first()?.branches;
+    let best = (0..branches.len()).rev().max_by_key(|&index| totals(index))?;
+    let (visits, net) = totals(best);
+    Some(Verdict {
+        branch: branches[best].branch,
+        score: Score::estimate((net * i64::from(UCT_WIN) / visits) as Value),
+        depth: surveys.iter().map(|survey| survey.depth).max()?,
+    })
+}
