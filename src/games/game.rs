@@ -98,3 +98,10 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     /// What the mean of [`Game::style_sample`] measures.
     const STYLE_MEASURE: &'static str;
 }
+
+/// The start of a user's text, short and printable enough for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 24;
+    let start: String = text.chars().take(SHOWN).flat_map(char::escape_debug).collect();
+    if text.chars().nth(SHOWN).is_some() { start + "..." } else { start }
+}

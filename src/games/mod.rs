@@ -1,9 +1,15 @@
 //! The games: their rules, notation, evaluations and styles.
 
+mod connect6;
 mod game;
+mod linja;
+mod playable;
 mod style;
 
+pub use connect6::Connect6;
 pub use game::{Game, Side};
+pub use linja::Linja;
+pub use playable::{Playable, TreeKeys};
 pub use style::Style;
 
 use crate::named::named_enum;
@@ -32,3 +38,21 @@ impl GameKind {
         self == Self::Connect6
     }
 }
+
+/// Evaluates `$body` with `$game` naming the [`Playable`] type of a [`GameKind`].
+macro_rules! with_game {
+    ($kind:expr, $game:ident => $body:expr) => {
+        match $kind {
+            $crate::games::GameKind::Linja => {
+                type $game = $crate::games::Linja;
+                $body
+            }
+            $crate::games::GameKind::Connect6 => {
+                type $game = $crate::games::Connect6;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) use with_game;

@@ -84,6 +84,9 @@ pub struct Choice {
     pub depth: Option<u8>,
     /// Positions visited.
     pub nodes: Option<u64>,
+    /// The longest chain of nodes that had to be searched one after another. It is measured when
+    /// `root` or `ybw` runs on one thread.
+    pub critical_nodes: Option<u64>,
     /// Search threads.
     pub threads: Option<usize>,
     /// Wall time.
@@ -94,4 +97,22 @@ pub struct Choice {
     pub busy: Option<Duration>,
     /// Where the turn came from.
     pub source: Source,
+}
+
+impl Choice {
+    /// A turn of which only the wall time is known.
+    pub fn unmeasured(turn: String, wall: Duration, source: Source) -> Self {
+        Self {
+            turn,
+            value: None,
+            depth: None,
+            nodes: None,
+            critical_nodes: None,
+            threads: None,
+            wall,
+            cpu: None,
+            busy: None,
+            source,
+        }
+    }
 }

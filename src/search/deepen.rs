@@ -53,13 +53,16 @@ impl<T: Tree> Worker<'_, T> {
             verdict = Verdict::of(&root);
             promote(&mut candidates, root.best?);
             if !root.score.is_estimate {
-                return verdict.map(|found| Verdict { depth: limits.depth.unwrap_or(depth), ..found });
+                return verdict
+                    .map(|found| Verdict { depth: limits.depth.unwrap_or(depth), ..found });
             }
             if self.id == 0 {
                 control.arm();
                 self.poll();
                 let is_forced = candidates.len() == 1;
-                if limits.soft_time.is_some_and(|soft| is_forced || control.started.elapsed() >= soft)
+                if limits
+                    .soft_time
+                    .is_some_and(|soft| is_forced || control.started.elapsed() >= soft)
                 {
                     break;
                 }
@@ -95,7 +98,12 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// MTD(f): null-window passes that raise a lower or drop an upper bound until the two meet.
-    fn close_in(&mut self, root: &mut Node, candidates: &mut [Candidate], guess: Value) -> Option<()> {
+    fn close_in(
+        &mut self,
+        root: &mut Node,
+        candidates: &mut [Candidate],
+        guess: Value,
+    ) -> Option<()> {
         let (mut upper, mut upper_is_estimate) = (INFINITE_STANDING, false);
         let mut beta = guess;
         while root.score.value < upper {

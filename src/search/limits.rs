@@ -26,6 +26,12 @@ impl Limits {
         Self { depth: Some(depth), ..Self::default() }
     }
 
+    /// What is left of the limits once `spent` has passed.
+    pub fn after(self, spent: Duration) -> Self {
+        let left = |time: Duration| time.saturating_sub(spent);
+        Self { time: self.time.map(left), soft_time: self.soft_time.map(left), ..self }
+    }
+
     /// Whether the search may be cut short, and so has to deepen step by step.
     pub(super) fn can_cut_short(&self) -> bool {
         self.nodes.is_some() || self.time.is_some()

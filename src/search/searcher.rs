@@ -87,7 +87,8 @@ impl Searcher {
         let helpers = method.threads - 1;
         self.helpers.take_if(|pool| pool.current_num_threads() != helpers);
         if self.helpers.is_none() && helpers > 0 {
-            let pool = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
+            let pool =
+                ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
             let pool = pool.map_err(|cause| {
                 Error::Failure(format!("cannot start {} search threads: {cause}", method.threads))
             })?;
@@ -170,7 +171,8 @@ impl Findings {
         self.effort.nodes += worker.nodes;
         if worker.id == 0 {
             let Method { threads, scheme, algorithm, .. } = worker.shared.method;
-            let splits = matches!(scheme, Scheme::Root | Scheme::Ybw) && algorithm != Algorithm::Uct;
+            let splits =
+                matches!(scheme, Scheme::Root | Scheme::Ybw) && algorithm != Algorithm::Uct;
             self.effort.critical_nodes =
                 (splits && threads == 1).then(|| worker.nodes - worker.parallel_nodes);
             self.effort.waited = worker.idle;

@@ -157,7 +157,8 @@ impl<T: Tree> Worker<'_, T> {
     fn find_work(&self, ancestor: Option<&Split<T>>) -> Option<Arc<Split<T>>> {
         let is_wanted = |split: &&Arc<Split<T>>| {
             split.has_work()
-                && ancestor.is_none_or(|ancestor| split.lineage().any(|s| std::ptr::eq(s, ancestor)))
+                && ancestor
+                    .is_none_or(|ancestor| split.lineage().any(|s| std::ptr::eq(s, ancestor)))
         };
         // Starting from a neighbour spreads the workers over equally deep nodes.
         let desks = &self.shared.desks;

@@ -151,7 +151,11 @@ impl Table {
                 continue;
             }
             let applies = entry.depth() == depth
-                || if entry.depth() < depth { !entry.score().is_estimate } else { self.takes_deeper };
+                || if entry.depth() < depth {
+                    !entry.score().is_estimate
+                } else {
+                    self.takes_deeper
+                };
             if applies && entry.decides(alpha, beta) {
                 return Probe::Answer(entry.score());
             }

@@ -1,0 +1,179 @@
+//! The stones, with window counts, threats and a hash that are kept up as stones come and go.
+
+use std::sync::LazyLock;
+
+use super::geometry::{self, POINTS, Point, SLOTS};
+use crate::games::Side;
+use crate::random::mix;
+
+/// A window's stones: black's count in the low four bits, and white's in the high four.
+pub type Window = u8;
+
+/// Both counts are above zero, and stay so, as if both sides had a stone there.
+const DEAD: Window = 0x88;
+/// The lowest bit of each of six neighbouring windows.
+const SIX_WINDOWS: u64 = 0x0101_0101_0101;
+
+/// A window with `stones` stones of `side` and none of the opponent's.
+#[inline]
+pub const fn pure(side: Side, stones: u8) -> Window {
+    stones << (4 * side as u8)
+}
+
+/// How many of six neighbouring windows are `window`.
+#[inline]
+fn matches(six: u64, window: Window) -> u32 {
+    const LOW_BITS: u64 = 0x7f * SIX_WINDOWS;
+    let difference = six ^ (u64::from(window) * SIX_WINDOWS);
+    let is_zero = !(((difference & LOW_BITS) + LOW_BITS) | difference) >> 7 & SIX_WINDOWS;
+    // Summing by multiplication needs no instruction that older processors lack.
+    u32::from((is_zero.wrapping_mul(SIX_WINDOWS) >> 40) as u8)
+}
+
+/// What a stone changes besides its windows, and so what it takes to lift it again.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Summary {
+    hash: u64,
+    stones: u16,
+    threats: [u16; 2],
+    winner: Option<Side>,
+}
+
+/// A board with any stones on it.
+#[derive(Debug, Clone)]
+pub struct Board {
+    cells: [Option<Side>; POINTS],
+    windows: [Window; SLOTS],
+    summary: Summary,
+}
+
+impl Board {
+    pub fn empty() -> Self {
+        static EMPTY: LazyLock<Board> = LazyLock::new(|| Board {
+            cells: [None; POINTS],
+            windows: std::array::from_fn(|slot| if geometry::is_window(slot) { 0 } else { DEAD }),
+            summary: Summary::default(),
+        });
+        EMPTY.clone()
+    }
+
+    #[inline]
+    pub fn stone(&self, point: Point) -> Option<Side> {
+        self.cells[point.index()]
+    }
+
+    #[inline]
+    pub fn is_free(&self, point: Point) -> bool {
+        self.stone(point).is_none()
+    }
+
+    pub fn free_points(&self) -> impl Iterator<Item = Point> {
+        Point::all().filter(|&point| self.is_free(point))
+    }
+
+    #[inline]
+    pub fn stones(&self) -> usize {
+        self.summary.stones.into()
+    }
+
+    /// Whose stone comes next: one black, then two of each in turn.
+    #[inline]
+    pub fn side(&self) -> Side {
+        if (self.summary.stones + 1) & 2 == 0 { Side::First } else { Side::Second }
+    }
+
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.summary.hash
+    }
+
+    /// The hash of the board's image under one of its eight symmetries.
+    pub fn mirrored_hash(&self, symmetry: usize) -> u64 {
+        let keys =
+            Point::all().filter_map(|p| Some(stone_key(p.mirrored(symmetry), self.stone(p)?)));
+        keys.fold(0, |hash, key| hash ^ key)
+    }
+
+    /// The side that has six in a line.
+    #[inline]
+    pub fn winner(&self) -> Option<Side> {
+        self.summary.winner
+    }
+
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.winner().is_some() || self.stones() == POINTS
+    }
+
+    /// The number of windows with four or more stones of `side` and none of the opponent's.
+    #[inline]
+    pub fn threats(&self, side: Side) -> u32 {
+        self.summary.threats[side.index()].into()
+    }
+
+    /// Every slot's window.
+    #[inline]
+    pub fn windows(&self) -> &[Window; SLOTS] {
+        &self.windows
+    }
+
+    /// The windows from `first`, a byte each. The lowest six are those through one point.
+    #[inline]
+    pub fn six_windows(&self, first: usize) -> u64 {
+        u64::from_le_bytes(
+            *self.windows[first..].first_chunk().expect("the margins are wide enough"),
+        )
+    }
+
+    /// How many windows through `point` are `window`.
+    #[inline]
+    pub fn count_through(&self, point: Point, window: Window) -> u32 {
+        point
+            .first_windows()
+            .into_iter()
+            .map(|first| matches(self.six_windows(first), window))
+            .sum()
+    }
+
+    /// Puts a stone on a free point.
+    #[inline]
+    pub fn place(&mut self, point: Point, side: Side) -> Summary {
+        debug_assert!(self.is_free(point));
+        let before = self.summary;
+        let (own, other) = (side.index(), side.other().index());
+        if before.threats[own] > 0 && self.count_through(point, pure(side, 5)) > 0 {
+            self.summary.winner = Some(side);
+        }
+        if before.threats[other] > 0 {
+            let blocked = |stones| self.count_through(point, pure(side.other(), stones));
+            self.summary.threats[other] -= (blocked(4) + blocked(5)) as u16;
+        }
+        self.summary.threats[own] += self.count_through(point, pure(side, 3)) as u16;
+        self.summary.hash ^= stone_key(point, side);
+        self.summary.stones += 1;
+        self.cells[point.index()] = Some(side);
+        self.add_to_windows(point, u64::from(pure(side, 1)) * SIX_WINDOWS);
+        before
+    }
+
+    /// Lifts the stone placed last, given what [`Board::place`] returned.
+    #[inline]
+    pub fn lift(&mut self, point: Point, side: Side, before: Summary) {
+        self.summary = before;
+        self.cells[point.index()] = None;
+        self.add_to_windows(point, (u64::from(pure(side, 1)) * SIX_WINDOWS).wrapping_neg());
+    }
+
+    #[inline]
+    fn add_to_windows(&mut self, point: Point, change: u64) {
+        for first in point.first_windows() {
+            let changed = self.six_windows(first).wrapping_add(change);
+            self.windows[first..first + 8].copy_from_slice(&changed.to_le_bytes());
+        }
+    }
+}
+
+#[inline]
+fn stone_key(point: Point, side: Side) -> u64 {
+    mix((2 * point.index() + side.index()) as u64)
+}

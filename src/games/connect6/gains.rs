@@ -1,0 +1,203 @@
+//! The evaluation, and what a stone on each point would add to it, both kept up stone by stone.
+//!
+//! A side's *balance* is the position's worth to it just after its turn: its own windows at their
+//! waiting worth, less the opponent's at their moving worth. A point's *gain* for a side is exactly
+//! what a stone there adds to that side's balance. So the best points are the highest gains, and a
+//! leaf can be valued without placing its last stone.
+
+use super::board::{Board, Window, pure};
+use super::geometry::{self, POINTS, Point, SIX};
+use super::styles::Worths;
+use crate::games::Side;
+use crate::search::Value;
+
+/// The most points that [`Gains::best_points`] finds.
+pub const MAX_WIDTH: usize = 64;
+
+/// Points scanned at once; the compiler turns such a scan into vector instructions.
+const LANES: usize = 16;
+/// Room for the margins' dummy point, and a power of two so that a mask replaces a bounds check.
+const PADDED_POINTS: usize = 512;
+/// Set in a point's gain while it is free, which ranks every free point above every taken one.
+const FREE: u16 = 1 << 15;
+
+/// Two 16-bit numbers, black's and white's, that one addition changes together.
+type Both = u32;
+
+fn both(number: impl Fn(Side) -> i32) -> Both {
+    (number(Side::First) as Both).wrapping_add((number(Side::Second) as Both) << 16)
+}
+
+/// What a stone changes in one window.
+#[derive(Debug, Clone, Copy, Default)]
+struct Change {
+    /// In the gain of each of its points.
+    gain: Both,
+    /// In the balance of the stone's opponent.
+    other_balance: Value,
+}
+
+/// A style's evaluation, tabulated by the side that places a stone and the window before it.
+#[derive(Debug)]
+pub struct WindowTable {
+    changes: [[Change; 256]; 2],
+    empty_window_gain: Both,
+}
+
+impl WindowTable {
+    /// A point's 24 windows then gain less than [`FREE`].
+    pub const MAX_WORTH: u16 = 1300;
+
+    pub fn new(worths: Worths) -> Self {
+        for list in [worths.waiting, worths.moving] {
+            assert!(list.is_sorted() && list[4] <= Self::MAX_WORTH);
+        }
+        let balance = |window: Window, side: Side| {
+            let worth = |list: [u16; 5], side| {
+                let stones = (1..=6).find(|&stones| window == pure(side, stones));
+                stones.map_or(0, |stones| Value::from(list[usize::from(stones.min(5)) - 1]))
+            };
+            worth(worths.waiting, side) - worth(worths.moving, side.other())
+        };
+        let with_stone = |window: Window, side| window.wrapping_add(pure(side, 1));
+        let is_open = |window: Window| window & 0x88 == 0 && (window & 7) + (window >> 4) < 6;
+        let gain = |window: Window| {
+            let gain = |side| balance(with_stone(window, side), side) - balance(window, side);
+            if is_open(window) { both(gain) } else { 0 }
+        };
+        let changes = [Side::First, Side::Second].map(|side| {
+            std::array::from_fn(|window| {
+                let (before, after) = (window as Window, with_stone(window as Window, side));
+                let other_balance = balance(after, side.other()) - balance(before, side.other());
+                Change { gain: gain(after).wrapping_sub(gain(before)), other_balance }
+            })
+        });
+        Self { changes, empty_window_gain: gain(0) }
+    }
+}
+
+/// A point and its gain. Of equal gains, the point nearer the centre is the greater.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(u32);
+
+impl Ranked {
+    #[inline]
+    pub fn point(self) -> Point {
+        Point::from_index(usize::from(!self.0 as u16))
+    }
+
+    #[inline]
+    pub fn gain(self) -> Value {
+        Value::from((self.0 >> 16) as u16 & !FREE)
+    }
+}
+
+/// Both sides' balances, and their gains at every point.
+#[derive(Debug, Clone)]
+pub struct Gains {
+    table: &'static WindowTable,
+    points: [Both; PADDED_POINTS],
+    balances: [Value; 2],
+}
+
+impl Gains {
+    /// The gains on an empty board.
+    pub fn new(table: &'static WindowTable) -> Self {
+        let (empty, mut points) = (Board::empty(), [0; PADDED_POINTS]);
+        for point in Point::all() {
+            let gain = empty.count_through(point, 0) * table.empty_window_gain;
+            points[point.index()] = gain + both(|_| FREE.into());
+        }
+        Self { table, points, balances: [0; 2] }
+    }
+
+    #[inline]
+    pub fn balance(&self, side: Side) -> Value {
+        self.balances[side.index()]
+    }
+
+    /// What a stone of `side` on a free point would add to its balance.
+    #[inline]
+    pub fn gain(&self, point: Point, side: Side) -> Value {
+        Value::from((self.points[point.index()] >> (16 * side.index())) as u16 & !FREE)
+    }
+
+    /// Accounts for a stone that is about to be placed on `board`.
+    #[inline]
+    pub fn add(&mut self, board: &Board, point: Point, side: Side) {
+        self.balances[side.index()] += self.gain(point, side);
+        self.balances[side.other().index()] += self.spread(board, point, side, Both::wrapping_add);
+    }
+
+    /// Accounts for a stone that was just lifted from `board`.
+    #[inline]
+    pub fn remove(&mut self, board: &Board, point: Point, side: Side) {
+        self.balances[side.other().index()] -= self.spread(board, point, side, Both::wrapping_sub);
+        self.balances[side.index()] -= self.gain(point, side);
+    }
+
+    /// Applies a stone's changes to the points in line with it; returns the opponent's change.
+    #[inline]
+    fn spread(
+        &mut self,
+        board: &Board,
+        point: Point,
+        side: Side,
+        apply: impl Fn(Both, Both) -> Both,
+    ) -> Value {
+        let changes = &self.table.changes[side.index()];
+        let mut other_balance = 0;
+        for first in point.first_windows() {
+            let windows = board.six_windows(first).to_le_bytes();
+            let indices = geometry::indices_from::<{ 2 * SIX - 1 }>(first);
+            let change = |index: usize| changes[usize::from(windows[index])];
+            // The sum over the windows that cover a point, as it slides along the line.
+            let mut sum: Both = 0;
+            for (offset, &index) in indices.iter().enumerate() {
+                if offset < SIX {
+                    sum = sum.wrapping_add(change(offset).gain);
+                    other_balance += change(offset).other_balance;
+                } else {
+                    sum = sum.wrapping_sub(change(offset - SIX).gain);
+                }
+                let gain = &mut self.points[usize::from(index) % PADDED_POINTS];
+                *gain = apply(*gain, sum);
+            }
+        }
+        let own = &mut self.points[point.index()];
+        *own = apply(*own, both(|_| FREE.into()).wrapping_neg());
+        other_balance
+    }
+
+    /// The free points with the highest gains for `side`, best first: as many as fit in `best`.
+    #[inline]
+    pub fn best_points<'a>(&self, side: Side, best: &'a mut [Ranked]) -> &'a [Ranked] {
+        let shift = 16 * side.other().index();
+        let (last, mut found) = (best.len() - 1, 0);
+        let mut bar = FREE - 1;
+        let (chunks, _) = self.points[..POINTS.next_multiple_of(LANES)].as_chunks::<LANES>();
+        for (start, chunk) in (0..).step_by(LANES).zip(chunks) {
+            let gain = |both: Both| (both << shift) >> 16;
+            if !chunk.iter().fold(false, |any, &both| any | (gain(both) as i32 > i32::from(bar))) {
+                continue;
+            }
+            for (index, &both) in (start..).zip(chunk) {
+                if gain(both) <= u32::from(bar) {
+                    continue;
+                }
+                let ranked = Ranked(gain(both) << 16 | u32::from(!(index as u16)));
+                let mut place = found.min(last);
+                while place > 0 && best[place - 1] < ranked {
+                    best[place] = best[place - 1];
+                    place -= 1;
+                }
+                best[place] = ranked;
+                found += 1;
+                if found > last {
+                    bar = (best[last].0 >> 16) as u16;
+                }
+            }
+        }
+        &best[..found.min(last + 1)]
+    }
+}

@@ -1,0 +1,145 @@
+//! Points, and where their windows lie in memory.
+//!
+//! The board's rows, columns and two kinds of diagonal are laid end to end in one array of *slots*.
+//! A window is named by its first slot, so the six windows through a point in one direction are six
+//! neighbouring slots, and one addition updates them all. Windows that cross from one line into the
+//! next do not exist on the board, and are marked dead.
+
+/// Points along a side.
+pub const SIZE: usize = 19;
+/// Points on the board.
+pub const POINTS: usize = SIZE * SIZE;
+/// Stones in a winning line, and points in a window.
+pub const SIX: usize = 6;
+/// Unused slots at both ends, so that the slots around any point can be read.
+const MARGIN: usize = 8;
+/// All slots.
+pub const SLOTS: usize = 4 * POINTS + 2 * MARGIN;
+
+/// A point, numbered outward from the centre. That order breaks ties between equally good points.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u16);
+
+struct Layout {
+    point_at: [[u16; SIZE]; SIZE],
+    coordinates: [(u8, u8); POINTS],
+    slots: [[u16; 4]; POINTS],
+    /// The margins hold [`POINTS`], which is no point.
+    point_in_slot: [u16; SLOTS],
+    is_window: [bool; SLOTS],
+}
+
+static LAYOUT: Layout = lay_out();
+
+const fn lay_out() -> Layout {
+    let mut layout = Layout {
+        point_at: [[0; SIZE]; SIZE],
+        coordinates: [(0, 0); POINTS],
+        slots: [[0; 4]; POINTS],
+        point_in_slot: [POINTS as u16; SLOTS],
+        is_window: [false; SLOTS],
+    };
+    let (mut numbered, mut squared_distance) = (0, 0);
+    while numbered < POINTS {
+        let mut cell = 0;
+        while cell < POINTS {
+            let (column, row) = (cell % SIZE, cell / SIZE);
+            if column.abs_diff(SIZE / 2).pow(2) + row.abs_diff(SIZE / 2).pow(2) == squared_distance
+            {
+                layout.point_at[column][row] = numbered as u16;
+                layout.coordinates[numbered] = (column as u8, row as u8);
+                numbered += 1;
+            }
+            cell += 1;
+        }
+        squared_distance += 1;
+    }
+    let (mut slot, mut line_start) = (MARGIN, 0);
+    while line_start < 4 * POINTS {
+        let (direction, cell) = (line_start / POINTS, line_start % POINTS);
+        let (across, down) = [(1, 0), (0, 1), (1, 1), (1, -1)][direction];
+        let (mut column, mut row) = ((cell % SIZE) as i32, (cell / SIZE) as i32);
+        let starts_a_line = !is_on_board(column - across, row - down);
+        while starts_a_line && is_on_board(column, row) {
+            let point = layout.point_at[column as usize][row as usize];
+            layout.slots[point as usize][direction] = slot as u16;
+            layout.point_in_slot[slot] = point;
+            layout.is_window[slot] = is_on_board(column + 5 * across, row + 5 * down);
+            (column, row, slot) = (column + across, row + down, slot + 1);
+        }
+        line_start += 1;
+    }
+    layout
+}
+
+const fn is_on_board(column: i32, row: i32) -> bool {
+    0 <= column && column < SIZE as i32 && 0 <= row && row < SIZE as i32
+}
+
+impl Point {
+    /// The middle of the board.
+    pub const CENTRE: Self = Self(0);
+
+    /// Every point, from the centre outward.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..POINTS as u16).map(Self)
+    }
+
+    /// The point with this [`Point::index`].
+    #[inline]
+    pub fn from_index(index: usize) -> Self {
+        debug_assert!(index < POINTS);
+        Self(index as u16)
+    }
+
+    /// The point in a column and row counted from the top left, if that is on the board.
+    pub fn at(column: usize, row: usize) -> Option<Self> {
+        Some(Self(*LAYOUT.point_at.get(column)?.get(row)?))
+    }
+
+    /// Its number, below [`POINTS`].
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    /// Its column and row.
+    #[inline]
+    pub fn coordinates(self) -> (usize, usize) {
+        let (column, row) = LAYOUT.coordinates[self.index()];
+        (column.into(), row.into())
+    }
+
+    /// In each direction, the first of the six windows through it.
+    #[inline]
+    pub fn first_windows(self) -> [usize; 4] {
+        LAYOUT.slots[self.index()].map(|slot| usize::from(slot) - (SIX - 1))
+    }
+
+    /// Its image under one of the board's eight symmetries; 0 leaves it alone.
+    pub fn mirrored(self, symmetry: usize) -> Self {
+        let (column, row) = self.coordinates();
+        let flip =
+            |along: usize, bit: usize| if symmetry & bit == 0 { along } else { SIZE - 1 - along };
+        let (column, row) = (flip(column, 1), flip(row, 2));
+        let (column, row) = if symmetry & 4 == 0 { (column, row) } else { (row, column) };
+        Self(LAYOUT.point_at[column][row])
+    }
+}
+
+/// Whether the six slots from `slot` are one window of the board.
+pub fn is_window(slot: usize) -> bool {
+    LAYOUT.is_window[slot]
+}
+
+/// The indices of the points in `N` slots from `first`; [`POINTS`] for a slot in a margin.
+#[inline]
+pub fn indices_from<const N: usize>(first: usize) -> &'static [u16; N] {
+    LAYOUT.point_in_slot[first..].first_chunk().expect("the margins are wide enough")
+}
+
+/// The points of a window.
+#[inline]
+pub fn window_points(window: usize) -> [Point; SIX] {
+    indices_from(window).map(Point)
+}

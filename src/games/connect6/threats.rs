@@ -1,0 +1,109 @@
+//! Threats: how to complete one, and what it takes to stop them all.
+
+use super::board::{Board, pure};
+use super::geometry::{Point, window_points};
+use super::turn::Turn;
+use crate::games::Side;
+
+/// Two stones meet at most this many windows.
+const MOST_STOPPABLE: usize = 48;
+
+/// The free points of one threat: two, or the same one twice.
+type Gap = [Point; 2];
+
+/// The fewest stones that stop all of a side's threats.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Blockers {
+    None,
+    One,
+    Two,
+    /// More than a turn has.
+    TooMany,
+}
+
+fn gaps(board: &Board, side: Side) -> impl Iterator<Item = Gap> {
+    let windows = memchr::memchr2_iter(pure(side, 4), pure(side, 5), board.windows());
+    windows.take(board.threats(side) as usize).filter_map(|window| {
+        let mut free = window_points(window).into_iter().filter(|&point| board.is_free(point));
+        let first = free.next()?;
+        Some([first, free.next().unwrap_or(first)])
+    })
+}
+
+/// A turn that gives `side` six in a line, with one stone if one is enough.
+pub fn winning_turn(board: &Board, side: Side) -> Option<Turn> {
+    gaps(board, side).min_by_key(|[a, b]| a != b).map(|[a, b]| Turn::new(a, b))
+}
+
+/// One side's threats.
+pub struct Threats {
+    gaps: [Gap; MOST_STOPPABLE + 1],
+    count: usize,
+}
+
+impl Threats {
+    /// The threats of `side`, in a game that is not over.
+    #[inline]
+    pub fn of(board: &Board, side: Side) -> Self {
+        let mut threats = Self { gaps: [[Point::CENTRE; 2]; MOST_STOPPABLE + 1], count: 0 };
+        for gap in gaps(board, side).take(MOST_STOPPABLE + 1) {
+            threats.gaps[threats.count] = gap;
+            threats.count += 1;
+        }
+        threats
+    }
+
+    /// The first threat that none of `stones` stops.
+    #[inline]
+    fn first_open(&self, stones: Gap) -> Option<Gap> {
+        let is_open = |gap: &Gap| !gap.contains(&stones[0]) && !gap.contains(&stones[1]);
+        self.gaps[..self.count].iter().copied().find(is_open)
+    }
+
+    /// The points at which one stone stops every threat. There must be a threat.
+    pub fn single_blocks(&self) -> impl Iterator<Item = Point> {
+        distinct(self.gaps[0]).filter(|&point| self.first_open([point; 2]).is_none())
+    }
+
+    /// The turns that stop every threat and need both stones for it; one may come twice.
+    pub fn double_blocks(&self) -> impl Iterator<Item = Turn> {
+        distinct(self.gaps[0]).flat_map(move |first| {
+            let seconds = self.first_open([first; 2]).into_iter().flat_map(distinct);
+            seconds
+                .filter(move |&second| {
+                    self.first_open([first, second]).is_none()
+                        && self.first_open([second; 2]).is_some()
+                })
+                .map(move |second| Turn::new(first, second))
+        })
+    }
+
+    /// A turn that stops some of the threats, for a side that cannot stop them all.
+    pub fn last_stand(&self) -> Turn {
+        let [first, other] = self.gaps[0];
+        Turn::new(first, self.first_open([first; 2]).map_or(other, |gap| gap[0]))
+    }
+
+    /// How many stones it takes to stop them.
+    pub fn blockers(&self) -> Blockers {
+        if self.count == 0 {
+            Blockers::None
+        } else if self.single_blocks().next().is_some() {
+            Blockers::One
+        } else if self.double_blocks().next().is_some() {
+            Blockers::Two
+        } else {
+            Blockers::TooMany
+        }
+    }
+}
+
+fn distinct([first, second]: Gap) -> impl Iterator<Item = Point> {
+    std::iter::once(first).chain((second != first).then_some(second))
+}
+
+/// Whether no turn stops all the threats of `side`.
+#[inline]
+pub fn is_unstoppable(board: &Board, side: Side) -> bool {
+    board.threats(side) > 2 && Threats::of(board, side).blockers() == Blockers::TooMany
+}

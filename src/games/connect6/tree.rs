@@ -1,0 +1,236 @@
+//! Connect6 as the search sees it.
+
+use super::board::{Board, Summary, pure};
+use super::gains::{Gains, MAX_WIDTH, Ranked};
+use super::geometry::{POINTS, Point};
+use super::styles;
+use super::threats::{Blockers, Threats, is_unstoppable, winning_turn};
+use super::turn::Turn;
+use crate::games::{Side, TreeKeys};
+use crate::search::{Branch, Candidate, MAX_EVALUATION, Score, Tree, Value};
+
+/// A win is worth this, less the number of the turn that makes six.
+const WIN: Value = 30_000;
+
+/// The value of a win `turns` turns after the last one played on a board of `stones` stones.
+#[inline]
+pub fn win_value(stones: usize, turns: Value) -> Value {
+    WIN - (stones / 2 + 1) as Value - turns
+}
+
+/// A position, a style's evaluation and a player's width.
+#[derive(Debug, Clone)]
+pub struct Connect6Tree {
+    board: Board,
+    gains: Gains,
+    keys: TreeKeys,
+}
+
+impl Connect6Tree {
+    pub fn new(position: &Board, keys: TreeKeys) -> Self {
+        let gains = Gains::new(styles::table(keys.style));
+        let mut tree = Self { board: Board::empty(), gains, keys };
+        for point in Point::all() {
+            if let Some(side) = position.stone(point) {
+                tree.place(point, side);
+            }
+        }
+        tree
+    }
+
+    #[inline]
+    fn place(&mut self, point: Point, side: Side) -> Summary {
+        self.gains.add(&self.board, point, side);
+        self.board.place(point, side)
+    }
+
+    #[inline]
+    fn lift(&mut self, point: Point, side: Side, before: Summary) {
+        self.board.lift(point, side, before);
+        self.gains.remove(&self.board, point, side);
+    }
+
+    /// The candidates of a side that must stop threats.
+    fn list_blocks(&mut self, side: Side, list: &mut Vec<Candidate>) {
+        let threats = Threats::of(&self.board, side.other());
+        let start = list.len();
+        let mut add = |turn: Turn, priority: Value| {
+            if list[start..].iter().all(|listed| listed.branch() != turn.branch()) {
+                list.push(Candidate::new(turn.branch(), priority));
+            }
+        };
+        for turn in threats.double_blocks() {
+            add(turn, turn.stones().map(|point| self.gains.gain(point, side)).sum());
+        }
+        for block in threats.single_blocks() {
+            let gain = self.gains.gain(block, side);
+            let before = self.place(block, side);
+            for free in
+                self.gains.best_points(side, &mut [Ranked::default(); MAX_WIDTH][..self.keys.width])
+            {
+                add(Turn::new(block, free.point()), gain + free.gain());
+            }
+            self.lift(block, side, before);
+        }
+        if list.len() == start {
+            list.push(Candidate::new(threats.last_stand().branch(), 0));
+        }
+    }
+
+    /// The leaf reached by a stone of `side` on `last`, which ends its turn. The opponent has no
+    /// threat, and the stone does not make six.
+    #[inline]
+    fn leaf_after(&mut self, last: Point, side: Side) -> Score {
+        if self.board.stones() + 1 == POINTS {
+            return Score::certain(0);
+        }
+        if self.board.threats(side) + self.board.count_through(last, pure(side, 3)) > 2 {
+            let before = self.board.place(last, side);
+            let wins = is_unstoppable(&self.board, side);
+            self.board.lift(last, side, before);
+            if wins {
+                return Score::certain(win_value(self.board.stones() + 1, 2));
+            }
+        }
+        Score::estimate(clamped(self.gains.balance(side) + self.gains.gain(last, side)))
+    }
+}
+
+#[inline]
+fn clamped(balance: Value) -> Value {
+    balance.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+}
+
+/// The best of the leaves seen so far.
+struct BestLeaf {
+    score: Score,
+    leaves: u64,
+    beta: Value,
+}
+
+impl BestLeaf {
+    /// Takes a leaf into account, and says whether it is good enough to stop at.
+    #[inline]
+    fn is_cut_by(&mut self, leaf: Score) -> bool {
+        self.leaves += 1;
+        let is_cut = leaf.value >= self.beta;
+        self.score.value = self.score.value.max(leaf.value);
+        self.score.is_estimate = leaf.is_estimate || (self.score.is_estimate && !is_cut);
+        is_cut
+    }
+}
+
+impl Tree for Connect6Tree {
+    type Undo = (Side, Summary, Summary);
+
+    const SPLIT_DEPTH: u8 = 2;
+
+    #[inline]
+    fn key(&self) -> u64 {
+        self.board.hash()
+    }
+
+    #[inline]
+    fn settled(&self) -> Option<Value> {
+        let (board, stones, side) = (&self.board, self.board.stones(), self.board.side());
+        if board.winner().is_some() {
+            Some(-win_value(stones, 0))
+        } else if board.threats(side) > 0 {
+            Some(win_value(stones, 1))
+        } else if is_unstoppable(board, side.other()) {
+            Some(-win_value(stones, 2))
+        } else {
+            (stones == POINTS).then_some(0)
+        }
+    }
+
+    #[inline]
+    fn evaluate(&self) -> Value {
+        -clamped(self.gains.balance(self.board.side().other()))
+    }
+
+    fn candidates(&mut self, list: &mut Vec<Candidate>) {
+        let side = self.board.side();
+        if self.board.stones() == 0 {
+            list.push(Candidate::new(Turn::single(Point::CENTRE).branch(), 0));
+        } else if self.board.threats(side) > 0 {
+            list.extend(
+                winning_turn(&self.board, side).map(|turn| Candidate::new(turn.branch(), 0)),
+            );
+        } else if self.board.threats(side.other()) > 0 {
+            self.list_blocks(side, list);
+        } else {
+            let mut best = [Ranked::default(); MAX_WIDTH];
+            let best = self.gains.best_points(side, &mut best[..self.keys.width]);
+            for (index, first) in best.iter().enumerate() {
+                list.extend(best[index + 1..].iter().map(|second| {
+                    let turn = Turn::new(first.point(), second.point());
+                    Candidate::new(turn.branch(), first.gain() + second.gain())
+                }));
+            }
+        }
+    }
+
+    fn root_bonus(&mut self, branch: Branch) -> Value {
+        let side = self.board.side();
+        let undo = self.play(branch);
+        let blockers = if self.board.is_over() {
+            Blockers::None
+        } else {
+            Threats::of(&self.board, side).blockers()
+        };
+        self.undo(branch, undo);
+        styles::threat_bonus(self.keys.style, blockers)
+    }
+
+    #[inline]
+    fn play(&mut self, branch: Branch) -> Self::Undo {
+        let (side, (first, second)) = (self.board.side(), Turn::from_branch(branch).points());
+        let before = self.place(first, side);
+        (side, before, second.map_or(before, |second| self.place(second, side)))
+    }
+
+    #[inline]
+    fn undo(&mut self, branch: Branch, (side, before, between): Self::Undo) {
+        let (first, second) = Turn::from_branch(branch).points();
+        if let Some(second) = second {
+            self.lift(second, side, between);
+        }
+        self.lift(first, side, before);
+    }
+
+    #[inline]
+    fn likeness(&self, branch: Branch) -> u64 {
+        u64::from(branch) << 1 | self.board.side().index() as u64
+    }
+
+    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> (Score, u64) {
+        let side = self.board.side();
+        let mut best = BestLeaf { score: Score::certain(Value::MIN), leaves: 0, beta };
+        if self.board.threats(side.other()) > 0 || self.board.stones() == 0 {
+            let start = scratch.len();
+            self.candidates(scratch);
+            for candidate in scratch.drain(start..) {
+                let undo = self.play(candidate.branch());
+                let leaf = -self.leaf();
+                self.undo(candidate.branch(), undo);
+                if best.is_cut_by(leaf) {
+                    break;
+                }
+            }
+            return (best.score, best.leaves);
+        }
+        let mut points = [Ranked::default(); MAX_WIDTH];
+        let points = self.gains.best_points(side, &mut points[..self.keys.width]);
+        for (index, first) in points[..points.len() - 1].iter().enumerate() {
+            let before = self.place(first.point(), side);
+            let is_cut = (points[index + 1..].iter())
+                .any(|second| best.is_cut_by(self.leaf_after(second.point(), side)));
+            self.lift(first.point(), side, before);
+            if is_cut {
+                break;
+            }
+        }
+        (best.score, best.leaves)
+    }
+}

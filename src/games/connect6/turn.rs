@@ -1,0 +1,93 @@
+//! A turn's stones, and their text.
+
+use std::fmt::{self, Display};
+
+use super::geometry::Point;
+use crate::search::Branch;
+
+/// One stone or two. The order of two does not matter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Turn(Branch);
+
+impl Turn {
+    /// Two stones, or one if both points are the same.
+    #[inline]
+    pub fn new(a: Point, b: Point) -> Self {
+        Self((a.min(b).index() << 16 | a.max(b).index()) as Branch)
+    }
+
+    /// One stone.
+    #[inline]
+    pub fn single(point: Point) -> Self {
+        Self::new(point, point)
+    }
+
+    /// The reverse of [`Turn::branch`].
+    #[inline]
+    pub fn from_branch(branch: Branch) -> Self {
+        Self(branch)
+    }
+
+    /// The turn as the search holds it.
+    #[inline]
+    pub fn branch(self) -> Branch {
+        self.0
+    }
+
+    /// Its first stone, and its second if it has one.
+    #[inline]
+    pub fn points(self) -> (Point, Option<Point>) {
+        let [first, second] =
+            [self.0 >> 16, self.0 & 0xffff].map(|i| Point::from_index(i as usize));
+        (first, (second != first).then_some(second))
+    }
+
+    /// Its stones.
+    pub fn stones(self) -> impl Iterator<Item = Point> {
+        let (first, second) = self.points();
+        std::iter::once(first).chain(second)
+    }
+
+    /// Its image under one of the board's eight symmetries.
+    pub fn mirrored(self, symmetry: usize) -> Self {
+        let (first, second) = self.points();
+        Self::new(first.mirrored(symmetry), second.unwrap_or(first).mirrored(symmetry))
+    }
+
+    /// Reads one or two different points, such as `JJ` or `jkkj`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let point = |column: u8, row: u8| {
+            let along = |letter: u8| usize::from(letter.to_ascii_uppercase().wrapping_sub(b'A'));
+            Point::at(along(column), along(row)).ok_or("columns and rows run from A to S")
+        };
+        match *text.trim().as_bytes() {
+            [column, row] => Ok(Self::single(point(column, row)?)),
+            [column, row, second_column, second_row] => {
+                let (first, second) = (point(column, row)?, point(second_column, second_row)?);
+                if first == second {
+                    return Err(format!("both stones are on {first}"));
+                }
+                Ok(Self::new(first, second))
+            }
+            _ => Err("a Connect6 turn is one or two stones, as in JJ or JKKJ".into()),
+        }
+    }
+}
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (column, row) = self.coordinates();
+        write!(f, "{}{}", char::from(b'A' + column as u8), char::from(b'A' + row as u8))
+    }
+}
+
+impl Display for Turn {
+    /// The stones in alphabetical order.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.points() {
+            (only, None) => write!(f, "{only}"),
+            (a, Some(b)) if a.coordinates() < b.coordinates() => write!(f, "{a}{b}"),
+            (a, Some(b)) => write!(f, "{b}{a}"),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Linja as the search sees it.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::rows::{self, Rows, Weights};
+use super::styles::{self, POINT, WEIGHT_UNIT};
+use super::turns::{all_turns, for_each_turn, list_branches};
+use crate::games::Style;
+use crate::random::mix;
+use crate::search::{Branch, Candidate, Score, Tree, Value};
+
+/// Orders branches that evaluate alike: the further the pieces go, the better.
+const DISTANCE: Weights = Weights::new([0, 1, 2, 3, 4, 5, 6, 7]);
+
+/// A position and a style's evaluation. A branch is where the mover's pieces end up.
+#[derive(Debug, Clone)]
+pub struct LinjaTree {
+    rows: Rows,
+    weights: Weights,
+    style: Style,
+}
+
+impl LinjaTree {
+    pub fn new(rows: Rows, style: Style) -> Self {
+        Self { rows, weights: styles::weights(style), style }
+    }
+}
+
+impl Tree for LinjaTree {
+    type Undo = Rows;
+
+    const SPLIT_DEPTH: u8 = 3;
+
+    #[inline]
+    fn key(&self) -> u64 {
+        mix(self.rows.code())
+    }
+
+    #[inline]
+    fn settled(&self) -> Option<Value> {
+        self.rows.is_over().then(|| POINT * self.rows.margin())
+    }
+
+    #[inline]
+    fn evaluate(&self) -> Value {
+        let Rows { own, other } = self.rows;
+        WEIGHT_UNIT * (self.weights.total(own) - self.weights.total(other.swap_bytes()))
+    }
+
+    #[inline]
+    fn candidates(&mut self, list: &mut Vec<Candidate>) {
+        list_branches(self.rows, list, |own| {
+            Candidate::new(rows::pack(own), 32 * self.weights.total(own) + 32 * DISTANCE.total(own))
+        });
+    }
+
+    fn root_bonus(&mut self, branch: Branch) -> Value {
+        let texts = all_turns(self.rows).into_iter().filter(|&(own, _)| rows::pack(own) == branch);
+        texts.map(|(_, steps)| styles::liking(self.style, steps)).max().unwrap_or(0)
+    }
+
+    #[inline]
+    fn play(&mut self, branch: Branch) -> Rows {
+        let next = self.rows.after(rows::unpack(branch));
+        std::mem::replace(&mut self.rows, next)
+    }
+
+    #[inline]
+    fn undo(&mut self, _branch: Branch, before: Rows) {
+        self.rows = before;
+    }
+
+    #[inline]
+    fn likeness(&self, branch: Branch) -> u64 {
+        rows::unpack(branch).wrapping_sub(self.rows.own)
+    }
+
+    #[inline]
+    fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> (Score, u64) {
+        let (mut best, mut leaves) = (Score::certain(Value::MIN), 0);
+        let other = self.weights.total(self.rows.other.swap_bytes());
+        let _ = for_each_turn(self.rows, |own, _| {
+            leaves += 1;
+            let rows = Rows { own, ..self.rows };
+            let score = if rows.is_over() {
+                Score::certain(POINT * rows.margin())
+            } else {
+                Score::estimate(WEIGHT_UNIT * (self.weights.total(own) - other))
+            };
+            if score.value >= beta {
+                best = score;
+                return Break(());
+            }
+            best.value = best.value.max(score.value);
+            best.is_estimate |= score.is_estimate;
+            Continue(())
+        });
+        (best, leaves)
+    }
+}

@@ -1,0 +1,81 @@
+//! The players that plybench has itself: a style, a search and a generator.
+
+use rand::RngExt;
+
+use super::reply::{Choice, Source};
+use super::settings::Settings;
+use crate::clock::Stopwatch;
+use crate::error::Result;
+use crate::games::{Playable, Style, TreeKeys};
+use crate::random::{Generator, generator};
+use crate::search::{Algorithm, Limits, Searcher, Stop, Task, UCT_WIN, Value};
+
+/// A built-in player in one game.
+pub struct BuiltIn {
+    settings: Settings,
+    searcher: Searcher,
+    generator: Generator,
+}
+
+impl BuiltIn {
+    /// A player with an empty table, whose searches `stop` can end.
+    pub fn new(settings: &Settings, seed: u64, stop: Stop) -> Result<Self> {
+        let searcher = Searcher::new(settings.method, stop)?;
+        Ok(Self { settings: settings.clone(), searcher, generator: generator(&[seed]) })
+    }
+
+    /// Makes it as good as new, reusing the memory and threads that fit.
+    pub fn reset(&mut self, settings: &Settings, seed: u64) -> Result<()> {
+        (self.settings, self.generator) = (settings.clone(), generator(&[seed]));
+        self.searcher.reset(settings.method)
+    }
+
+    /// Its keys.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Chooses a turn in a game that is not over, and measures what that takes.
+    pub fn choose<G: Playable>(&mut self, position: &G, limits: Limits) -> Result<Choice> {
+        let stopwatch = Stopwatch::start();
+        let Settings { style, method, .. } = self.settings;
+        if style == Style::Random {
+            let turn = position.turn_text(position.random_branch(&mut self.generator));
+            let (wall, cpu) = stopwatch.read();
+            return Ok(Choice {
+                nodes: Some(0),
+                threads: Some(1),
+                cpu: Some(cpu),
+                ..Choice::unmeasured(turn, wall, Source::Search)
+            });
+        }
+        let tree = position.tree(self.tree_keys());
+        let limits = limits.after(stopwatch.read().0);
+        let task = Task { limits, with_bonus: true, seed: self.generator.random() };
+        let (verdict, effort) = self.searcher.search(&tree, task)?;
+        let (wall, cpu) = stopwatch.read();
+        Ok(Choice {
+            turn: position.styled_text(G::turn_of(verdict.branch), style),
+            value: Some(self.printed::<G>(verdict.score.value)),
+            depth: Some(verdict.depth),
+            nodes: Some(effort.nodes),
+            critical_nodes: effort.critical_nodes,
+            threads: Some(method.threads),
+            wall,
+            cpu: Some(cpu + effort.helper_cpu),
+            busy: Some(wall.saturating_sub(effort.waited) + effort.helper_busy),
+            source: Source::Search,
+        })
+    }
+
+    fn tree_keys(&self) -> TreeKeys {
+        let Settings { style, width, method, .. } = self.settings;
+        TreeKeys { style, width, selective: method.selective }
+    }
+
+    /// A value of the search's in the units that users see.
+    fn printed<G: Playable>(&self, value: Value) -> f64 {
+        let is_uct = self.settings.method.algorithm == Algorithm::Uct;
+        f64::from(value) / if is_uct { f64::from(UCT_WIN) } else { G::VALUE_SCALE }
+    }
+}

@@ -1,0 +1,32 @@
+//! How long a built-in player thinks.
+
+use std::time::Duration;
+
+use super::settings::Budget;
+use crate::search::Limits;
+
+/// A turn aims to use one part in this many of the time left, besides most of the increment.
+const TURNS_TO_PLAN_FOR: u32 = 16;
+/// Kept back for the moments between the search's end and the referee's clock.
+const RESERVE: Duration = Duration::from_millis(5);
+
+/// The limits for one turn, with `left` on the player's clock if a game clock is running.
+pub fn limits(budget: Budget, left: Option<Duration>, increment: Duration) -> Limits {
+    let mut limits = Limits {
+        depth: budget.depth,
+        nodes: budget.nodes,
+        time: budget.movetime,
+        soft_time: budget.movetime,
+    };
+    let unstarted = budget.clock.map(|clock| (clock.base, clock.increment));
+    if let Some((left, increment)) = left.map(|left| (left, increment)).or(unstarted) {
+        let usable = left.saturating_sub(RESERVE);
+        let aim = (usable / TURNS_TO_PLAN_FOR).saturating_add(increment / 4 * 3);
+        let most = aim.saturating_mul(3).min(usable / 2);
+        // An iteration takes several times as long as all before it, so a late one is not begun.
+        let soft = most.min(aim / 2);
+        limits.time = Some(limits.time.map_or(most, |time| time.min(most)));
+        limits.soft_time = Some(limits.soft_time.map_or(soft, |time| time.min(soft)));
+    }
+    limits
+}
