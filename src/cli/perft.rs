@@ -1,11 +1,49 @@
 //! `plybench perft`.
 
-use crate::error::{Error, Result};
+use std::fmt::Write;
 
-/// Not built yet.
+use rayon::prelude::*;
+
+use super::{position, print};
+use crate::error::Result;
+use crate::games::{GameKind, Playable, with_game};
+use crate::search::MAX_DEPTH;
+
+/// Count the lines of play of an exact length, to check a game's rules.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  plybench perft linja --depth 3")]
+pub struct Args {
+    /// linja or connect6
+    game: GameKind,
+    /// The length of the lines, in turns
+    #[arg(long, value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_DEPTH)))]
+    depth: u8,
+    /// The position to count from
+    #[arg(long, default_value = "start")]
+    position: String,
+    /// Print CSV with a row for each branch
+    #[arg(long)]
+    divide: bool,
+}
 
-pub fn run(_args: &Args) -> Result<()> {
-    Err(Error::Failure("`perft` is not built yet".into()))
+pub fn run(args: &Args) -> Result<()> {
+    with_game!(args.game, G => print(&count(&position::<G>(&args.position)?, args)))
+}
+
+fn count<G: Playable>(position: &G, args: &Args) -> String {
+    let branches = if args.depth == 0 { Vec::new() } else { position.branches() };
+    let counts: Vec<u128> =
+        branches.par_iter().map(|&turn| position.after(turn).perft(args.depth - 1)).collect();
+    if !args.divide {
+        return format!("{}\n", if args.depth == 0 { 1 } else { counts.iter().sum::<u128>() });
+    }
+    let mut rows: Vec<_> = (branches.into_iter().zip(counts))
+        .map(|(turn, count)| (position.turn_text(turn), position.after(turn).text(), count))
+        .collect();
+    rows.sort_unstable();
+    // Turns and positions hold nothing that CSV must quote.
+    rows.iter().fold("turn,position,count\n".into(), |mut text, (turn, position, count)| {
+        let _ = writeln!(text, "{turn},{position},{count}");
+        text
+    })
 }

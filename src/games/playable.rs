@@ -1,6 +1,6 @@
 //! The link between a game's rules and the search.
 
-use super::{Game, Style};
+use super::{Game, Side, Style};
 use crate::search::{Branch, Tree};
 
 /// The keys of a player that shape its tree.
@@ -12,6 +12,8 @@ pub struct TreeKeys {
     pub width: usize,
     /// Whether candidates may be chosen for strength alone.
     pub selective: bool,
+    /// The side, if any, whose candidates must include every turn that could help it.
+    pub exhaustive: Option<Side>,
 }
 
 /// A game that the built-in players can search.
@@ -21,6 +23,9 @@ pub trait Playable: Game {
 
     /// How many of the search's whole-number values make one unit of a printed value.
     const VALUE_SCALE: f64;
+
+    /// Whether a position's candidates are all its branches.
+    const SEARCHES_EVERY_BRANCH: bool;
 
     /// This position as a player with `keys` sees it.
     fn tree(&self, keys: TreeKeys) -> Self::Tree;

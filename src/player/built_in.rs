@@ -6,9 +6,9 @@ use super::reply::{Choice, Source};
 use super::settings::Settings;
 use crate::clock::Stopwatch;
 use crate::error::Result;
-use crate::games::{Playable, Style, TreeKeys};
+use crate::games::{Playable, Style};
 use crate::random::{Generator, generator};
-use crate::search::{Algorithm, Limits, Searcher, Stop, Task, UCT_WIN, Value};
+use crate::search::{Algorithm, Limits, Root, Searcher, Stop, Task, UCT_WIN, Verdict};
 
 /// A built-in player in one game.
 pub struct BuiltIn {
@@ -38,8 +38,7 @@ impl BuiltIn {
     /// Chooses a turn in a game that is not over, and measures what that takes.
     pub fn choose<G: Playable>(&mut self, position: &G, limits: Limits) -> Result<Choice> {
         let stopwatch = Stopwatch::start();
-        let Settings { style, method, .. } = self.settings;
-        if style == Style::Random {
+        if self.settings.style == Style::Random {
             let turn = position.turn_text(position.random_branch(&mut self.generator));
             let (wall, cpu) = stopwatch.read();
             return Ok(Choice {
@@ -49,14 +48,28 @@ impl BuiltIn {
                 ..Choice::unmeasured(turn, wall, Source::Search)
             });
         }
-        let tree = position.tree(self.tree_keys());
+        Ok(self.search(position, Root::Styled, limits, &stopwatch)?.0)
+    }
+
+    /// Searches among the branches of `root`. The time on `stopwatch` counts as spent.
+    pub(super) fn search<G: Playable>(
+        &mut self,
+        position: &G,
+        root: Root,
+        limits: Limits,
+        stopwatch: &Stopwatch,
+    ) -> Result<(Choice, Verdict)> {
+        let tree = position.tree(self.settings.tree_keys());
         let limits = limits.after(stopwatch.read().0);
-        let task = Task { limits, with_bonus: true, seed: self.generator.random() };
+        let task = Task { limits, root, seed: self.generator.random() };
         let (verdict, effort) = self.searcher.search(&tree, task)?;
         let (wall, cpu) = stopwatch.read();
-        Ok(Choice {
+        let Settings { style, method, .. } = self.settings;
+        let is_uct = method.algorithm == Algorithm::Uct;
+        let scale = if is_uct { f64::from(UCT_WIN) } else { G::VALUE_SCALE };
+        let choice = Choice {
             turn: position.styled_text(G::turn_of(verdict.branch), style),
-            value: Some(self.printed::<G>(verdict.score.value)),
+            value: Some(f64::from(verdict.score.value) / scale),
             depth: Some(verdict.depth),
             nodes: Some(effort.nodes),
             critical_nodes: effort.critical_nodes,
@@ -65,17 +78,7 @@ impl BuiltIn {
             cpu: Some(cpu + effort.helper_cpu),
             busy: Some(wall.saturating_sub(effort.waited) + effort.helper_busy),
             source: Source::Search,
-        })
-    }
-
-    fn tree_keys(&self) -> TreeKeys {
-        let Settings { style, width, method, .. } = self.settings;
-        TreeKeys { style, width, selective: method.selective }
-    }
-
-    /// A value of the search's in the units that users see.
-    fn printed<G: Playable>(&self, value: Value) -> f64 {
-        let is_uct = self.settings.method.algorithm == Algorithm::Uct;
-        f64::from(value) / if is_uct { f64::from(UCT_WIN) } else { G::VALUE_SCALE }
+        };
+        Ok((choice, verdict))
     }
 }

@@ -1,11 +1,15 @@
 //! Players: what turns a position into a chosen turn.
 
+mod analysis;
 mod built_in;
+mod proof;
 mod reply;
 mod seat;
 mod settings;
 mod timing;
 
+pub use analysis::{Analysis, Analyst};
+pub use proof::Proof;
 pub use reply::{Choice, Reply, Request, Source, Termination};
 pub use seat::Seat;
 pub use settings::{Book, Budget, Clock, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::games::{GameKind, Style};
+use crate::games::{GameKind, Style, TreeKeys};
 use crate::search::{Algorithm, Method, Scheme};
 
 /// The most threads in one search.
@@ -66,6 +66,12 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The keys that shape its tree.
+    pub fn tree_keys(&self) -> TreeKeys {
+        let (style, width, selective) = (self.style, self.width, self.method.selective);
+        TreeKeys { style, width, selective, exhaustive: None }
+    }
+
     /// The `neutral` player with no key set.
     pub fn defaults(game: GameKind) -> Self {
         let extras = game.has_candidate_keys();

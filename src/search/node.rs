@@ -58,9 +58,9 @@ impl<T: Tree> Worker<'_, T> {
         }
         self.proceed()?;
         if depth == 1 && self.algorithm().uses_table() {
-            let (score, leaves) = self.tree.best_leaf(beta, &mut self.stack);
-            self.nodes += leaves;
-            return Some(score);
+            let best = self.tree.best_leaf(beta, &mut self.stack);
+            self.nodes += best.leaves;
+            return Some(best.score);
         }
         self.search_with_table(depth, alpha, beta)
     }

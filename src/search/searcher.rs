@@ -10,7 +10,7 @@ use super::deepen::Verdict;
 use super::history::History;
 use super::limits::{Limits, Stop};
 use super::method::{Algorithm, Method, Scheme};
-use super::standing::root_candidates;
+use super::standing::{Root, root_candidates};
 use super::table::Table;
 use super::tree::Tree;
 use super::uct::{Survey, most_visited};
@@ -43,8 +43,8 @@ pub struct Effort {
 pub struct Task {
     /// When to stop.
     pub limits: Limits,
-    /// Whether the style's bonus counts at the root.
-    pub with_bonus: bool,
+    /// The branches to choose among.
+    pub root: Root,
     /// Seeds UCT's playouts.
     pub seed: u64,
 }
@@ -110,7 +110,7 @@ impl Searcher {
         }
         let desks = (0..method.threads).map(|_| Padded::default()).collect();
         let shared = Shared { method, control, table: self.table.as_ref(), desks };
-        let candidates = root_candidates(&mut tree.clone(), task.with_bonus);
+        let candidates = root_candidates(&mut tree.clone(), task.root);
 
         let findings = Mutex::new(Findings::default());
         let work = |id: usize, history: &mut History| {

@@ -4,13 +4,24 @@
 //! fixed order. No two branches share a standing, so every search that finds the highest standing
 //! finds the same turn, in whatever order and on however many threads it looks.
 
-use super::tree::{Candidate, DECISIVE, INFINITE, Tree, Value};
+use super::tree::{Branch, Candidate, DECISIVE, INFINITE, Tree, Value};
 
 /// More than any position has candidates.
-const RANKS: i32 = 1 << 14;
+const RANKS: i32 = 1 << 16;
 
 /// No standing is as far from zero as this.
 pub const INFINITE_STANDING: Value = INFINITE * RANKS;
+
+/// Which branches the root has, and how they are compared.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Root {
+    /// Every candidate, with the style's bonus.
+    Styled,
+    /// Every candidate, by its value alone.
+    Plain,
+    /// This legal branch alone.
+    Only(Branch),
+}
 
 /// The part of a root branch's standing that is known before the search.
 #[derive(Clone, Copy)]
@@ -43,13 +54,16 @@ impl Handicap {
 }
 
 /// The root's branches in their fixed order, each with its [`Handicap`] for a priority.
-pub fn root_candidates<T: Tree>(tree: &mut T, with_bonus: bool) -> Vec<Candidate> {
+pub fn root_candidates<T: Tree>(tree: &mut T, root: Root) -> Vec<Candidate> {
     let mut list = Vec::new();
-    tree.candidates(&mut list);
+    match root {
+        Root::Only(branch) => list.push(Candidate::new(branch, 0)),
+        Root::Styled | Root::Plain => tree.candidates(&mut list),
+    }
     assert!(list.len() < RANKS as usize, "a rank must not spill into the value");
     list.sort_unstable_by(|a, b| b.cmp(a));
     for (rank, candidate) in (0..).zip(&mut list) {
-        let bonus = if with_bonus { tree.root_bonus(candidate.branch()) } else { 0 };
+        let bonus = if root == Root::Styled { tree.root_bonus(candidate.branch()) } else { 0 };
         *candidate = Candidate::new(candidate.branch(), bonus * RANKS + rank);
     }
     list

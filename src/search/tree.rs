@@ -69,6 +69,52 @@ impl std::ops::Neg for Score {
     }
 }
 
+/// The best of the leaves valued so far.
+#[derive(Debug, Clone, Copy)]
+pub struct BestLeaf {
+    /// Its score.
+    pub score: Score,
+    /// How many were valued.
+    pub leaves: u64,
+    beta: Value,
+}
+
+impl BestLeaf {
+    /// No leaf yet; one of `beta` or more will do.
+    #[inline]
+    pub fn new(beta: Value) -> Self {
+        Self { score: Score::certain(Value::MIN), leaves: 0, beta }
+    }
+
+    /// [`Tree::best_leaf`] the plain way: list the branches, and play each.
+    pub fn by_playing<T: Tree>(tree: &mut T, beta: Value, scratch: &mut Vec<Candidate>) -> Self {
+        let (mut best, start) = (Self::new(beta), scratch.len());
+        tree.candidates(scratch);
+        for candidate in scratch.drain(start..) {
+            let undo = tree.play(candidate.branch());
+            let leaf = -tree.leaf();
+            tree.undo(candidate.branch(), undo);
+            if best.is_cut_by(leaf) {
+                break;
+            }
+        }
+        best
+    }
+
+    /// Takes a leaf into account, and says whether it is good enough to stop at.
+    #[inline]
+    pub fn is_cut_by(&mut self, leaf: Score) -> bool {
+        self.leaves += 1;
+        if leaf.value >= self.beta {
+            self.score = leaf;
+            return true;
+        }
+        self.score.value = self.score.value.max(leaf.value);
+        self.score.is_estimate |= leaf.is_estimate;
+        false
+    }
+}
+
 /// A position as one player searches it.
 ///
 /// Every answer depends only on the position and the player's keys, never on the path or the depth.
@@ -104,9 +150,11 @@ pub trait Tree: Clone + Send + Sync {
     /// A number that is equal for branches that do the same thing in different positions.
     fn likeness(&self, branch: Branch) -> u64;
 
-    /// A search of depth 1 that need not list or play its branches, and how many leaves it valued.
+    /// A search of depth 1 that need not list or play its branches.
     /// It may stop at any value of `beta` or more. The position is not settled.
-    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> (Score, u64);
+    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
+        BestLeaf::by_playing(self, beta, scratch)
+    }
 
     /// The value with no search.
     #[inline]

@@ -47,11 +47,6 @@ impl Connect6 {
     }
 }
 
-fn pairs(points: &[Point]) -> impl Iterator<Item = Turn> {
-    (0..points.len())
-        .flat_map(move |i| points[..i].iter().map(move |&other| Turn::new(other, points[i])))
-}
-
 impl Game for Connect6 {
     type Turn = Turn;
 
@@ -104,7 +99,7 @@ impl Game for Connect6 {
             return Vec::new();
         }
         let free: Vec<Point> = self.board.free_points().collect();
-        self.singles().chain(pairs(&free).take(self.pair_count())).collect()
+        self.singles().chain(Turn::pairs(&free).take(self.pair_count())).collect()
     }
 
     fn random_branch(&self, generator: &mut Generator) -> Turn {
@@ -155,7 +150,7 @@ impl Game for Connect6 {
         match self.turns.len() {
             0 if total_turns == 1 => near.into_iter().map(Turn::single).collect(),
             0 => vec![Turn::single(Point::CENTRE)],
-            _ => pairs(&near).collect(),
+            _ => Turn::pairs(&near).collect(),
         }
     }
 
@@ -182,6 +177,7 @@ impl Playable for Connect6 {
     type Tree = Connect6Tree;
 
     const VALUE_SCALE: f64 = 1.0;
+    const SEARCHES_EVERY_BRANCH: bool = false;
 
     fn tree(&self, keys: TreeKeys) -> Connect6Tree {
         Connect6Tree::new(&self.board, keys)

@@ -84,6 +84,21 @@ impl Threats {
         Turn::new(first, self.first_open([first; 2]).map_or(other, |gap| gap[0]))
     }
 
+    /// Every turn of two stones that stops them all, or else the last stand.
+    pub fn replies(&self, board: &Board) -> Vec<Turn> {
+        let free: Vec<Point> = board.free_points().collect();
+        if self.count == 0 {
+            return Turn::pairs(&free).collect();
+        }
+        let mut replies: Vec<Turn> = self.double_blocks().collect();
+        for block in self.single_blocks() {
+            replies.extend(free.iter().filter(|&&p| p != block).map(|&p| Turn::new(block, p)));
+        }
+        replies.sort_unstable();
+        replies.dedup();
+        if replies.is_empty() { vec![self.last_stand()] } else { replies }
+    }
+
     /// How many stones it takes to stop them.
     pub fn blockers(&self) -> Blockers {
         if self.count == 0 {

@@ -7,7 +7,7 @@ use super::styles;
 use super::threats::{Blockers, Threats, is_unstoppable, winning_turn};
 use super::turn::Turn;
 use crate::games::{Side, TreeKeys};
-use crate::search::{Branch, Candidate, MAX_EVALUATION, Score, Tree, Value};
+use crate::search::{BestLeaf, Branch, Candidate, MAX_EVALUATION, Score, Tree, Value};
 
 /// A win is worth this, less the number of the turn that makes six.
 const WIN: Value = 30_000;
@@ -77,6 +77,14 @@ impl Connect6Tree {
         }
     }
 
+    /// Every turn that does not lose at once, or one that does if there is no other.
+    fn list_every_reply(&self, side: Side, list: &mut Vec<Candidate>) {
+        let replies = Threats::of(&self.board, side.other()).replies(&self.board);
+        list.extend(replies.into_iter().map(|turn| {
+            Candidate::new(turn.branch(), turn.stones().map(|p| self.gains.gain(p, side)).sum())
+        }));
+    }
+
     /// The leaf reached by a stone of `side` on `last`, which ends its turn. The opponent has no
     /// threat, and the stone does not make six.
     #[inline]
@@ -99,25 +107,6 @@ impl Connect6Tree {
 #[inline]
 fn clamped(balance: Value) -> Value {
     balance.clamp(-MAX_EVALUATION, MAX_EVALUATION)
-}
-
-/// The best of the leaves seen so far.
-struct BestLeaf {
-    score: Score,
-    leaves: u64,
-    beta: Value,
-}
-
-impl BestLeaf {
-    /// Takes a leaf into account, and says whether it is good enough to stop at.
-    #[inline]
-    fn is_cut_by(&mut self, leaf: Score) -> bool {
-        self.leaves += 1;
-        let is_cut = leaf.value >= self.beta;
-        self.score.value = self.score.value.max(leaf.value);
-        self.score.is_estimate = leaf.is_estimate || (self.score.is_estimate && !is_cut);
-        is_cut
-    }
 }
 
 impl Tree for Connect6Tree {
@@ -157,6 +146,8 @@ impl Tree for Connect6Tree {
             list.extend(
                 winning_turn(&self.board, side).map(|turn| Candidate::new(turn.branch(), 0)),
             );
+        } else if self.keys.exhaustive == Some(side) {
+            self.list_every_reply(side, list);
         } else if self.board.threats(side.other()) > 0 {
             self.list_blocks(side, list);
         } else {
@@ -204,22 +195,12 @@ impl Tree for Connect6Tree {
         u64::from(branch) << 1 | self.board.side().index() as u64
     }
 
-    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> (Score, u64) {
+    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         let side = self.board.side();
-        let mut best = BestLeaf { score: Score::certain(Value::MIN), leaves: 0, beta };
         if self.board.threats(side.other()) > 0 || self.board.stones() == 0 {
-            let start = scratch.len();
-            self.candidates(scratch);
-            for candidate in scratch.drain(start..) {
-                let undo = self.play(candidate.branch());
-                let leaf = -self.leaf();
-                self.undo(candidate.branch(), undo);
-                if best.is_cut_by(leaf) {
-                    break;
-                }
-            }
-            return (best.score, best.leaves);
+            return BestLeaf::by_playing(self, beta, scratch);
         }
+        let mut best = BestLeaf::new(beta);
         let mut points = [Ranked::default(); MAX_WIDTH];
         let points = self.gains.best_points(side, &mut points[..self.keys.width]);
         for (index, first) in points[..points.len() - 1].iter().enumerate() {
@@ -231,6 +212,6 @@ impl Tree for Connect6Tree {
                 break;
             }
         }
-        (best.score, best.leaves)
+        best
     }
 }

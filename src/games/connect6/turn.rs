@@ -22,6 +22,11 @@ impl Turn {
         Self::new(point, point)
     }
 
+    /// Every turn of two of `points`.
+    pub fn pairs(points: &[Point]) -> impl Iterator<Item = Self> {
+        (0..points.len()).flat_map(move |i| points[..i].iter().map(move |&p| Self::new(p, points[i])))
+    }
+
     /// The reverse of [`Turn::branch`].
     #[inline]
     pub fn from_branch(branch: Branch) -> Self {

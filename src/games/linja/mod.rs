@@ -118,6 +118,7 @@ impl Playable for Linja {
     type Tree = LinjaTree;
 
     const VALUE_SCALE: f64 = styles::POINT as f64;
+    const SEARCHES_EVERY_BRANCH: bool = true;
 
     fn tree(&self, keys: TreeKeys) -> LinjaTree {
         LinjaTree::new(self.rows, keys.style)

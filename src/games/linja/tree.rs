@@ -7,7 +7,7 @@ use super::styles::{self, POINT, WEIGHT_UNIT};
 use super::turns::{all_turns, for_each_turn, list_branches};
 use crate::games::Style;
 use crate::random::mix;
-use crate::search::{Branch, Candidate, Score, Tree, Value};
+use crate::search::{BestLeaf, Branch, Candidate, Score, Tree, Value};
 
 /// Orders branches that evaluate alike: the further the pieces go, the better.
 const DISTANCE: Weights = Weights::new([0, 1, 2, 3, 4, 5, 6, 7]);
@@ -76,25 +76,18 @@ impl Tree for LinjaTree {
     }
 
     #[inline]
-    fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> (Score, u64) {
-        let (mut best, mut leaves) = (Score::certain(Value::MIN), 0);
+    fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> BestLeaf {
+        let mut best = BestLeaf::new(beta);
         let other = self.weights.total(self.rows.other.swap_bytes());
         let _ = for_each_turn(self.rows, |own, _| {
-            leaves += 1;
             let rows = Rows { own, ..self.rows };
             let score = if rows.is_over() {
                 Score::certain(POINT * rows.margin())
             } else {
                 Score::estimate(WEIGHT_UNIT * (self.weights.total(own) - other))
             };
-            if score.value >= beta {
-                best = score;
-                return Break(());
-            }
-            best.value = best.value.max(score.value);
-            best.is_estimate |= score.is_estimate;
-            Continue(())
+            if best.is_cut_by(score) { Break(()) } else { Continue(()) }
         });
-        (best, leaves)
+        best
     }
 }

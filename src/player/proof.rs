@@ -1,0 +1,61 @@
+//! Checking that a result holds against every legal reply.
+
+use crate::error::Result;
+use crate::games::{Playable, TreeKeys};
+use crate::named::named_enum;
+use crate::search::{Algorithm, Doubter, Limits, Method, Root, Scheme, Searcher, Stop, Task, Value};
+
+/// The nodes that one attempt at a proof may take.
+const NODE_BUDGET: u64 = 3_000_000;
+
+const METHOD: Method = Method {
+    algorithm: Algorithm::Pvs,
+    scheme: Scheme::Serial,
+    threads: 1,
+    hash_mb: 4,
+    selective: false,
+};
+
+named_enum! {
+    /// A result that is certain, for the side to move.
+    pub enum Proof as "proof" {
+        /// It can force a win.
+        Win = "win",
+        /// The opponent can force a win.
+        Loss = "loss",
+        /// Each side can force at least a draw.
+        Draw = "draw",
+    }
+}
+
+impl Proof {
+    /// The result of a game that ends with this value.
+    pub fn of(value: Value) -> Self {
+        match value.signum() {
+            1 => Self::Win,
+            0 => Self::Draw,
+            _ => Self::Loss,
+        }
+    }
+}
+
+/// Whether `claim` can be shown for the branches of `root` within `depth` turns.
+pub fn holds<G: Playable>(
+    claim: Proof,
+    position: &G,
+    root: Root,
+    keys: TreeKeys,
+    depth: u8,
+    stop: &Stop,
+) -> Result<bool> {
+    // The mover's result if everything unknown goes against the claimant.
+    let bound = |claimant_moves: bool| -> Result<Proof> {
+        let opponent = if claimant_moves { position.side().other() } else { position.side() };
+        let tree = position.tree(TreeKeys { exhaustive: Some(opponent), ..keys });
+        let limits = Limits { nodes: Some(NODE_BUDGET), ..Limits::depth(depth) };
+        let mut searcher = Searcher::new(METHOD, stop.clone())?;
+        let task = Task { limits, root, seed: 0 };
+        Ok(Proof::of(searcher.search(&Doubter::new(tree, claimant_moves), task)?.0.score.value))
+    };
+    Ok((claim == Proof::Loss || bound(true)? == claim) && (claim == Proof::Win || bound(false)? == claim))
+}
