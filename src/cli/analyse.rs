@@ -9,7 +9,7 @@ use crate::config::parse_spec;
 use crate::error::{Error, Result};
 use crate::games::{GameKind, Playable, Style, with_game};
 use crate::player::{Analysis, Analyst, Proof, Settings};
-use crate::records::read_positions;
+use crate::records::visit_positions;
 use crate::search::Tree;
 
 const COLUMNS: [&str; 10] =
@@ -56,7 +56,10 @@ fn analyse<G: Playable>(args: &Args, settings: &Settings) -> Result<()> {
     // Every position is checked before the first is searched.
     let mut texts = Vec::new();
     match &args.positions {
-        Some(path) => read_positions(path, |position: G| texts.push(position.text()))?,
+        Some(path) => visit_positions(path, |position: G| {
+            texts.push(position.text());
+            Ok(())
+        })?,
         None => texts.push(position::<G>(&args.position)?.text()),
     }
     let stop = stop_on_signal()?;

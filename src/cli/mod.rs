@@ -83,3 +83,8 @@ fn stop_on_signal() -> Result<Stop> {
         .map_err(|cause| Error::Failure(format!("cannot listen for Ctrl-C: {cause}")))?;
     Ok(stop)
 }
+
+/// The position that the user gave on the command line.
+fn position<G: crate::games::Game>(text: &str) -> Result<G> {
+    G::parse(text).map_err(|cause| Error::Input(format!("bad --position: {cause}")))
+}

@@ -5,6 +5,8 @@ mod game;
 mod linja;
 mod playable;
 mod style;
+#[cfg(test)]
+mod tests;
 
 pub use connect6::Connect6;
 pub use game::{Game, Side};

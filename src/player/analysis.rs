@@ -60,7 +60,8 @@ impl Analyst {
         candidates.sort_by_cached_key(|&c| std::cmp::Reverse((tree.root_bonus(c.branch()), c)));
         let analyses = candidates.iter().map(|c| self.analyse(position, Root::Only(c.branch())));
         let mut analyses = analyses.collect::<Result<Vec<_>>>()?;
-        analyses.sort_by(|a, b| b.choice.value.partial_cmp(&a.choice.value).unwrap_or(Ordering::Equal));
+        analyses
+            .sort_by(|a, b| b.choice.value.partial_cmp(&a.choice.value).unwrap_or(Ordering::Equal));
         Ok(analyses)
     }
 
@@ -72,12 +73,14 @@ impl Analyst {
 
     fn analyse<G: Playable>(&mut self, position: &G, root: Root) -> Result<Analysis> {
         self.player.reset(&self.settings, self.seed)?;
-        let (choice, verdict) = self.player.search(position, root, self.limits(), &Stopwatch::start())?;
+        let (choice, verdict) =
+            self.player.search(position, root, self.limits(), &Stopwatch::start())?;
         let mut line = vec![choice.turn.clone()];
         let mut proof = None;
         if self.settings.method.algorithm != Algorithm::Uct {
             let end = self.extend_line(position, verdict, &mut line)?;
-            if !verdict.score.is_estimate || end.tree(self.settings.tree_keys()).settled().is_some() {
+            if !verdict.score.is_estimate || end.tree(self.settings.tree_keys()).settled().is_some()
+            {
                 proof = self.prove(position, root, verdict)?;
             }
         }
@@ -85,7 +88,12 @@ impl Analyst {
     }
 
     /// Adds the best replies, each from a search one turn shallower; returns where they lead.
-    fn extend_line<G: Playable>(&mut self, position: &G, verdict: Verdict, line: &mut Vec<String>) -> Result<G> {
+    fn extend_line<G: Playable>(
+        &mut self,
+        position: &G,
+        verdict: Verdict,
+        line: &mut Vec<String>,
+    ) -> Result<G> {
         let mut position = position.after(G::turn_of(verdict.branch));
         let Limits { nodes, time, .. } = self.limits();
         for depth in (1..verdict.depth).rev() {
@@ -94,7 +102,8 @@ impl Analyst {
             }
             let time = time.map(|time| time / LINE_TIME_DIVISOR);
             let limits = Limits { nodes, time, ..Limits::depth(depth) };
-            let (choice, reply) = self.player.search(&position, Root::Plain, limits, &Stopwatch::start())?;
+            let (choice, reply) =
+                self.player.search(&position, Root::Plain, limits, &Stopwatch::start())?;
             if reply.depth < depth {
                 break;
             }
@@ -104,7 +113,12 @@ impl Analyst {
         Ok(position)
     }
 
-    fn prove<G: Playable>(&self, position: &G, root: Root, verdict: Verdict) -> Result<Option<Proof>> {
+    fn prove<G: Playable>(
+        &self,
+        position: &G,
+        root: Root,
+        verdict: Verdict,
+    ) -> Result<Option<Proof>> {
         let claim = Proof::of(verdict.score.value);
         if G::SEARCHES_EVERY_BRANCH && !verdict.score.is_estimate {
             return Ok(Some(claim));

@@ -3,7 +3,9 @@
 use crate::error::Result;
 use crate::games::{Playable, TreeKeys};
 use crate::named::named_enum;
-use crate::search::{Algorithm, Doubter, Limits, Method, Root, Scheme, Searcher, Stop, Task, Value};
+use crate::search::{
+    Algorithm, Doubter, Limits, Method, Root, Scheme, Searcher, Stop, Task, Value,
+};
 
 /// The nodes that one attempt at a proof may take.
 const NODE_BUDGET: u64 = 3_000_000;
@@ -57,5 +59,6 @@ pub fn holds<G: Playable>(
         let task = Task { limits, root, seed: 0 };
         Ok(Proof::of(searcher.search(&Doubter::new(tree, claimant_moves), task)?.0.score.value))
     };
-    Ok((claim == Proof::Loss || bound(true)? == claim) && (claim == Proof::Win || bound(false)? == claim))
+    Ok((claim == Proof::Loss || bound(true)? == claim)
+        && (claim == Proof::Win || bound(false)? == claim))
 }

@@ -3,5 +3,5 @@
 mod openings;
 mod text;
 
-pub use openings::read_positions;
+pub use openings::{read_positions, visit_positions};
 pub use text::{decode, read_text, read_text_up_to};

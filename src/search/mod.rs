@@ -19,7 +19,9 @@ pub use deepen::Verdict;
 pub use limits::{Limits, MAX_DEPTH, Stop};
 pub use method::{Algorithm, Method, Scheme};
 pub use proof::Doubter;
-pub use standing::Root;
 pub use searcher::{Effort, Searcher, Task};
-pub use tree::{BestLeaf, Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Tree, Value};
+pub use standing::Root;
+pub use tree::{
+    BestLeaf, Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Tree, Value,
+};
 pub use uct::UCT_WIN;

@@ -166,8 +166,11 @@ mod tests {
     /// Rates games given as the first mover, the second, and the first mover's wins and losses.
     fn rate(players: usize, scores: &[(u32, u32, u32, u32)]) -> Ratings {
         let games = scores.iter().flat_map(|&(first, second, wins, losses)| {
-            (0..wins + losses).map(move |group| {
-                RatedGame { group, first, second, half_points: 2 * u8::from(group < wins) }
+            (0..wins + losses).map(move |group| RatedGame {
+                group,
+                first,
+                second,
+                half_points: 2 * u8::from(group < wins),
             })
         });
         Ratings::new(players, games.collect(), 2)

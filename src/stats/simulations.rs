@@ -96,7 +96,8 @@ fn sequential_tests_err_at_their_stated_rates() {
 fn the_ratio_is_finite_and_mirrors_for_any_test_that_passes_its_check() {
     for seed in 0..2000 {
         let mut random = generator(&[seed]);
-        let (model, limit) = [(Model::Normalized, 200.0), (Model::Logistic, 1000.0)][seed as usize % 2];
+        let (model, limit) =
+            [(Model::Normalized, 200.0), (Model::Logistic, 1000.0)][seed as usize % 2];
         let elo = random.random_range(0.5..=limit);
         let sprt = Sprt { elo0: -elo, elo1: elo, alpha: 0.05, beta: 0.05, model };
         let counts = [(); 5].map(|()| {
@@ -105,7 +106,10 @@ fn the_ratio_is_finite_and_mirrors_for_any_test_that_passes_its_check() {
         });
         let outcomes = Outcomes::Pairs(counts);
         let (llr, mirrored) = (sprt.llr_of(&outcomes), sprt.llr_of(&outcomes.reversed()));
-        assert!((llr + mirrored).abs() <= 1e-3 * llr.abs().max(1.0), "{sprt:?} {counts:?}: {llr} {mirrored}");
+        assert!(
+            (llr + mirrored).abs() <= 1e-3 * llr.abs().max(1.0),
+            "{sprt:?} {counts:?}: {llr} {mirrored}"
+        );
     }
 }
 

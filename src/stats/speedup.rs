@@ -35,7 +35,8 @@ pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 pub fn speedup(positions: &[Timings]) -> Estimate {
     let ratio = |t: &Timings| median(&mut t.baseline.clone()) / median(&mut t.candidate.clone());
     let value = geometric_mean(positions.iter().map(ratio));
-    let nothing_varies = matches!(positions, [one] if one.baseline.len().min(one.candidate.len()) < 2);
+    let nothing_varies =
+        matches!(positions, [one] if one.baseline.len().min(one.candidate.len()) < 2);
     if value.is_none() || nothing_varies {
         return Estimate { value, low: None, high: None };
     }
@@ -57,7 +58,8 @@ pub fn speedup(positions: &[Timings]) -> Estimate {
 
 fn resampled_median(times: &[f64], scratch: &mut Vec<f64>, random: &mut Generator) -> f64 {
     scratch.clear();
-    scratch.extend(times.iter().map(|_| times[random.random_range(0..times.len() as u32) as usize]));
+    scratch
+        .extend(times.iter().map(|_| times[random.random_range(0..times.len() as u32) as usize]));
     median(scratch)
 }
 

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outcomes::ELO_PER_DEVIATION;
 use super::Outcomes;
 use super::estimate::ELO_PER_LOGIT;
+use super::outcomes::ELO_PER_DEVIATION;
 use crate::named::named_enum;
 
 /// Stands in for a count of zero, so that a hypothesis can put weight on an unseen outcome.

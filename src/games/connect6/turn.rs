@@ -24,7 +24,8 @@ impl Turn {
 
     /// Every turn of two of `points`.
     pub fn pairs(points: &[Point]) -> impl Iterator<Item = Self> {
-        (0..points.len()).flat_map(move |i| points[..i].iter().map(move |&p| Self::new(p, points[i])))
+        (0..points.len())
+            .flat_map(move |i| points[..i].iter().map(move |&p| Self::new(p, points[i])))
     }
 
     /// The reverse of [`Turn::branch`].

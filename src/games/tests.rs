@@ -1,0 +1,193 @@
+//! What must hold for every game, and for every search of it.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Connect6, Linja, Playable, Style, TreeKeys};
+use crate::random::generator;
+use crate::search::*;
+
+const STYLES: [Style; 4] = [Style::Alex, Style::Drake, Style::Kira, Style::Neutral];
+
+fn keys(style: Style, width: usize) -> TreeKeys {
+    TreeKeys { style, width, selective: false, exhaustive: None }
+}
+
+fn candidates<T: Tree>(tree: &mut T) -> Vec<Candidate> {
+    let mut list = Vec::new();
+    tree.candidates(&mut list);
+    list.sort_by(|a, b| b.cmp(a));
+    list
+}
+
+/// A game of random candidates, which meets threats and endings, without its final position.
+fn playout<G: Playable>(seed: u64) -> Vec<G> {
+    let (mut position, mut positions) = (G::start(), Vec::new());
+    while !position.is_over() {
+        positions.push(position.clone());
+        let list = candidates(&mut position.tree(keys(Style::Neutral, 12)));
+        let pick = crate::random::combine(&[seed, positions.len() as u64]) as usize % list.len();
+        position.play(G::turn_of(list[pick].branch()));
+    }
+    positions
+}
+
+fn pick<G: Playable>(seed: u64) -> G {
+    let mut positions = playout::<G>(seed);
+    positions.swap_remove(seed as usize % positions.len())
+}
+
+/// Minimax from the textbook, sharing no code with the search.
+fn negamax<T: Tree>(tree: &T, depth: u8) -> Value {
+    match tree.settled() {
+        Some(value) => value,
+        None if depth == 0 => tree.evaluate(),
+        None => candidates(&mut tree.clone())
+            .iter()
+            .map(|&c| child_value(tree, c, depth))
+            .max()
+            .unwrap(),
+    }
+}
+
+fn child_value<T: Tree>(tree: &T, candidate: Candidate, depth: u8) -> Value {
+    let mut child = tree.clone();
+    child.play(candidate.branch());
+    -negamax(&child, depth - 1)
+}
+
+fn reference<T: Tree>(tree: &T, depth: u8) -> (Branch, Value) {
+    let scored = candidates(&mut tree.clone()).into_iter().map(|candidate| {
+        let value = child_value(tree, candidate, depth);
+        let bonus =
+            if value.abs() < DECISIVE { tree.clone().root_bonus(candidate.branch()) } else { 0 };
+        (value + bonus, candidate.branch(), value)
+    });
+    let (_, branch, value) = scored.rev().max_by_key(|&(total, ..)| total).unwrap();
+    (branch, value)
+}
+
+fn method(algorithm: Algorithm, scheme: Scheme, threads: usize, hash_mb: usize) -> Method {
+    Method { algorithm, scheme, threads, hash_mb, selective: false }
+}
+
+fn search<T: Tree>(searcher: &mut Searcher, tree: &T, depth: u8) -> (Branch, Value) {
+    let task = Task { limits: Limits::depth(depth), root: Root::Styled, seed: 0 };
+    let (verdict, _) = searcher.search(tree, task).unwrap();
+    (verdict.branch, verdict.score.value)
+}
+
+fn every_search_equals_minimax<T: Tree>(tree: &T, depth: u8) {
+    let expected = reference(tree, depth);
+    let schemes = [
+        (Scheme::Serial, 1),
+        (Scheme::Ybw, 1),
+        (Scheme::Root, 3),
+        (Scheme::Ybw, 3),
+        (Scheme::Ybw, 8),
+    ];
+    for algorithm in [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Pvs, Algorithm::Mtdf] {
+        for (scheme, threads) in schemes {
+            let method = method(algorithm, scheme, threads, usize::from(threads != 8));
+            let mut searcher = Searcher::new(method, Stop::default()).unwrap();
+            assert_eq!(search(&mut searcher, tree, depth), expected, "{method:?}");
+        }
+    }
+}
+
+fn threads_and_a_used_table_change_nothing<G: Playable>(seed: u64, width: usize, depth: u8) {
+    let searcher = |method| Searcher::new(method, Stop::default()).unwrap();
+    let mut cold = searcher(method(Algorithm::AlphaBeta, Scheme::Serial, 1, 0));
+    let mut warm = [
+        searcher(method(Algorithm::Pvs, Scheme::Ybw, 32, 1)),
+        searcher(method(Algorithm::Pvs, Scheme::Root, 8, 1)),
+        searcher(method(Algorithm::Mtdf, Scheme::Ybw, 3, 1)),
+    ];
+    for (index, position) in playout::<G>(seed).iter().enumerate().take(24) {
+        let tree = position.tree(keys(STYLES[seed as usize % 4], width));
+        // Falling depths meet the deeper entries of the search before.
+        let depth = depth - (index % 3) as u8;
+        let expected = search(&mut cold, &tree, depth);
+        for searcher in &mut warm {
+            assert_eq!(search(searcher, &tree, depth), expected, "{}", position.text());
+        }
+    }
+}
+
+fn conforms<G: Playable>(seed: u64) {
+    let keys = keys(STYLES[seed as usize % 4], 8);
+    for position in playout::<G>(seed) {
+        let text = position.text();
+        assert_eq!(G::parse(&text.to_lowercase()).unwrap().text(), text);
+        let random = position.random_branch(&mut generator(&[seed]));
+        assert_eq!(position.parse_turn(&position.turn_text(random).to_uppercase()), Ok(random));
+
+        let mut tree = position.tree(keys);
+        let list = candidates(&mut tree);
+        for candidate in &list {
+            let (branch, turn) = (candidate.branch(), G::turn_of(candidate.branch()));
+            assert_eq!(list.iter().filter(|other| other.branch() == branch).count(), 1);
+            assert_eq!(
+                position.parse_turn(&position.styled_text(turn, keys.style)),
+                Ok(turn),
+                "{text}"
+            );
+            let (fresh, undo) = (position.after(turn).tree(keys), tree.play(branch));
+            assert_eq!((tree.key(), tree.leaf()), (fresh.key(), fresh.leaf()), "{text}");
+            tree.undo(branch, undo);
+        }
+        assert_eq!(candidates(&mut tree), list);
+        if tree.settled().is_none() {
+            let plain = BestLeaf::by_playing(&mut tree, INFINITE, &mut Vec::new());
+            assert_eq!(tree.best_leaf(INFINITE, &mut Vec::new()).score, plain.score, "{text}");
+        }
+    }
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Default::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn linja_conforms(seed: u64) {
+        conforms::<Linja>(seed);
+    }
+
+    #[test]
+    fn connect6_conforms(seed: u64) {
+        conforms::<Connect6>(seed);
+    }
+
+    #[test]
+    fn every_linja_search_equals_minimax(seed: u64, style in 0..4_usize, depth in 1..=3_u8) {
+        every_search_equals_minimax(&pick::<Linja>(seed).tree(keys(STYLES[style], 0)), depth);
+    }
+
+    #[test]
+    fn every_connect6_search_equals_minimax(seed: u64, style in 0..4_usize, depth in 1..=4_u8) {
+        every_search_equals_minimax(&pick::<Connect6>(seed).tree(keys(STYLES[style], 4)), depth);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn linja_ignores_threads_and_earlier_searches(seed: u64) {
+        threads_and_a_used_table_change_nothing::<Linja>(seed, 0, 5);
+    }
+
+    #[test]
+    fn connect6_ignores_threads_and_earlier_searches(seed: u64) {
+        threads_and_a_used_table_change_nothing::<Connect6>(seed, 6, 5);
+    }
+}
