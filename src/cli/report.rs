@@ -1,11 +1,19 @@
 //! `plybench report`.
 
-use crate::error::{Error, Result};
+use std::path::PathBuf;
 
-/// Not built yet.
+use crate::error::Result;
+use crate::report;
+
+/// Redraw a results folder's tables, charts and report, playing nothing.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder that `run` or `merge` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
 
-pub fn run(_args: &Args) -> Result<()> {
-    Err(Error::Failure("`report` is not built yet".into()))
+pub fn run(args: &Args) -> Result<()> {
+    let tables = report::write(&args.folder)?;
+    super::print(&format!("{tables}\nReport: {}\n", args.folder.join(report::PAGE).display()))
 }

@@ -1,0 +1,134 @@
+//! Which charts a folder gets, and their files.
+
+mod names;
+mod players;
+mod scaling;
+mod scores;
+mod trends;
+
+use std::path::{Path, PathBuf};
+
+use super::draw::{Colour, Figure, Mark, Panel};
+use super::summary::{Contest, Study, Summary};
+use super::words::{self, NOTHING};
+use crate::error::Result;
+use crate::games::GameKind;
+use crate::named::Named;
+use names::Names;
+
+const FOLDER: &str = "charts";
+/// More rows than this fit no page.
+const MAX_ROWS: usize = 40;
+
+/// A chart's name, and what draws it if there are data for it.
+type Kind<T> = (&'static str, fn(&Names, &T) -> Option<Figure>);
+
+const OF_CONTESTS: [Kind<Contest>; 10] = [
+    ("scores", scores::matrices),
+    ("standings", players::standings),
+    ("ratings", players::ratings),
+    ("llr", trends::llr),
+    ("length-and-time", players::length_and_time),
+    ("nodes", players::nodes),
+    ("style", players::style),
+    ("regret", players::regret),
+    ("match-time-per-turn", players::time_per_turn),
+    ("match-cpu", players::cpu),
+];
+
+const OF_STUDIES: [Kind<Study>; 6] = [
+    ("time-per-turn", scaling::time_per_turn),
+    ("cpu", scaling::cpu),
+    ("speedup", trends::speedup),
+    ("lost-speedup", scaling::losses),
+    ("projection", trends::projection),
+    ("nodes-by-depth", trends::growth),
+];
+
+/// A finished chart.
+pub struct Chart {
+    /// Its path in the results folder, without the extension.
+    pub stem: PathBuf,
+    /// What it shows, for those who cannot see it.
+    pub description: String,
+    pub svg: String,
+    png: Vec<u8>,
+}
+
+impl Chart {
+    pub fn files(self) -> [(PathBuf, Vec<u8>); 2] {
+        let [svg, png] = both_files(&self.stem);
+        [(svg, self.svg.into_bytes()), (png, self.png)]
+    }
+}
+
+/// Every chart that there are data for.
+pub fn all(summary: &Summary) -> Result<Vec<Chart>> {
+    let names = [Names::for_svg(summary), Names::for_png(summary)];
+    let contests = summary.contests.iter().flat_map(|it| draw(&names, it.game, it, &OF_CONTESTS));
+    let studies = summary.studies.iter().flat_map(|it| draw(&names, it.game, it, &OF_STUDIES));
+    contests.chain(studies).collect()
+}
+
+/// The path of every chart that a folder can have.
+pub fn paths() -> impl Iterator<Item = PathBuf> {
+    let names = OF_CONTESTS.iter().map(|kind| kind.0).chain(OF_STUDIES.iter().map(|kind| kind.0));
+    names.flat_map(|name| GameKind::ALL.iter().flat_map(move |&game| both_files(&stem(game, name))))
+}
+
+fn draw<T>(names: &[Names; 2], game: GameKind, data: &T, kinds: &[Kind<T>]) -> Vec<Result<Chart>> {
+    let chart = |name: &str, vector: Figure, bitmap: Figure| {
+        let description = format!("{}. {}", vector.title, vector.subtitle);
+        Ok(Chart { stem: stem(game, name), description, svg: vector.svg()?, png: bitmap.png()? })
+    };
+    let drawn = |(name, figure): &Kind<T>| {
+        Some(chart(name, figure(&names[0], data)?, figure(&names[1], data)?))
+    };
+    kinds.iter().filter_map(drawn).collect()
+}
+
+fn stem(game: GameKind, name: &str) -> PathBuf {
+    Path::new(FOLDER).join(format!("{game}-{name}"))
+}
+
+fn both_files(stem: &Path) -> [PathBuf; 2] {
+    ["svg", "png"].map(|extension| stem.with_extension(extension))
+}
+
+/// The sentence that owns up to the rows left out of a chart, if any were.
+fn cut_note(total: usize, most: usize) -> String {
+    if total > most {
+        format!(" Only the first {most} of {total} are shown.")
+    } else {
+        String::new()
+    }
+}
+
+/// A plain bar for each value; `None` if nothing was measured.
+fn panel(
+    measure: &str,
+    values: &[(Option<f64>, Colour)],
+    text: impl Fn(f64) -> String,
+) -> Option<Panel> {
+    let mark = |&(value, colour): &(Option<f64>, Colour)| match value {
+        Some(value) => (Mark::Bar(vec![(value, colour)]), text(value)),
+        None => (Mark::Bar(Vec::new()), NOTHING.into()),
+    };
+    let panel =
+        Panel { measure: measure.into(), marks: values.iter().map(mark).collect(), reach: 0.0 };
+    values.iter().any(|(value, _)| value.is_some()).then_some(panel)
+}
+
+/// Bars of times given in milliseconds, in the unit that suits the longest.
+fn time_panel(measure: &str, values: &[(Option<f64>, Colour)]) -> Option<Panel> {
+    let (size, unit) = words::time_unit(values.iter().filter_map(|it| it.0).fold(0.0, f64::max));
+    let scaled: Vec<_> =
+        values.iter().map(|&(ms, colour)| (ms.map(|ms| ms / size), colour)).collect();
+    panel(&format!("{measure} ({unit})"), &scaled, |value| words::time(value * size))
+}
+
+fn cpu_panel(summary: &Summary, values: &[(Option<f64>, Colour)]) -> Option<Panel> {
+    let cores = summary.cores().map_or("the cores".into(), |cores| words::count(cores, "core"));
+    let panel = panel(&format!("CPU utilisation (% of {cores})"), values, words::percent)?;
+    Some(Panel { reach: 100.0, ..panel })
+}

@@ -1,0 +1,47 @@
+//! What charts call the players, and each one's colour.
+
+use std::collections::HashMap;
+
+use crate::report::draw::{Colour, font};
+use crate::report::summary::{PlayerId, Summary};
+
+const MAX_WIDTH: f64 = 150.0;
+
+pub struct Names<'a> {
+    pub summary: &'a Summary,
+    labels: Vec<String>,
+}
+
+impl<'a> Names<'a> {
+    /// The viewer of an SVG finds glyphs for any script.
+    pub fn for_svg(summary: &'a Summary) -> Self {
+        Self::new(summary, |_| true)
+    }
+
+    /// A name that the built-in font cannot draw gives way to the player's place in the config.
+    pub fn for_png(summary: &'a Summary) -> Self {
+        Self::new(summary, font::can_rasterise)
+    }
+
+    pub fn label(&self, player: PlayerId) -> String {
+        self.labels[player as usize].clone()
+    }
+
+    pub fn colour(&self, player: PlayerId) -> Colour {
+        Colour::of_player(player as usize)
+    }
+
+    fn new(summary: &'a Summary, can_draw: fn(&str) -> bool) -> Self {
+        let label = |id: PlayerId| match summary.roster.shown(id) {
+            name if can_draw(&name) => font::BODY.shorten(&name, MAX_WIDTH),
+            _ => format!("Player {}", id + 1),
+        };
+        let mut labels: Vec<String> = summary.roster.ids().map(label).collect();
+        let mut uses = HashMap::new();
+        labels.iter().for_each(|label| *uses.entry(label.clone()).or_insert(0) += 1);
+        for (label, place) in labels.iter_mut().zip(1..).filter(|(label, _)| uses[&**label] > 1) {
+            *label = format!("{label} (#{place})");
+        }
+        Self { summary, labels }
+    }
+}

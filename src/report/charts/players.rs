@@ -1,0 +1,121 @@
+//! Charts with a row for each player of a tournament.
+
+use super::{MAX_ROWS, Names, cpu_panel, cut_note, panel, time_panel};
+use crate::report::draw::{Bars, Colour, Figure, Mark, Panel};
+use crate::report::summary::{Contest, Entrant, style_measure, title};
+use crate::report::words::{self, count, fixed, percent, si};
+use crate::stats::Estimate;
+
+/// The rows of one chart.
+struct Rows<'a> {
+    names: &'a Names<'a>,
+    contest: &'a Contest,
+}
+
+pub fn standings(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = contest.has_standings().then_some(Rows { names, contest })?;
+    let marks = rows.entrants().map(|entrant| {
+        let ([losses, draws, wins], share) = (entrant.results, entrant.percent());
+        let text = format!("{} ({wins}-{draws}-{losses})", percent(share));
+        (Mark::Bar(vec![(share, names.colour(entrant.id))]), text)
+    });
+    let panel =
+        Panel { measure: "Share of the points (%)".into(), marks: marks.collect(), reach: 100.0 };
+    let subtitle = "Wins, draws and losses against other players are in brackets.";
+    rows.figure("standings", subtitle, [Some(panel)])
+}
+
+pub fn ratings(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = Rows { names, contest };
+    let marks = rows.entrants().map(|entrant| {
+        let text = words::elo(&entrant.rating, 0).replace('-', "−");
+        (Mark::Interval(entrant.rating, names.colour(entrant.id)), text)
+    });
+    let panel = Panel { measure: "Rating (Elo)".into(), marks: marks.collect(), reach: 0.0 };
+    let rated = rows.entrants().any(|entrant| entrant.rating != Estimate::default());
+    rows.figure("ratings", contest.scale_note(), [rated.then_some(panel)])
+}
+
+pub fn length_and_time(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = Rows { names, contest };
+    let turns = rows.values(|it| it.game_turns.get());
+    let length = panel("Game length (turns of both sides)", &turns, |turns| fixed(turns, 1));
+    let time = time_panel("Own thinking time per game", &rows.values(|it| it.game_ms.get()));
+    let subject =
+        if time.is_some() { "game length and time by player" } else { "game length by player" };
+    rows.means(subject, [length, time])
+}
+
+pub fn nodes(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = Rows { names, contest };
+    // A player that does not search has counted no nodes, which is nothing to draw.
+    rows.entrants().find(|entrant| entrant.turn_nodes.get() > Some(0.0))?;
+    let per_turn = panel("Nodes per turn", &rows.values(|it| it.turn_nodes.get()), si);
+    let per_second = panel("Nodes per second", &rows.values(|it| it.nodes_per_second.get()), si);
+    rows.means("nodes by player", [per_turn, per_second])
+}
+
+pub fn style(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = Rows { names, contest };
+    let (initial, rest) = style_measure(contest.game).split_at_checked(1)?;
+    let measure = initial.to_uppercase() + rest;
+    rows.means(
+        "playing style",
+        [panel(&measure, &rows.values(|it| it.style.get()), |it| fixed(it, 2))],
+    )
+}
+
+pub fn regret(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = Rows { names, contest };
+    let (measure, values) = ("Points given away per turn", rows.values(|it| it.regret.get()));
+    rows.means("regret against best play", [panel(measure, &values, |it| fixed(it, 2))])
+}
+
+pub fn time_per_turn(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = contest.mixes_threads().then_some(Rows { names, contest })?;
+    let panel = time_panel("Time per turn", &rows.values(|it| it.turn_ms.get()));
+    rows.means("time per turn in play, serial against parallel", [panel])
+}
+
+pub fn cpu(names: &Names, contest: &Contest) -> Option<Figure> {
+    let rows = contest.mixes_threads().then_some(Rows { names, contest })?;
+    let panel = cpu_panel(names.summary, &rows.values(|it| it.cpu_percent.get()));
+    rows.means("CPU utilisation in play, serial against parallel", [panel])
+}
+
+impl Rows<'_> {
+    fn entrants(&self) -> impl Iterator<Item = &Entrant> {
+        self.contest.entrants.iter().take(MAX_ROWS)
+    }
+
+    fn values(&self, figure: fn(&Entrant) -> Option<f64>) -> Vec<(Option<f64>, Colour)> {
+        self.entrants().map(|entrant| (figure(entrant), self.names.colour(entrant.id))).collect()
+    }
+
+    fn means<const N: usize>(&self, subject: &str, panels: [Option<Panel>; N]) -> Option<Figure> {
+        self.figure(subject, &format!("Means over {}.", self.contest.counted_games()), panels)
+    }
+
+    /// `None` if no panel has anything to show.
+    fn figure<const N: usize>(
+        &self,
+        subject: &str,
+        subtitle: &str,
+        panels: [Option<Panel>; N],
+    ) -> Option<Figure> {
+        let label = |entrant: &Entrant| match entrant.threads {
+            Some(threads) if self.contest.mixes_threads() => {
+                format!("{} ({})", self.names.label(entrant.id), count(threads, "thread"))
+            }
+            _ => self.names.label(entrant.id),
+        };
+        let bars = Bars {
+            title: format!("{}: {subject}", title(self.contest.game)),
+            subtitle: format!("{subtitle}{}", cut_note(self.contest.entrants.len(), MAX_ROWS)),
+            rows: self.entrants().map(label).collect(),
+            panels: panels.into_iter().flatten().collect(),
+            legend: Vec::new(),
+        };
+        (!bars.panels.is_empty()).then(|| bars.figure())
+    }
+}

@@ -1,0 +1,75 @@
+//! The Linja paper's score matrix: the first iterations, and all of them together.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use super::{MAX_ROWS, Names, cut_note};
+use crate::report::draw::{Cell, Colour, Figure, Grid, Key, grids};
+use crate::report::summary::{Contest, Meeting, Meetings, PlayerId, colours, has_points, title};
+use crate::report::words::count;
+
+/// With more players than this, only the total fits on a page.
+const MAX_WITH_ITERATIONS: usize = 6;
+/// With more than this, the scores do not fit in their cells.
+const MAX_WITH_SCORES: usize = 12;
+
+/// The paper's red and blue, pale enough to write on.
+const FIRST_WINS: Colour = Colour(0xf4a582);
+const SECOND_WINS: Colour = Colour(0x92c5de);
+const DRAW: Colour = Colour(0xe0e0e0);
+
+pub fn matrices(names: &Names, contest: &Contest) -> Option<Figure> {
+    let everyone: BTreeSet<PlayerId> = contest.total.keys().flatten().copied().collect();
+    let players: Vec<PlayerId> = match everyone.len() {
+        ..=MAX_WITH_SCORES => everyone.iter().copied().collect(),
+        _ => contest.entrants.iter().take(MAX_ROWS).map(|entrant| entrant.id).collect(),
+    };
+    let with_scores = players.len() <= MAX_WITH_SCORES;
+    let grid = |heading: String, meetings: &Meetings| {
+        let seats =
+            players.iter().flat_map(|&second| players.iter().map(move |&first| [first, second]));
+        let cell = |meeting| cell(meeting, with_scores, has_points(contest.game));
+        Grid { heading, cells: seats.map(|seats| meetings.get(&seats).map(cell)).collect() }
+    };
+    let iterations = contest.iterations.iter();
+    let mut all: Vec<Grid> = iterations
+        .filter(|_| players.len() <= MAX_WITH_ITERATIONS && contest.iterations.len() > 1)
+        .map(|(number, meetings)| grid(format!("Iteration {number}"), meetings))
+        .collect();
+    all.push(grid(format!("Total of {}", count(contest.games, "game")), &contest.total));
+
+    let reading = if with_scores {
+        "A cell has the second player's score, then the first player's, summed in the total. \
+         Its colour shows who won more of its games."
+    } else {
+        "Players are in the order of the standings. A cell's colour shows who won more of its games."
+    };
+    let [first, second] = colours(contest.game);
+    let roles = [format!("Second player ({second})"), format!("First player ({first})")];
+    let legend = [
+        (FIRST_WINS, "First player (column) wins"),
+        (SECOND_WINS, "Second player (row) wins"),
+        (DRAW, "Even"),
+    ];
+    Some(grids(
+        [
+            &format!("{}: score matrix", title(contest.game)),
+            &format!("{reading}{}", cut_note(everyone.len(), players.len())),
+        ],
+        &players.iter().map(|&player| names.label(player)).collect::<Vec<_>>(),
+        [&roles[0], &roles[1]],
+        &all,
+        &legend.map(|(colour, label)| (Key::Patch(colour), label.to_owned())),
+    ))
+}
+
+fn cell(meeting: &Meeting, with_scores: bool, has_points: bool) -> Cell {
+    let colour = match meeting.half_points[0].cmp(&meeting.half_points[1]) {
+        Ordering::Greater => FIRST_WINS,
+        Ordering::Less => SECOND_WINS,
+        Ordering::Equal => DRAW,
+    };
+    let [first, second] =
+        if has_points { meeting.scores } else { meeting.half_points.map(|half| half as f64 / 2.0) };
+    Cell { text: if with_scores { format!("{second}/{first}") } else { String::new() }, colour }
+}

@@ -1,0 +1,173 @@
+//! Charts of one quantity against another: threads, depth, or the pairs played.
+
+use super::scaling::scheme_colour;
+use super::{Names, cut_note};
+use crate::games::GameKind;
+use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Marker, Series};
+use crate::report::papers::{CONNECT6_SPEEDUP, LINJA_TREE};
+use crate::report::summary::{Contest, Projection, SetUp, Study, title};
+use crate::report::words::{count, fixed, rounded, times};
+
+/// More lines than this cannot be told apart.
+const MAX_SERIES: usize = 12;
+/// As many points as a line can show.
+const MAX_POINTS: usize = 600;
+const PROJECTED_THREADS: [f64; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];
+const IDEAL: Key = Key::Dashes(Colour::MUTED, None);
+const PAPER: Key = Key::Point(Colour::INK, Marker(3));
+
+pub fn llr(names: &Names, contest: &Contest) -> Option<Figure> {
+    let pairing = contest.pairings.first()?;
+    let test = pairing.test.as_ref().filter(|test| test.path.len() > 1)?;
+    let ([player, opponent], last) = (pairing.players, test.path.len() - 1);
+    let shown = (0..last).step_by(last.div_ceil(MAX_POINTS)).chain([last]);
+    let path = shown.map(|pairs| (pairs as f64, test.path[pairs])).collect();
+    let x = Axis::linear("Distinct pairs of games", [last as f64], 8).whole();
+
+    let (lower, upper) = test.sprt.bounds();
+    let bound = |verdict: &str, llr: f64, colour| {
+        let label = format!("{verdict} at {}", fixed(llr, 2).replace('-', "−"));
+        Series::new(label, Key::Dashes(colour, None), vec![(0.0, llr), (f64::MAX, llr)])
+    };
+    let series = vec![
+        Series::new("LLR", Key::Line(names.colour(player), None), path),
+        bound("Accept H1", upper, Colour::INK),
+        bound("Accept H0", lower, Colour::of_series(0)),
+    ];
+    let [player, opponent] = [player, opponent].map(|id| names.label(id));
+    let sprt = test.sprt;
+    let lines = Lines {
+        title: format!("{}: sequential test of {player} against {opponent}", title(contest.game)),
+        subtitle: format!(
+            "H0: {player} leads by {}. H1: by {}, in {} Elo. Verdict: {}.",
+            sprt.elo0,
+            sprt.elo1,
+            sprt.model,
+            test.verdict()
+        ),
+        y: Axis::linear("Log-likelihood ratio", Series::ys(&series).map(|llr| 1.05 * llr), 8),
+        x,
+        series,
+    };
+    Some(lines.figure())
+}
+
+pub fn speedup(names: &Names, study: &Study) -> Option<Figure> {
+    let schemes = study.deepest().enumerate().flat_map(|(searcher, all)| {
+        let parallel = all.chunk_by(|a, b| a.scheme == b.scheme).filter(|it| !it[0].is_serial());
+        parallel.map(move |set_ups| (searcher, set_ups))
+    });
+    let line = |(searcher, set_ups): (usize, &[SetUp])| {
+        let point = |it: &SetUp| Some((it.threads as f64, it.speedup.value?));
+        let interval = |it: &SetUp| Some((it.threads as f64, it.speedup.low?, it.speedup.high?));
+        let (label, colour, marker) = look(names, study, searcher, &set_ups[0]);
+        Series {
+            label,
+            key: Key::Line(colour, Some(marker)),
+            points: set_ups.iter().filter_map(point).collect(),
+            intervals: set_ups.iter().filter_map(interval).collect(),
+        }
+    };
+    let mut series: Vec<Series> = schemes.map(line).filter(|it| !it.points.is_empty()).collect();
+    let cut = cut_note(series.len(), MAX_SERIES);
+    series.truncate(MAX_SERIES);
+    let most = Series::xs(&series).reduce(f64::max)?;
+
+    // No thread beyond the cores can add anything.
+    let cores = names.summary.cores().map_or(most, |cores| most.min(cores as f64));
+    let ideal = vec![(1.0, 1.0), (cores, cores), (most, cores)];
+    let x = Axis::at("Threads", Series::xs(&series).chain([1.0]), false);
+    series.insert(0, Series::new("Ideal", IDEAL, ideal));
+    let crowded = (most > cores).then(|| {
+        format!(" Beyond {} there are more threads than cores.", count(cores as u64, "thread"))
+    });
+    let lines = Lines {
+        title: format!("{}: speed-up against threads", title(study.game)),
+        subtitle: format!(
+            "{}. Bars are 95% intervals.{}{cut}",
+            study.setting(|player| names.label(player), true),
+            crowded.unwrap_or_default()
+        ),
+        y: Axis::linear("Speed-up over serial search (×)", Series::ys(&series), 8),
+        x,
+        series,
+    };
+    Some(lines.figure())
+}
+
+pub fn projection(names: &Names, study: &Study) -> Option<Figure> {
+    let projections = study.projections();
+    let line = |projection: &Projection| {
+        let set_up = projection.set_up;
+        let is_own =
+            |all: &[SetUp]| (all[0].player, all[0].search) == (set_up.player, set_up.search);
+        let (label, colour, marker) =
+            look(names, study, study.searchers().position(is_own)?, set_up);
+        let point = |threads: f64| Some((threads, projection.speedup(threads)?));
+        let points = PROJECTED_THREADS.into_iter().filter_map(point).collect();
+        Some(Series::new(format!("{label}, projected"), Key::Dashes(colour, Some(marker)), points))
+    };
+    let mut series: Vec<Series> = projections.iter().filter_map(line).take(MAX_SERIES).collect();
+    series.first()?;
+    let paper = format!("The Connect6 paper: {} on 4 cores, measured", times(CONNECT6_SPEEDUP.1));
+    series.insert(0, Series::new("Ideal", IDEAL, PROJECTED_THREADS.map(|it| (it, it)).into()));
+    series.push(Series::new(paper, PAPER, vec![CONNECT6_SPEEDUP]));
+    let lines = Lines {
+        title: format!("{}: projected speed-up, not measured", title(study.game)),
+        subtitle: format!(
+            "{}. From the work and the critical path in nodes on one thread. It leaves out the cost \
+             of sharing work, and the extra nodes that real threads search.{}",
+            study.setting(|player| names.label(player), true),
+            cut_note(projections.len(), MAX_SERIES)
+        ),
+        x: Axis::at("Threads (log scale)", PROJECTED_THREADS, true),
+        y: Axis::logarithmic(
+            "Projected speed-up (×, log scale)",
+            2.0,
+            Series::ys(&series).chain([1.0]),
+        ),
+        series,
+    };
+    Some(lines.figure())
+}
+
+pub fn growth(names: &Names, study: &Study) -> Option<Figure> {
+    let growths = study.growths();
+    let several_players = growths.iter().any(|it| it.set_up.player != growths[0].set_up.player);
+    let lines = growths.iter().take(MAX_SERIES).enumerate().map(|(index, growth)| {
+        let set_up = growth.set_up;
+        let name = study.searcher_or_search(set_up, &names.label(set_up.player));
+        let (colour, marker) = match several_players {
+            true => (names.colour(set_up.player), Marker(set_up.search as usize)),
+            false => (Colour::of_series(index), Marker(index)),
+        };
+        let label = format!("{name} (b = {})", rounded(growth.branching_factor()));
+        Series::new(label, Key::Line(colour, Some(marker)), growth.nodes.clone())
+    });
+    let mut series: Vec<Series> = lines.collect();
+    series.first()?;
+    let counted_apart = (study.game == GameKind::Linja).then(|| {
+        series.push(Series::new("The Linja paper's minimax", PAPER, vec![LINJA_TREE]));
+        " The paper tells pieces apart, and so counts about 140 turns at the start where 33 differ."
+    });
+    let lines = Lines {
+        title: format!("{}: nodes against depth", title(study.game)),
+        subtitle: format!(
+            "{}. Geometric means of the serial search; b is the effective branching factor.{}{}",
+            study.setting(|player| names.label(player), false),
+            counted_apart.unwrap_or_default(),
+            cut_note(growths.len(), MAX_SERIES)
+        ),
+        x: Axis::at("Depth (turns)", Series::xs(&series), false),
+        y: Axis::logarithmic("Nodes per search (log scale)", 10.0, Series::ys(&series)),
+        series,
+    };
+    Some(lines.figure())
+}
+
+/// A scheme's label, colour and marker. With several players or searches, the marker tells those apart.
+fn look(names: &Names, study: &Study, searcher: usize, set_up: &SetUp) -> (String, Colour, Marker) {
+    let (name, scheme) = (study.searcher(set_up, &names.label(set_up.player)), set_up.scheme);
+    let marker = Marker(if name.is_empty() { scheme as usize - 1 } else { searcher });
+    (format!("{name} {scheme}").trim_start().into(), scheme_colour(scheme), marker)
+}

@@ -1,0 +1,113 @@
+//! A range of values with round ticks.
+
+use super::figure::{Anchor, LINE_HEIGHT};
+use super::font::{BODY, SMALL};
+use super::{Colour, Figure};
+use crate::report::words::{fixed, si};
+
+/// Maps values to places along one side of a chart.
+#[derive(Debug, Clone)]
+pub struct Axis {
+    pub(super) title: String,
+    pub(super) ticks: Vec<(f64, String)>,
+    low: f64,
+    high: f64,
+    logarithmic: bool,
+}
+
+impl Axis {
+    /// An axis that holds zero and every one of `values`, in about `steps` steps.
+    pub fn linear(title: &str, values: impl IntoIterator<Item = f64>, steps: u32) -> Self {
+        let (low, high) = extent(values.into_iter().chain([0.0]));
+        let high = if high > low { high } else { 1.0 };
+        let rough = (high - low) / f64::from(steps);
+        let power = 10_f64.powf(rough.log10().floor());
+        let multiple = [1.0, 2.0, 5.0].into_iter().find(|m| m * power >= rough * (1.0 - 1e-9));
+        let step = power * multiple.unwrap_or(10.0);
+        let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
+        let decimals = (-step.log10() - 1e-9).ceil().max(0.0) as usize;
+        let tick = |index: i64| {
+            let value = index as f64 * step;
+            let text = if step >= 5000.0 { si(value) } else { fixed(value, decimals) };
+            (value, text.replace('-', "−"))
+        };
+        let ticks = (first as i64..=last as i64).map(tick).collect();
+        Self {
+            title: title.into(),
+            ticks,
+            low: first * step,
+            high: last * step,
+            logarithmic: false,
+        }
+    }
+
+    /// An axis from one power of `base` to another that holds all the positive `values`.
+    pub fn logarithmic(title: &str, base: f64, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = extent(values.into_iter().map(|value| value.log(base)));
+        let first = (low + 1e-9).floor() as i32;
+        let last = ((high - 1e-9).ceil() as i32).max(first + 1);
+        let ticks = (first..=last).map(|power| base.powi(power)).map(|value| (value, si(value)));
+        let [low, high] = [first, last].map(|power| base.powi(power).log10());
+        Self { title: title.into(), ticks: ticks.collect(), low, high, logarithmic: true }
+    }
+
+    /// An axis with a tick at each of the whole `values`, and a little room at both ends.
+    pub fn at(title: &str, values: impl IntoIterator<Item = f64>, logarithmic: bool) -> Self {
+        let mut values: Vec<f64> = values.into_iter().collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        let (low, high) = extent(values.iter().map(|&x| if logarithmic { x.log10() } else { x }));
+        let room = if high > low { (high - low) * 0.06 } else { 1.0 };
+        let ticks = values.into_iter().map(|value| (value, fixed(value, 0))).collect();
+        Self { title: title.into(), ticks, low: low - room, high: high + room, logarithmic }
+    }
+
+    /// Drops the ticks between whole numbers, for an axis that counts things.
+    pub fn whole(mut self) -> Self {
+        self.ticks.retain(|(value, _)| (value - value.round()).abs() < 1e-9);
+        self.ticks.iter_mut().for_each(|(_, text)| *text = text.trim_end_matches(".0").into());
+        self
+    }
+
+    /// Where `value` lies when the axis runs from `start` to `end`.
+    pub(super) fn place(&self, value: f64, (start, end): (f64, f64)) -> f64 {
+        let value = if self.logarithmic { value.log10() } else { value };
+        let share = (value - self.low) / (self.high - self.low);
+        start + if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) } * (end - start)
+    }
+}
+
+/// The least and the greatest of the finite `values`; zeros if there are none.
+fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
+    let finite = values.filter(|value| value.is_finite()).map(|value| (value, value));
+    finite.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+}
+
+impl Figure {
+    /// Draws `axis` from `span.0` to `span.1` along the figure's lower edge, with grid lines up to
+    /// `top`, and returns the height that its labels take.
+    pub(super) fn bottom_axis(&mut self, axis: &Axis, span: (f64, f64), top: f64) -> f64 {
+        let (bottom, mut taken) = (self.height, f64::NEG_INFINITY);
+        for (value, text) in &axis.ticks {
+            let (x, half) = (axis.place(*value, span), SMALL.width(text) / 2.0);
+            self.rule((x, top), (x, bottom), 0.7, Colour::FAINT);
+            if x - half > taken + 6.0 {
+                self.rule((x, bottom), (x, bottom + 4.0), 0.7, Colour::MUTED);
+                self.text(text, (x, bottom + 14.0), Anchor::Middle, SMALL);
+                taken = x + half;
+            }
+        }
+        self.rule((span.0, bottom), (span.1, bottom), 0.7, Colour::MUTED);
+        let mut height = 26.0;
+        for line in BODY.wrap(&axis.title, span.1 - span.0 + 50.0) {
+            self.text(
+                &line,
+                (span.0.midpoint(span.1), bottom + height + 8.0),
+                Anchor::Middle,
+                BODY,
+            );
+            height += LINE_HEIGHT;
+        }
+        height
+    }
+}

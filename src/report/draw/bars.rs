@@ -1,0 +1,157 @@
+//! Charts with a labelled row for each thing compared: bars, stacked bars and intervals.
+
+use super::figure::{Anchor, MARGIN, WIDTH};
+use super::font::{BODY, SMALL};
+use super::{Axis, Colour, Figure, Key, Marker};
+use crate::stats::Estimate;
+
+const MIN_PLOT_WIDTH: f64 = 140.0;
+const GAP: f64 = 8.0;
+
+/// What one row shows in one panel.
+#[derive(Debug, Clone)]
+pub enum Mark {
+    /// Lengths laid end to end from zero, the negative ones to the left. A plain bar has one.
+    Bar(Vec<(f64, Colour)>),
+    /// A point with its error bar. An open end becomes an arrow.
+    Interval(Estimate, Colour),
+}
+
+/// One measure of every row.
+pub struct Panel {
+    /// The measure's name and unit.
+    pub measure: String,
+    /// Each row's mark, and the figure printed beside it.
+    pub marks: Vec<(Mark, String)>,
+    /// A value that the axis must reach, such as 100%.
+    pub reach: f64,
+}
+
+/// Panels side by side that share their rows.
+pub struct Bars {
+    pub title: String,
+    pub subtitle: String,
+    pub rows: Vec<String>,
+    pub panels: Vec<Panel>,
+    pub legend: Vec<(Key, String)>,
+}
+
+impl Mark {
+    fn extremes(&self) -> [f64; 2] {
+        match self {
+            Self::Bar(parts) => [f64::min, f64::max]
+                .map(|side| parts.iter().map(|(length, _)| side(*length, 0.0)).sum()),
+            Self::Interval(estimate, _) => {
+                [estimate.low, estimate.high].map(|end| end.or(estimate.value).unwrap_or(0.0))
+            }
+        }
+    }
+}
+
+impl Panel {
+    fn text_width(&self) -> f64 {
+        SMALL.widest(self.marks.iter().map(|(_, text)| text)) + 2.0 * GAP
+    }
+
+    fn axis(&self, width: f64) -> Axis {
+        // An arrow needs room beyond the bound that it starts from.
+        let extremes = self.marks.iter().flat_map(|(mark, _)| match mark {
+            Mark::Interval(Estimate { low: Some(end), high: None, .. }, _) => {
+                [*end, end.abs().max(mark.extremes()[1]) * 1.3 + 1.0]
+            }
+            Mark::Interval(Estimate { low: None, high: Some(end), .. }, _) => {
+                [*end, (-end.abs()).min(mark.extremes()[0]) * 1.3 - 1.0]
+            }
+            _ => mark.extremes(),
+        });
+        Axis::linear(
+            &self.measure,
+            extremes.chain([self.reach]),
+            (width / 50.0).clamp(4.0, 8.0) as u32,
+        )
+    }
+}
+
+impl Bars {
+    pub fn figure(&self) -> Figure {
+        let left = MARGIN + BODY.widest(&self.rows) + GAP;
+        let texts: f64 = self.panels.iter().map(Panel::text_width).sum();
+        let count = self.panels.len() as f64;
+        let plot_width = ((WIDTH - left - texts - GAP) / count).max(MIN_PLOT_WIDTH);
+        let width = left + texts + count * plot_width + GAP;
+        let mut figure = Figure::new(&self.title, &self.subtitle, width);
+
+        let (top, pitch) = (figure.height, if self.rows.len() > 12 { 19.0 } else { 28.0 });
+        let middle = |row: usize| top + (row as f64 + 0.5) * pitch;
+        for (row, label) in self.rows.iter().enumerate() {
+            figure.text(label, (left - GAP, middle(row)), Anchor::End, BODY);
+        }
+        figure.height += self.rows.len() as f64 * pitch + 3.0;
+
+        let (mut start, mut below) = (left, 0.0);
+        for panel in &self.panels {
+            let (axis, span) = (panel.axis(plot_width), (start, start + plot_width));
+            below = figure.bottom_axis(&axis, span, top).max(below);
+            let x = |value| axis.place(value, span);
+            figure.rule((x(0.0), top), (x(0.0), figure.height), 0.7, Colour::MUTED);
+            for (row, (mark, text)) in panel.marks.iter().enumerate() {
+                let y = middle(row);
+                let end = match mark {
+                    Mark::Bar(parts) => bar(&mut figure, parts, x, y, 0.33 * pitch),
+                    Mark::Interval(estimate, colour) => {
+                        interval(&mut figure, estimate, *colour, x, y);
+                        span.1 + 3.0
+                    }
+                };
+                figure.text(text, (end + 5.0, y), Anchor::Start, SMALL);
+            }
+            start = span.1 + panel.text_width();
+        }
+        figure.height += below;
+        figure.finish(&self.legend)
+    }
+}
+
+/// Returns the bar's right end.
+fn bar(
+    figure: &mut Figure,
+    parts: &[(f64, Colour)],
+    x: impl Fn(f64) -> f64,
+    y: f64,
+    half: f64,
+) -> f64 {
+    let mut ends = [0.0; 2];
+    for &(length, colour) in parts.iter().filter(|(length, _)| *length != 0.0) {
+        let end = &mut ends[usize::from(length > 0.0)];
+        figure.rectangle((x(*end), y - half), (x(*end + length), y + half), colour);
+        *end += length;
+    }
+    x(ends[1])
+}
+
+fn interval(
+    figure: &mut Figure,
+    estimate: &Estimate,
+    colour: Colour,
+    x: impl Fn(f64) -> f64,
+    y: f64,
+) {
+    if estimate.low.or(estimate.high).is_some() {
+        let ends = [(estimate.low, f64::MIN, 6.0), (estimate.high, f64::MAX, -6.0)];
+        let [left, right] = ends.map(|(end, edge, barb)| {
+            let at = x(end.unwrap_or(edge));
+            if end.is_some() {
+                figure.rule((at, y - 4.0), (at, y + 4.0), 2.0, colour);
+            } else {
+                for side in [-4.0, 4.0] {
+                    figure.trace(Key::Line(colour, None), &[(at + barb, y + side), (at, y)]);
+                }
+            }
+            at
+        });
+        figure.rule((left, y), (right, y), 2.0, colour);
+    }
+    if let Some(value) = estimate.value {
+        figure.mark(Key::Point(colour, Marker(0)), (x(value), y));
+    }
+}

@@ -1,0 +1,135 @@
+//! Whatever about a run could make a reader take its numbers for more than they are.
+
+use crate::report::summary::{Contest, Study, Summary, title};
+use crate::report::words::{count, list, time, whole};
+use crate::results::Shard;
+use crate::stats::{MAX_RATED_PLAYERS, Scale, Verdict};
+
+/// Below this, waking the threads and reading the clocks are a large part of a search's time.
+const SHORTEST_SOUND_MS: f64 = 5.0;
+
+pub fn all(summary: &Summary) -> Vec<String> {
+    let mut caveats: Vec<String> =
+        extent(summary).into_iter().chain(timing(summary)).flatten().collect();
+    for contest in &summary.contests {
+        caveats.extend(of_contest(summary, contest).into_iter().flatten());
+    }
+    caveats.extend(summary.studies.iter().flat_map(of_study).flatten());
+    caveats
+}
+
+/// Whether the folder holds all that its config asks for.
+fn extent(summary: &Summary) -> [Option<String>; 2] {
+    let manifest = &summary.manifest;
+    let (shard, found) = (manifest.shard, summary.contests.iter().map(|it| it.games).sum::<u64>());
+    let mut tests = summary.contests.iter().flat_map(|it| &it.pairings).flat_map(|it| &it.test);
+    let stopped_early = tests.any(|test| test.verdict() != Verdict::Undecided);
+    let planned = (manifest.plan.tournament.as_ref().filter(|_| !stopped_early))
+        .map(|plan| plan.games_per_iteration().saturating_mul(shard.share(plan.iterations)));
+    let so_far = planned.filter(|&planned| planned != found).map(|planned| {
+        format!("games.csv has {} of the {} planned", whole(found), count(planned, "game"))
+    });
+    let unfinished = "This run is not finished";
+    let completeness = match (manifest.finished, so_far) {
+        (false, Some(so_far)) => Some(format!("{unfinished}: {so_far}. Run it again to go on.")),
+        (false, None) => Some(format!("{unfinished}. Run it again to go on.")),
+        (true, so_far) => so_far.map(|so_far| format!("The run finished, yet {so_far}.")),
+    };
+    let part = (shard != Shard::WHOLE)
+        .then(|| format!("This is shard {shard} only. `plybench merge` joins it to the others."));
+    [completeness, part]
+}
+
+/// Whether the times can be trusted.
+fn timing(summary: &Summary) -> [Option<String>; 3] {
+    let (machines, jobs) = (&summary.manifest.machines, summary.manifest.jobs);
+    let entrants = summary.contests.iter().flat_map(|contest| &contest.entrants);
+    let threads = entrants.filter_map(|entrant| entrant.threads).max().unwrap_or(0);
+    [
+        machines.iter().any(|machine| machine.build == "debug").then(|| {
+            "A debug build took these times. Build with `--release` before quoting them.".into()
+        }),
+        (machines.len() > 1).then(|| {
+            format!("Times and CPU shares are pooled from {} different machines.", machines.len())
+        }),
+        summary.oversubscribes(jobs.saturating_mul(threads)).then(|| {
+            format!(
+                "The tournament ran {} at once with up to {} each, which is more than the cores; \
+                 its times include waiting for one.",
+                count(jobs, "game"),
+                count(threads, "thread")
+            )
+        }),
+    ]
+}
+
+fn of_contest(summary: &Summary, contest: &Contest) -> [Option<String>; 7] {
+    let game = title(contest.game);
+    let games = |number: u64| count(number, &format!("{game} game"));
+    let duplicates = contest.duplicate_games();
+    let forfeits = contest.forfeits.iter().map(|(how, &n)| format!("{} by `{how}`", whole(n)));
+    let [recorded, found] = contest.turns;
+    let has_turns = found > 0 || summary.manifest.plan.tournament.is_some();
+    [
+        (duplicates > 0).then(|| {
+            format!(
+                "Duplicates: {} repeated earlier ones turn for turn. They are in the wins and \
+                 losses, but count only once in Elo, intervals and tests.",
+                games(duplicates)
+            )
+        }),
+        (contest.repeated_self_play > 0).then(|| {
+            format!("Duplicates in self-play: {}.", games(contest.repeated_self_play))
+        }),
+        (contest.entrants.len() > MAX_RATED_PLAYERS && contest.scale != Scale::Common).then(|| {
+            format!("No more than {} can be rated together.", count(MAX_RATED_PLAYERS, "player"))
+        }),
+        (contest.unpaired > 0).then(|| {
+            format!(
+                "Elo, intervals and tests leave out {} whose partner with colours swapped is missing.",
+                games(contest.unpaired)
+            )
+        }),
+        (!contest.forfeits.is_empty()).then(|| {
+            let total = games(contest.forfeits.values().sum());
+            format!("{total} ended in a forfeit, which counts as a loss: {}.", list(forfeits))
+        }),
+        contest.unplayable.as_ref().map(|(number, cause)| {
+            format!("The style measure leaves out {} that cannot be replayed ({cause}).", games(*number))
+        }),
+        (has_turns && found != recorded).then(|| {
+            format!(
+                "turns.csv has {} for {game}, but the games had {}; figures per turn rest on those rows.",
+                count(found, "row"),
+                count(recorded, "turn")
+            )
+        }),
+    ]
+}
+
+fn of_study(study: &Study) -> [Option<String>; 3] {
+    let game = title(study.game);
+    let parallel = study.deepest().filter(|set_ups| set_ups.iter().any(|it| !it.is_serial()));
+    let shortest = parallel.filter_map(|set_ups| set_ups[0].wall_ms.get()).reduce(f64::min);
+    let differing: u64 =
+        study.set_ups.iter().filter(|it| it.is_exact()).map(|it| it.compared[1]).sum();
+    [
+        (differing > 0).then(|| {
+            format!(
+                "{} of {game} returned another value or turn than the serial search, so the times \
+                 are not of equal work.",
+                count(differing, "timed search")
+            )
+        }),
+        shortest.filter(|&ms| ms < SHORTEST_SOUND_MS).map(|ms| {
+            format!(
+                "The serial {game} search took only {} a position, too short to show what threads \
+                 can do. Raise the depth.",
+                time(ms)
+            )
+        }),
+        (study.positions == 1).then(|| {
+            format!("One {game} position was timed; its intervals say nothing about others.")
+        }),
+    ]
+}

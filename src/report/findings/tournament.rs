@@ -1,0 +1,106 @@
+//! What a tournament in one game shows.
+
+use crate::report::figures::{lead_sentence, test_sentence};
+use crate::report::summary::{Contest, Entrant, Pairing, Summary, colours, style_measure};
+use crate::report::words::{self, count, fixed, list, percent, time, whole};
+use crate::stats::{Lead, Verdict};
+
+/// With more pairings than this, only those at the top get a sentence.
+const MAX_SENTENCES: usize = 10;
+const MAX_LISTED_PLAYERS: usize = 6;
+
+/// Who is ahead of whom.
+pub fn strength(summary: &Summary, contest: &Contest) -> Vec<String> {
+    if !contest.has_standings() {
+        return vec![format!(
+            "Nobody can be ranked from {}.",
+            count(contest.games, "self-play game")
+        )];
+    }
+    if let [pairing @ Pairing { test: Some(test), .. }] = &contest.pairings[..] {
+        let names = pairing.players.map(|id| summary.roster.shown(id));
+        let verdict = test_sentence([&names[0], &names[1]], &test.sprt, test.llr());
+        let pairs = count(test.path.len() - 1, "distinct pair");
+        let rest = match test.verdict() {
+            Verdict::Undecided => format!("It has had {pairs}; raise `iterations` to go on."),
+            _ => format!(
+                "It stopped after {pairs}. Stopping at a bound tends to exaggerate the Elo."
+            ),
+        };
+        return vec![format!("{verdict} {rest}")];
+    }
+
+    let entrants = &contest.entrants;
+    let ranked = |gap: usize| entrants.iter().zip(&entrants[gap..]);
+    let met = |(a, b): (&Entrant, &Entrant)| contest.pairing(a.id, b.id);
+    let nearest_first = (1..entrants.len()).flat_map(ranked).filter_map(met);
+    let sentence = |pairing: Pairing| {
+        let behind = pairing.outcomes.score().is_some_and(|score| score < 0.5);
+        let pairing = if behind { pairing.reversed() } else { pairing };
+        let names = pairing.players.map(|id| summary.roster.shown(id));
+        lead_sentence([&names[0], &names[1]], &pairing.outcomes)
+    };
+    if contest.pairings.len() <= MAX_SENTENCES {
+        return nearest_first.map(sentence).collect();
+    }
+    let is_settled = |it: &&Pairing| matches!(it.outcomes.lead(), Lead::Ahead | Lead::Behind);
+    let overview = format!(
+        "{} heads the standings of {}. The games tell the two players apart in {} of {}; among \
+         equal players up to one pairing in twenty would pass by luck. Near the top:",
+        summary.roster.shown(entrants[0].id),
+        count(entrants.len(), "player"),
+        whole(contest.pairings.iter().filter(is_settled).count() as u64),
+        count(contest.pairings.len(), "pairing"),
+    );
+    [overview].into_iter().chain(nearest_first.take(MAX_SENTENCES / 2).map(sentence)).collect()
+}
+
+/// The sides, the styles and the cost.
+pub fn play(summary: &Summary, contest: &Contest) -> Vec<String> {
+    let ranking = |figure: fn(&Entrant) -> Option<f64>, text: fn(f64) -> String| {
+        let mut known: Vec<_> =
+            contest.entrants.iter().filter_map(|it| Some((figure(it)?, it.id))).collect();
+        known.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let item =
+            |&(value, id): &(f64, _)| format!("{} for {}", text(value), summary.roster.shown(id));
+        match &known[..] {
+            [] => None,
+            [least, .., most] if known.len() > MAX_LISTED_PLAYERS => {
+                Some(format!("between {} and {}", item(least), item(most)))
+            }
+            all => Some(list(all.iter().map(item))),
+        }
+    };
+    let measure = style_measure(contest.game);
+    let sentences = [
+        advantage(contest),
+        ranking(|it| it.style.get(), |it| fixed(it, 2)).map(|it| format!("The {measure} is {it}.")),
+        ranking(|it| it.regret.get(), |it| fixed(it, 2))
+            .map(|it| format!("What a turn gives away against best play averages {it}.")),
+        ranking(|it| it.turn_ms.get(), time).map(|it| format!("The mean time per turn is {it}.")),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn advantage(contest: &Contest) -> Option<String> {
+    let counted = |players: &[u32; 2]| players[0] != players[1] || !contest.has_standings();
+    let meetings = || contest.total.iter().filter(|(players, _)| counted(players)).map(|it| it.1);
+    let games: u64 = meetings().map(|meeting| meeting.games()).sum();
+    let half_points: u64 = meetings().map(|meeting| meeting.half_points[0]).sum();
+    let worth = match contest.advantage {
+        Some(advantage) if advantage.error().is_some() => {
+            let excludes_zero = advantage.low > Some(0.0) || advantage.high < Some(0.0);
+            let doubt = if excludes_zero { "" } else { ", which may be luck" };
+            format!("The first mover's advantage is {} Elo{doubt}.", words::elo(&advantage, 0))
+        }
+        _ => "These games cannot put the first mover's advantage in Elo.".into(),
+    };
+    (games > 0).then(|| {
+        format!(
+            "The first player ({}) took {} of the points in {}. {worth}",
+            colours(contest.game)[0],
+            percent(50.0 * half_points as f64 / games as f64),
+            contest.counted_games(),
+        )
+    })
+}

@@ -1,0 +1,95 @@
+//! `report.html`: one file that needs nothing else, and runs no script.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::charts::Chart;
+use super::findings::Topic;
+use super::summary::{Summary, title};
+use super::table::Table;
+use super::words::{count, list, plain};
+use super::{method, papers, tables};
+
+/// Longer cells may break across lines.
+const MAX_UNBROKEN: usize = 32;
+
+pub fn html(summary: &Summary, findings: &[Topic], charts: &[Chart]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "plybench report" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "plybench report" }
+                p.note { (contents(summary)) }
+                nav {
+                    a href="#findings" { "Findings" }
+                    a href="#tables" { "Tables" }
+                    a href="#charts" { "Charts" }
+                    a href="#method" { "Method and machine" }
+                }
+                h2 #findings { "Findings" }
+                @for topic in findings {
+                    h3 { (topic.heading) }
+                    ul { @for sentence in &topic.sentences { li { (plain(sentence)) } } }
+                }
+                h2 #tables { "Tables" }
+                @for each in tables::for_page(summary) { (table(&each)) }
+                h2 #charts { "Charts" }
+                @for chart in charts {
+                    figure {
+                        div.scroll role="img" aria-label=(chart.description) { (PreEscaped(&chart.svg)) }
+                        figcaption.note { (chart.stem.display()) ".svg and .png" }
+                    }
+                }
+                h2 #method { "Method and machine" }
+                @for paragraph in method::paragraphs(summary) { p { (plain(&paragraph)) } }
+                @if let Some(players) = method::players(summary) { (table(&players)) }
+                h3 { "The papers" }
+                ul { @for citation in papers::CITATIONS { li { (citation) } } }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn contents(summary: &Summary) -> String {
+    let games =
+        summary.contests.iter().map(|it| count(it.games, &format!("{} game", title(it.game))));
+    let searches = summary
+        .studies
+        .iter()
+        .map(|study| count(study.searches(), &format!("timed {} search", title(study.game))));
+    match list(games.chain(searches)) {
+        nothing if nothing.is_empty() => "The folder has no results yet.".into(),
+        contents => format!("From {contents}."),
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let class = |column: usize, text: &str| {
+        let long = text.chars().count() > MAX_UNBROKEN;
+        if long { Some("long") } else { (column < table.labels).then_some("label") }
+    };
+    html! {
+        h3 { (plain(&table.title)) }
+        div.scroll {
+            table {
+                thead { tr {
+                    @for (column, text) in table.lines[0].iter().enumerate() {
+                        th scope="col" class=[class(column, text)] { (plain(text)) }
+                    }
+                } }
+                tbody { @for row in &table.lines[1..] { tr {
+                    @for (column, text) in row.iter().enumerate() {
+                        td class=[class(column, text)] { (plain(text)) }
+                    }
+                } } }
+            }
+        }
+        @if !table.notes.is_empty() { p.note { (plain(&table.notes.join(" "))) } }
+    }
+}

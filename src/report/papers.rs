@@ -1,0 +1,198 @@
+//! What the two papers report, and this run's figures beside them.
+
+use super::summary::{Contest, Entrant, Summary};
+use super::table::Table;
+use super::words::{self, count, list, or_nothing, percent, time, times};
+use crate::games::{GameKind, Style};
+use crate::stats::Lead;
+
+pub const CITATIONS: [&str; 2] = [
+    "Suárez-Barón, Rincón-Díaz, González-Rodríguez and González-Sanabria, \"Linja: A Mobile \
+     Application Based on Minimax Strategy and Game Theory\", Revista Facultad de Ingeniería \
+     31(59), 2022, doi:10.19053/01211129.v31.n59.2022.14136.",
+    "Cao, Zhang, Wang, Shang and Jia, \"Application of Multi-threading Mechanisms to the Connect6 \
+     Gaming System\", Frontiers in Computing and Intelligent Systems 8(2), 2024.",
+];
+
+/// The Linja paper's order of its players, the strongest first.
+const LINJA_ORDER: [Style; 3] = [Style::Drake, Style::Kira, Style::Alex];
+/// The depth and the nodes of the Linja paper's largest tree.
+pub const LINJA_TREE: (f64, f64) = (3.0, 2_283_383.0);
+/// The Connect6 paper's Table 1: serial, then parallel.
+const CONNECT6_MS: [f64; 2] = [53_000.0, 15_000.0];
+const CONNECT6_CPU_PERCENT: [f64; 2] = [18.46, 98.97];
+/// The cores of the Connect6 paper's processor, and the ratio of its two times.
+pub const CONNECT6_SPEEDUP: (f64, f64) = (4.0, CONNECT6_MS[0] / CONNECT6_MS[1]);
+
+/// Serial against parallel search in Connect6, from one source.
+struct Comparison {
+    source: &'static str,
+    /// The serial search, then each parallel one.
+    lines: Vec<Line>,
+}
+
+struct Line {
+    search: String,
+    ms: Option<f64>,
+    cpu_percent: Option<f64>,
+}
+
+/// One sentence for each claim that this run can be held against.
+pub fn comparisons(summary: &Summary) -> Vec<String> {
+    let linja = summary.contests.iter().find(|contest| contest.game == GameKind::Linja);
+    let mut sentences: Vec<String> =
+        linja.and_then(|it| linja_order(summary, it)).into_iter().collect();
+    let ours = ours(summary);
+    if !ours.is_empty() {
+        let cores = summary.cores().map(|cores| format!(" on {}", count(cores, "core")));
+        let ours = ours.iter().map(|it| {
+            format!(
+                " In this run's {}{}: {}.",
+                it.source,
+                cores.as_deref().unwrap_or(""),
+                it.text()
+            )
+        });
+        let theirs = format!("In the Connect6 paper, on 4 cores: {}.", connect6_paper().text());
+        sentences.push([theirs].into_iter().chain(ours).collect());
+    }
+    sentences
+}
+
+/// The Connect6 paper's Table 1 above ours, if this run has figures for it.
+pub fn connect6_table(summary: &Summary) -> Option<Table> {
+    let ours = ours(summary);
+    let rows = |comparison: &Comparison, source: String, cores: String| -> Vec<Vec<String>> {
+        let row = |line: &Line| {
+            vec![
+                source.clone(),
+                line.search.clone(),
+                cores.clone(),
+                or_nothing(line.cpu_percent, |share| format!("{}%", words::fixed(share, 2))),
+                or_nothing(line.ms, time),
+                or_nothing(comparison.ratio(line), times),
+            ]
+        };
+        comparison.lines.iter().map(row).collect()
+    };
+    let cores = or_nothing(summary.cores(), |cores| cores.to_string());
+    let theirs = rows(&connect6_paper(), "The paper".into(), "4".into());
+    let own =
+        ours.iter().flat_map(|it| rows(it, format!("This run's {}", it.source), cores.clone()));
+    let headings =
+        ["Source", "Search", "Cores", "CPU utilisation", "Time per turn", "Ratio of times"];
+    let title = "The Connect6 paper's Table 1 beside this run";
+    let table = Table::new(title, 2, &headings, theirs.into_iter().chain(own)).note(
+        "The paper's processor has 4 cores and 8 hardware threads. Programs, depths and machines \
+         differ, so compare ratios and not times. The ratio is of mean times, as the paper's is, \
+         and so differs a little from the speed-up. In a match the two sides search different \
+         positions; only the scaling experiment times equal work.",
+    );
+    (!ours.is_empty()).then_some(table)
+}
+
+impl Comparison {
+    fn ratio(&self, line: &Line) -> Option<f64> {
+        Some(self.lines[0].ms? / line.ms?).filter(|ratio| ratio.is_finite())
+    }
+
+    fn text(&self) -> String {
+        let part = |(index, line): (usize, &Line)| {
+            let ratio =
+                self.ratio(line).filter(|_| index > 0).map(|it| format!(" ({})", times(it)));
+            let cpu = line.cpu_percent.map(|share| format!(" at {} CPU", percent(share)));
+            let (time, search) = (or_nothing(line.ms, time), &line.search);
+            format!(
+                "{search} takes {time} a turn{}{}",
+                ratio.unwrap_or_default(),
+                cpu.unwrap_or_default()
+            )
+        };
+        list(self.lines.iter().enumerate().map(part))
+    }
+}
+
+fn connect6_paper() -> Comparison {
+    let line = |(index, search): (usize, &str)| Line {
+        search: search.into(),
+        ms: Some(CONNECT6_MS[index]),
+        cpu_percent: Some(CONNECT6_CPU_PERCENT[index]),
+    };
+    let searches = ["serial", "a thread for each root branch"];
+    Comparison { source: "paper", lines: searches.into_iter().enumerate().map(line).collect() }
+}
+
+fn ours(summary: &Summary) -> Vec<Comparison> {
+    let study = summary.studies.iter().find(|study| study.game == GameKind::Connect6);
+    let timed = study.and_then(|study| study.deepest().next()).filter(|all| all[0].is_serial());
+    let scaling = timed.map(|all| {
+        let schemes = all.chunk_by(|a, b| a.scheme == b.scheme).filter_map(|it| summary.widest(it));
+        let lines = [&all[0]].into_iter().chain(schemes).map(|it| Line {
+            search: it.method(),
+            ms: it.wall_ms.get(),
+            cpu_percent: it.cpu_percent.get(),
+        });
+        Comparison { source: "scaling experiment", lines: lines.collect() }
+    });
+
+    // Among more than two players it would be a guess which serial one to compare with.
+    let is_match = |it: &&Contest| it.game == GameKind::Connect6 && it.entrants.len() == 2;
+    let contest = summary.contests.iter().find(is_match).filter(|it| it.mixes_threads());
+    let played = contest.map(|contest| {
+        let mut entrants: Vec<&Entrant> = contest.entrants.iter().collect();
+        entrants.sort_by_key(|entrant| entrant.threads);
+        let lines = entrants.into_iter().map(|it| Line {
+            search: format!(
+                "{} on {}",
+                summary.roster.shown(it.id),
+                count(it.threads.unwrap_or(1), "thread")
+            ),
+            ms: it.turn_ms.get(),
+            cpu_percent: it.cpu_percent.get(),
+        });
+        Comparison { source: "match", lines: lines.collect() }
+    });
+    [played, scaling].into_iter().flatten().filter(|it| it.lines.len() > 1).collect()
+}
+
+/// Holds each of the paper's three claims against the games between those two styles.
+fn linja_order(summary: &Summary, contest: &Contest) -> Option<String> {
+    let settings = |id| summary.manifest.plan.settings(summary.roster.name(id), contest.game);
+    let only_player = |style: Style| {
+        let has_style = |it: &&Entrant| settings(it.id).is_some_and(|keys| keys.style == style);
+        match contest.entrants.iter().filter(has_style).collect::<Vec<_>>()[..] {
+            [entrant] => Some(entrant),
+            _ => None,
+        }
+    };
+    let [drake, kira, alex] = LINJA_ORDER.map(only_player);
+    let mut three = [drake?, kira?, alex?];
+    let name = |entrant: &Entrant| summary.roster.shown(entrant.id);
+
+    let mut claims: [Vec<String>; 3] = Default::default();
+    for (above, below) in [(0, 1), (1, 2), (0, 2)].map(|(a, b)| (three[a], three[b])) {
+        let standing = match contest.pairing(above.id, below.id)?.outcomes.lead() {
+            Lead::Ahead => 0,
+            Lead::Behind => 1,
+            Lead::Level | Lead::Unclear { .. } => 2,
+        };
+        claims[standing].push(format!("{} > {}", name(above), name(below)));
+    }
+    let verbs = ["support", "contradict", "are too few to test"];
+    let claims = verbs.into_iter().zip(claims).filter(|(_, claims)| !claims.is_empty());
+    let claims: Vec<_> = claims.map(|(verb, claims)| format!("{verb} {}", list(claims))).collect();
+
+    three.sort_by(|a, b| b.points().total_cmp(&a.points()));
+    let sign = |at: usize| if three[at].points() > three[at + 1].points() { ">" } else { "=" };
+    let [top, middle, bottom] = three.map(|it| format!("{} ({})", name(it), it.points()));
+    let budgets = three.map(|it| settings(it.id).map(|keys| keys.budget));
+    let unequal = budgets.iter().any(|budget| *budget != budgets[0]);
+    Some(format!(
+        "The Linja paper found Drake > Kira > Alex. Here the points give {top} {} {middle} {} \
+         {bottom}. The games {}.{}",
+        sign(0),
+        sign(1),
+        claims.join("; they "),
+        if unequal { " These players' limits differ, so more than style is compared." } else { "" }
+    ))
+}

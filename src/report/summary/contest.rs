@@ -1,0 +1,169 @@
+//! The tournament in one game: who met whom, and what that shows.
+
+use std::collections::BTreeMap;
+
+use super::{Entrant, PlayerId};
+use crate::games::GameKind;
+use crate::player::Termination;
+use crate::results::GameRow;
+use crate::stats::{Estimate, Outcomes, Scale, Sprt, Verdict};
+
+pub struct Contest {
+    pub game: GameKind,
+    /// Every game, self-play included.
+    pub games: u64,
+    /// The strongest first. Self-play is left out, unless there was nothing else.
+    pub entrants: Vec<Entrant>,
+    /// In the config's order.
+    pub pairings: Vec<Pairing>,
+    /// The first few iterations, by number.
+    pub iterations: BTreeMap<u64, Meetings>,
+    /// All iterations together.
+    pub total: Meetings,
+    /// Whether the evidence is pairs of games with colours swapped, or single games.
+    pub paired: bool,
+    /// What moving first is worth in Elo, if the ratings' fit could tell.
+    pub advantage: Option<Estimate>,
+    pub scale: Scale,
+    /// Self-play games that repeat an earlier one.
+    pub repeated_self_play: u64,
+    /// Games whose partner with colours swapped is missing.
+    pub unpaired: u64,
+    /// The games that did not end normally.
+    pub forfeits: BTreeMap<Termination, u64>,
+    /// The games left out of the style measure, and why the first of them was.
+    pub unplayable: Option<(u64, String)>,
+    /// The turns that `games.csv` counts, and those that `turns.csv` has.
+    pub turns: [u64; 2],
+}
+
+/// What happened for each first and second player.
+pub type Meetings = BTreeMap<[PlayerId; 2], Meeting>;
+
+/// Totals for the first and the second player.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Meeting {
+    pub half_points: [u64; 2],
+    pub scores: [f64; 2],
+}
+
+/// Two players, with every figure from the side of the first.
+#[derive(Debug, Clone)]
+pub struct Pairing {
+    pub players: [PlayerId; 2],
+    /// Losses, draws and wins in all their games.
+    pub results: [u64; 3],
+    /// The evidence, without duplicates.
+    pub outcomes: Outcomes,
+    /// The outcomes that repeat an earlier one.
+    pub duplicates: u64,
+    pub test: Option<Test>,
+}
+
+/// The course of a sequential test.
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub sprt: Sprt,
+    /// The log-likelihood ratio before the first distinct pair, and after each.
+    pub path: Vec<f64>,
+}
+
+impl Contest {
+    /// Whether anyone played anyone else.
+    pub fn has_standings(&self) -> bool {
+        !self.pairings.is_empty()
+    }
+
+    /// The pairing of two players, from the side of `player`.
+    pub fn pairing(&self, player: PlayerId, opponent: PlayerId) -> Option<Pairing> {
+        let key = [player.min(opponent), player.max(opponent)];
+        let found =
+            &self.pairings[self.pairings.binary_search_by_key(&key, |it| it.players).ok()?];
+        Some(if found.players[0] == player { found.clone() } else { found.reversed() })
+    }
+
+    /// The games between different players that repeat earlier ones.
+    pub fn duplicate_games(&self) -> u64 {
+        self.pairings.iter().map(|it| it.duplicates * it.outcomes.games_each()).sum()
+    }
+
+    /// The games that the entrants' means are over.
+    pub fn counted_games(&self) -> &'static str {
+        if self.has_standings() { "games against other players" } else { "self-play games" }
+    }
+
+    /// What the ratings are measured from, and why some have no value.
+    pub fn scale_note(&self) -> &'static str {
+        let all_rated = self.entrants.iter().all(|entrant| entrant.rating.value.is_some());
+        match self.scale {
+            Scale::Common if all_rated => {
+                "Elo is from the mean of all players, with 95% intervals."
+            }
+            Scale::Common => {
+                "Elo is from the mean of the players who have a value, with 95% intervals. Whoever \
+                 won or lost every game against them has only a bound."
+            }
+            Scale::OwnOpponents => {
+                "These games put no two players on one Elo scale. A perfect or zero score is shown \
+                 as a bound, against the mean of that player's opponents."
+            }
+        }
+    }
+
+    /// Whether some searched on one thread and some on more.
+    pub fn mixes_threads(&self) -> bool {
+        let threads = || self.entrants.iter().filter_map(|entrant| entrant.threads);
+        threads().min() == Some(1) && threads().max() > Some(1)
+    }
+}
+
+impl Meeting {
+    pub(super) fn add(&mut self, row: &GameRow) {
+        for (side, score) in [row.first_score, row.second_score].into_iter().enumerate() {
+            self.half_points[side] += row.result.half_points()[side] as u64;
+            self.scores[side] += score;
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        (self.half_points[0] + self.half_points[1]) / 2
+    }
+}
+
+impl Pairing {
+    /// The same pairing from the other side, without its test.
+    pub fn reversed(&self) -> Self {
+        let ([player, opponent], [losses, draws, wins]) = (self.players, self.results);
+        Self {
+            players: [opponent, player],
+            results: [wins, draws, losses],
+            outcomes: self.outcomes.reversed(),
+            duplicates: self.duplicates,
+            test: None,
+        }
+    }
+}
+
+impl Test {
+    /// Takes each iteration's half points, or `None` for a duplicate. The test goes no further than
+    /// its verdict, nor past an iteration that an unfinished run still lacks.
+    pub(super) fn new(sprt: Sprt, iterations: &BTreeMap<u64, Option<usize>>) -> Self {
+        let (mut test, mut counts) = (Self { sprt, path: vec![0.0] }, [0; 5]);
+        for half_points in (1..).map_while(|iteration| iterations.get(&iteration)).flatten() {
+            counts[*half_points] += 1;
+            test.path.push(sprt.llr(&counts));
+            if test.verdict() != Verdict::Undecided {
+                break;
+            }
+        }
+        test
+    }
+
+    pub fn llr(&self) -> f64 {
+        self.path[self.path.len() - 1]
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.sprt.verdict_at(self.llr())
+    }
+}

@@ -1,0 +1,103 @@
+//! One player's totals in one game.
+
+use super::{Mean, PlayerId};
+use crate::games::{Game, with_game};
+use crate::results::{GameRow, TurnRow};
+use crate::stats::Estimate;
+
+/// Replaying is the slow part of a report, and this many games fix a style well enough.
+pub const STYLE_GAMES: u64 = 2000;
+
+#[derive(Debug, Clone, Default)]
+pub struct Entrant {
+    pub id: PlayerId,
+    /// Losses, draws and wins.
+    pub results: [u64; 3],
+    pub rating: Estimate,
+    /// The game's own score, such as Linja's points.
+    pub score: Mean,
+    /// The turns of both sides in a game.
+    pub game_turns: Mean,
+    /// The player's own thinking time in a game.
+    pub game_ms: Mean,
+    pub turn_ms: Mean,
+    pub turn_nodes: Mean,
+    pub nodes_per_second: Mean,
+    pub cpu_percent: Mean,
+    pub depth: Mean,
+    pub regret: Mean,
+    pub style: Mean,
+    /// The most threads that it searched on.
+    pub threads: Option<usize>,
+}
+
+impl Entrant {
+    pub fn played(&self) -> u64 {
+        self.results.iter().sum()
+    }
+
+    /// One for a win and a half for a draw.
+    pub fn points(&self) -> f64 {
+        self.results[2] as f64 + self.results[1] as f64 / 2.0
+    }
+
+    /// Its share of the points that it played for, in percent.
+    pub fn percent(&self) -> f64 {
+        100.0 * self.points() / self.played() as f64
+    }
+
+    pub(super) fn add_game(&mut self, row: &GameRow, side: usize) {
+        self.results[row.result.half_points()[side]] += 1;
+        self.score.add(Some([row.first_score, row.second_score][side]));
+        self.game_turns.add(Some(row.turns.into()));
+        self.game_ms.add([row.first_wall_ms, row.second_wall_ms][side]);
+    }
+
+    pub(super) fn add_turn(&mut self, row: &TurnRow) {
+        let nodes = row.nodes.map(|nodes| nodes as f64);
+        self.turn_ms.add(row.wall_ms);
+        self.turn_nodes.add(nodes);
+        self.nodes_per_second.add_ratio(nodes, row.wall_ms.map(|ms| ms / 1000.0));
+        self.cpu_percent.add_share(row.cpu_percent, row.wall_ms);
+        self.depth.add(row.depth.map(f64::from));
+        self.regret.add(row.regret);
+        self.threads = self.threads.max(row.threads);
+    }
+
+    pub(super) fn add_style(&mut self, sample: Mean) {
+        if self.played() <= STYLE_GAMES {
+            self.style.add_ratio(Some(sample.sum), Some(sample.weight));
+        }
+    }
+
+    /// Sorts the strongest first. Whoever has no rating is above or below all who have.
+    pub(super) fn rank_key(&self) -> [i64; 3] {
+        let beyond = match self.rating {
+            Estimate { value: Some(_), .. } => 0,
+            Estimate { low: Some(_), .. } => 2,
+            Estimate { high: Some(_), .. } => -2,
+            _ => self.percent().total_cmp(&50.0) as i64,
+        };
+        let [rating, percent] =
+            [self.rating.value.unwrap_or(0.0) * 100.0, self.percent() * 1e9].map(f64::round);
+        [-beyond, -rating as i64, -percent as i64]
+    }
+}
+
+/// Each side's style in one game, or why its record cannot be replayed.
+pub(super) fn style_samples(row: &GameRow) -> Result<[Mean; 2], String> {
+    with_game!(row.game, G => replay::<G>(row))
+}
+
+fn replay<G: Game>(row: &GameRow) -> Result<[Mean; 2], String> {
+    let mut position = G::parse(&row.opening)?;
+    let (mut samples, mut own_turns) = ([Mean::default(); 2], [0; 2]);
+    for text in row.record.split_whitespace() {
+        let (turn, side) = (position.parse_turn(text)?, position.side().index());
+        let (sum, count) = position.style_sample(text, own_turns[side]);
+        samples[side].add_ratio(Some(sum), Some(count.into()));
+        own_turns[side] += 1;
+        position.play(turn);
+    }
+    Ok(samples)
+}

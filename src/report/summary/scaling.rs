@@ -1,0 +1,281 @@
+//! The scaling experiment: each set-up against the serial search of the same positions.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{Mean, PlayerId, Roster};
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::named::Named;
+use crate::report::words::count;
+use crate::results::{Folder, Row, ScalingRow};
+use crate::search::{Algorithm, Scheme};
+use crate::stats::{Estimate, Timings, geometric_mean, median, speedup};
+
+/// The scaling experiment in one game.
+pub struct Study {
+    pub game: GameKind,
+    /// By player and search in the config's order, then by depth, scheme and threads.
+    pub set_ups: Vec<SetUp>,
+    /// How many different positions were timed.
+    pub positions: usize,
+}
+
+/// One way to search, over all its positions and repeats.
+#[derive(Debug, Clone)]
+pub struct SetUp {
+    pub player: PlayerId,
+    pub search: Algorithm,
+    pub depth: u8,
+    pub scheme: Scheme,
+    pub threads: usize,
+    pub wall_ms: Mean,
+    pub nodes: Mean,
+    pub cpu_percent: Mean,
+    pub busy_percent: Mean,
+    pub speedup: Estimate,
+    /// Its nodes over the serial search's, less one.
+    pub node_overhead: Option<f64>,
+    /// Its speed-up over the first player and search, at the same depth, scheme and threads.
+    pub versus_first: Estimate,
+    pub losses: Option<Losses>,
+    /// The searches that could be held against a serial one, and those whose answer differed.
+    pub compared: [u64; 2],
+    pub(super) positions: BTreeMap<usize, Vec<Timed>>,
+}
+
+/// Percentages of all the threads' time. With the efficiency they add up to 100; a negative one
+/// is a gain.
+#[derive(Debug, Clone, Copy)]
+pub struct Losses {
+    pub extra_nodes: f64,
+    pub idle: f64,
+    pub slower_nodes: f64,
+}
+
+/// One timed search.
+#[derive(Debug, Clone)]
+pub(super) struct Timed {
+    pub nodes: f64,
+    pub critical_nodes: Option<f64>,
+    wall_ms: f64,
+    busy_percent: Option<f64>,
+    answer: (String, Option<f64>),
+}
+
+pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Study>> {
+    let plan = folder.manifest.plan.scaling.as_ref();
+    let mut positions: BTreeMap<GameKind, HashMap<String, usize>> = BTreeMap::new();
+    let mut set_ups = BTreeMap::new();
+    for row in folder.scaling()? {
+        let row = row?;
+        if row.wall_ms < 0.0 || row.threads == 0 {
+            let path = folder.path.join(ScalingRow::FILE);
+            let cause = "a row has a negative `wall_ms`, or no `threads`";
+            return Err(Error::Input(format!("{}: {cause}", path.display())));
+        }
+        let player = roster.enter(&row.player);
+        let listed = plan.map(|plan| {
+            let player = plan.players.iter().position(|name| *name == row.player);
+            (player, plan.searches.iter().position(|&search| search == row.search))
+        });
+        let key = (row.game, listed, player, row.search, row.depth, row.parallel, row.threads);
+        let known = positions.entry(row.game).or_default();
+        let next = known.len();
+        let position = *known.entry(row.position.clone()).or_insert(next);
+        set_ups.entry(key).or_insert_with(|| SetUp::new(player, &row)).add(position, row);
+    }
+
+    let study = |(&game, positions): (&GameKind, &HashMap<_, _>)| {
+        let own: Vec<&SetUp> = set_ups.iter().filter(|it| it.0.0 == game).map(|it| it.1).collect();
+        let set_ups = own.iter().map(|set_up| set_up.compared_with(&own)).collect();
+        Study { game, set_ups, positions: positions.len() }
+    };
+    let mut studies: Vec<Study> = positions.iter().map(study).collect();
+    studies.sort_by_key(|it| plan.and_then(|plan| plan.games.iter().position(|&g| g == it.game)));
+    Ok(studies)
+}
+
+impl Study {
+    /// The set-ups of each player and search.
+    pub fn searchers(&self) -> impl Iterator<Item = &[SetUp]> {
+        self.set_ups.chunk_by(|a, b| (a.player, a.search) == (b.player, b.search))
+    }
+
+    /// What tells the player and search of `set_up` from the others; empty if there are no others.
+    pub fn searcher(&self, set_up: &SetUp, name: &str) -> String {
+        let players = self.set_ups.iter().any(|other| other.player != set_up.player);
+        let searches = self.set_ups.iter().any(|other| other.search != set_up.search);
+        let parts = [players.then_some(name), searches.then_some(set_up.search.name())];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Like [`Study::searcher`], but never empty.
+    pub fn searcher_or_search(&self, set_up: &SetUp, name: &str) -> String {
+        let searcher = self.searcher(set_up, name);
+        if searcher.is_empty() { set_up.search.to_string() } else { searcher }
+    }
+
+    /// What all the set-ups share, such as `Drake, pvs, depth 6, 8 positions`.
+    pub fn setting(&self, name: impl Fn(PlayerId) -> String, with_depth: bool) -> String {
+        let first = &self.set_ups[0];
+        let all = |alike: &dyn Fn(&SetUp) -> bool| self.set_ups.iter().all(alike);
+        let depth = self.deepest().next().map_or(first.depth, |set_ups| set_ups[0].depth);
+        let parts = [
+            all(&|it| it.player == first.player).then(|| name(first.player)),
+            all(&|it| it.search == first.search).then(|| first.search.to_string()),
+            with_depth.then(|| {
+                let same = self.deepest().all(|set_ups| set_ups[0].depth == depth);
+                if same { format!("depth {depth}") } else { "each at its greatest depth".into() }
+            }),
+            Some(count(self.positions, "position")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// How many searches were timed.
+    pub fn searches(&self) -> usize {
+        self.set_ups.iter().flat_map(|set_up| set_up.positions.values()).map(Vec::len).sum()
+    }
+
+    /// Whether more than one depth was timed.
+    pub fn is_sweep(&self) -> bool {
+        self.set_ups.iter().any(|set_up| set_up.depth != self.set_ups[0].depth)
+    }
+
+    /// The set-ups of each player and search at its greatest depth, the serial one first.
+    pub fn deepest(&self) -> impl Iterator<Item = &[SetUp]> {
+        self.searchers().filter_map(|all| all.chunk_by(|a, b| a.depth == b.depth).next_back())
+    }
+}
+
+impl SetUp {
+    pub fn is_serial(&self) -> bool {
+        self.scheme == Scheme::Serial
+    }
+
+    /// Whether it has to return the serial search's value and turn.
+    pub fn is_exact(&self) -> bool {
+        self.scheme != Scheme::Lazy && self.search != Algorithm::Uct
+    }
+
+    /// Such as `serial` or `ybw on 2 threads`.
+    pub fn method(&self) -> String {
+        match self.scheme {
+            Scheme::Serial => self.scheme.to_string(),
+            scheme => format!("{scheme} on {}", count(self.threads, "thread")),
+        }
+    }
+
+    pub fn efficiency(&self) -> Option<f64> {
+        Some(self.speedup.value? / self.threads as f64)
+    }
+
+    fn new(player: PlayerId, row: &ScalingRow) -> Self {
+        Self {
+            player,
+            search: row.search,
+            depth: row.depth,
+            scheme: row.parallel,
+            threads: row.threads,
+            wall_ms: Mean::default(),
+            nodes: Mean::default(),
+            cpu_percent: Mean::default(),
+            busy_percent: Mean::default(),
+            speedup: Estimate::default(),
+            node_overhead: None,
+            versus_first: Estimate::default(),
+            losses: None,
+            compared: [0; 2],
+            positions: BTreeMap::new(),
+        }
+    }
+
+    fn add(&mut self, position: usize, row: ScalingRow) {
+        let ScalingRow { wall_ms, busy_percent, .. } = row;
+        self.wall_ms.add(Some(wall_ms));
+        self.nodes.add(Some(row.nodes as f64));
+        self.cpu_percent.add_share(row.cpu_percent, Some(wall_ms));
+        self.busy_percent.add_share(busy_percent, Some(wall_ms));
+        self.positions.entry(position).or_default().push(Timed {
+            nodes: row.nodes as f64,
+            critical_nodes: None,
+            wall_ms,
+            busy_percent,
+            answer: (row.turn, row.value),
+        });
+    }
+
+    /// This set-up with the figures that need the others of its game.
+    fn compared_with(&self, all: &[&Self]) -> Self {
+        let like = |player, search, scheme, threads| {
+            let wanted = (player, search, self.depth, scheme, threads);
+            all.iter().find(|it| (it.player, it.search, it.depth, it.scheme, it.threads) == wanted)
+        };
+        let mut compared = self.clone();
+        if let Some(first) = like(all[0].player, all[0].search, self.scheme, self.threads) {
+            compared.versus_first = self.speedup_over(first);
+        }
+        let Some(serial) = like(self.player, self.search, Scheme::Serial, 1) else {
+            return compared;
+        };
+        compared.speedup = self.speedup_over(serial);
+        let mut work = Mean::default();
+        for (theirs, own) in self.shared_positions(serial) {
+            work.add_ratio(mean_nodes(own), mean_nodes(theirs));
+            compared.compared[0] += own.len() as u64;
+            compared.compared[1] +=
+                own.iter().filter(|it| it.answer != theirs[0].answer).count() as u64;
+        }
+        compared.node_overhead = work.get().map(|ratio| ratio - 1.0);
+        compared.losses = compared.losses_against(serial).filter(|_| !self.is_serial());
+        compared
+    }
+
+    /// The other set-up's timings and this one's, for each position that both have.
+    fn shared_positions<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a [Timed], &'a [Timed])> {
+        let both = |(at, own): (_, &'a Vec<_>)| Some((&other.positions.get(at)?[..], &own[..]));
+        self.positions.iter().filter_map(both)
+    }
+
+    fn speedup_over(&self, other: &Self) -> Estimate {
+        if std::ptr::eq(self, other) {
+            return Estimate::around(1.0, 0.0);
+        }
+        // A time below the clock's resolution gives no ratio.
+        let times =
+            |all: &[Timed]| all.iter().map(|it| it.wall_ms).filter(|&ms| ms > 0.0).collect();
+        let timings = self.shared_positions(other).filter_map(|(theirs, own)| {
+            let timings = Timings { baseline: times(theirs), candidate: times(own) };
+            (!timings.baseline.is_empty() && !timings.candidate.is_empty()).then_some(timings)
+        });
+        speedup(&timings.collect::<Vec<_>>())
+    }
+
+    /// Efficiency is the product of the busy share, the share of nodes that the serial search needs
+    /// too, and the speed of a node against a serial one. Each is averaged as the speed-up is.
+    fn losses_against(&self, serial: &Self) -> Option<Losses> {
+        let middle = |all: &[Timed], figure: fn(&Timed) -> Option<f64>| {
+            Some(median(&mut all.iter().map(figure).collect::<Option<Vec<_>>>()?))
+        };
+        let (mut busy, mut needed) = (Vec::new(), Vec::new());
+        for (theirs, own) in self.shared_positions(serial) {
+            busy.push(middle(own, |it| it.busy_percent)?);
+            needed.push(middle(theirs, |it| Some(it.nodes))? / middle(own, |it| Some(it.nodes))?);
+        }
+        let (busy, needed) = (geometric_mean(busy)?, geometric_mean(needed)?);
+        Some(Losses {
+            idle: 100.0 - busy,
+            extra_nodes: busy * (1.0 - needed),
+            slower_nodes: busy * needed - 100.0 * self.efficiency()?,
+        })
+    }
+}
+
+pub(super) fn mean_nodes(repeats: &[Timed]) -> Option<f64> {
+    let mut mean = Mean::default();
+    repeats.iter().for_each(|timed| mean.add(Some(timed.nodes)));
+    mean.get()
+}

@@ -1,0 +1,223 @@
+//! Tallies `games.csv` and `turns.csv`, keeping only a few bytes for each game.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::contest::Test;
+use super::entrant::{STYLE_GAMES, style_samples};
+use super::{Contest, Entrant, Pairing, PlayerId, Roster};
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::player::Termination;
+use crate::results::pairs::{Pairer, fingerprint};
+use crate::results::{Folder, GameRow, Row, TurnRow};
+use crate::stats::{Outcomes, RatedGame, Ratings, Scale, Sprt};
+
+/// The Linja paper shows three iterations.
+const SHOWN_ITERATIONS: usize = 3;
+
+/// What a turn's row needs to know about its game.
+struct Seats {
+    game_id: u64,
+    game: GameKind,
+    players: [PlayerId; 2],
+}
+
+/// A contest while its rows are being read.
+struct Tally {
+    contest: Contest,
+    /// Totals against others, and totals in self-play.
+    entrants: [BTreeMap<PlayerId, Entrant>; 2],
+    pairings: BTreeMap<[PlayerId; 2], Pairing>,
+    pairer: Pairer,
+    /// The fingerprints of the games that are judged singly.
+    seen: HashSet<u128>,
+    rated: Vec<RatedGame>,
+    sprt: Option<Sprt>,
+    tested: BTreeMap<u64, Option<usize>>,
+}
+
+pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>> {
+    let plan = folder.manifest.plan.tournament.as_ref();
+    let refuse = |file: &str, cause: String| {
+        Err(Error::Input(format!("{}: {cause}", folder.path.join(file).display())))
+    };
+    let (mut tallies, mut seats) = (BTreeMap::new(), Vec::new());
+    for row in folder.games()? {
+        let row = row?;
+        let players = [roster.enter(&row.first), roster.enter(&row.second)];
+        if plan.is_some_and(|plan| players[0].max(players[1]) as usize >= plan.players.len()) {
+            let (id, name) = (row.game_id, roster.shown(players[0].max(players[1])));
+            return refuse(GameRow::FILE, format!("game {id}: run.toml enters no player `{name}`"));
+        }
+        // Only a schedule of our own pairs its games.
+        let new = || Tally::new(row.game, plan.is_some(), plan.and_then(|plan| plan.sprt));
+        tallies.entry(row.game).or_insert_with(new).add(&row, players);
+        seats.push(Seats { game_id: row.game_id, game: row.game, players });
+    }
+    seats.sort_unstable_by_key(|seats| seats.game_id);
+    if let Some(twins) = seats.windows(2).find(|twins| twins[0].game_id == twins[1].game_id) {
+        return refuse(GameRow::FILE, format!("game {} has two rows", twins[0].game_id));
+    }
+
+    let mut current: Option<&Seats> = None;
+    for row in folder.turns()? {
+        let row = row?;
+        current = current.filter(|game| game.game_id == row.game_id).or_else(|| {
+            Some(&seats[seats.binary_search_by_key(&row.game_id, |seats| seats.game_id).ok()?])
+        });
+        let Some(&Seats { game_id, game, players }) = current else { continue };
+        let Some(player) = players.into_iter().find(|&id| roster.name(id) == row.player) else {
+            let name = row.player.escape_debug();
+            return refuse(TurnRow::FILE, format!("`{name}` did not play in game {game_id}"));
+        };
+        tallies.entry(game).and_modify(|tally| {
+            tally.entrant(player, players).add_turn(&row);
+            tally.contest.turns[1] += 1;
+        });
+    }
+    drop(seats);
+
+    let players = roster.ids().count();
+    let mut contests: Vec<_> = tallies.into_values().map(|tally| tally.finish(players)).collect();
+    contests.sort_by_key(|it| plan.and_then(|plan| plan.games.iter().position(|&g| g == it.game)));
+    Ok(contests)
+}
+
+impl Tally {
+    fn new(game: GameKind, paired: bool, sprt: Option<Sprt>) -> Self {
+        let contest = Contest {
+            game,
+            games: 0,
+            entrants: Vec::new(),
+            pairings: Vec::new(),
+            iterations: BTreeMap::new(),
+            total: BTreeMap::new(),
+            paired,
+            advantage: None,
+            scale: Scale::Common,
+            repeated_self_play: 0,
+            unpaired: 0,
+            forfeits: BTreeMap::new(),
+            unplayable: None,
+            turns: [0; 2],
+        };
+        Self {
+            contest,
+            entrants: Default::default(),
+            pairings: BTreeMap::new(),
+            pairer: Pairer::default(),
+            seen: HashSet::new(),
+            rated: Vec::new(),
+            sprt,
+            tested: BTreeMap::new(),
+        }
+    }
+
+    fn entrant(&mut self, id: PlayerId, [first, second]: [PlayerId; 2]) -> &mut Entrant {
+        let new = || Entrant { id, ..Entrant::default() };
+        self.entrants[usize::from(first == second)].entry(id).or_insert_with(new)
+    }
+
+    fn add(&mut self, row: &GameRow, players: [PlayerId; 2]) {
+        let contest = &mut self.contest;
+        contest.games += 1;
+        contest.turns[0] += u64::from(row.turns);
+        contest.total.entry(players).or_default().add(row);
+        if contest.paired {
+            contest
+                .iterations
+                .entry(row.iteration)
+                .or_default()
+                .entry(players)
+                .or_default()
+                .add(row);
+            if contest.iterations.len() > SHOWN_ITERATIONS {
+                contest.iterations.pop_last();
+            }
+        }
+        if row.termination != Termination::Normal {
+            *contest.forfeits.entry(row.termination).or_default() += 1;
+        }
+        for (side, player) in players.into_iter().enumerate() {
+            self.entrant(player, players).add_game(row, side);
+        }
+        if players.iter().any(|&player| self.entrant(player, players).played() <= STYLE_GAMES) {
+            self.add_styles(row, players);
+        }
+        if players[0] != players[1] {
+            self.add_evidence(row, players);
+        } else if !self.seen.insert(fingerprint(row)) {
+            self.contest.repeated_self_play += 1;
+        }
+    }
+
+    fn add_styles(&mut self, row: &GameRow, players: [PlayerId; 2]) {
+        match style_samples(row) {
+            Ok(samples) => {
+                for (player, sample) in players.into_iter().zip(samples) {
+                    self.entrant(player, players).add_style(sample);
+                }
+            }
+            Err(cause) => {
+                let first = || (0, format!("game {}: {cause}", row.game_id));
+                self.contest.unplayable.get_or_insert_with(first).0 += 1;
+            }
+        }
+    }
+
+    fn add_evidence(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
+        let (players, paired) = ([first.min(second), first.max(second)], self.contest.paired);
+        let pairing = self.pairings.entry(players).or_insert_with(|| {
+            let outcomes = if paired { Outcomes::Pairs([0; 5]) } else { Outcomes::Games([0; 3]) };
+            Pairing { players, results: [0; 3], outcomes, duplicates: 0, test: None }
+        });
+        let here = row.result.half_points();
+        let own = here[usize::from(first > second)];
+        pairing.results[own] += 1;
+        let game = |group: u64, first, second, half_points: usize| RatedGame {
+            group: group as u32,
+            first,
+            second,
+            half_points: half_points as u8,
+        };
+
+        match &mut pairing.outcomes {
+            Outcomes::Games(_) if !self.seen.insert(fingerprint(row)) => pairing.duplicates += 1,
+            Outcomes::Games(counts) => {
+                counts[own] += 1;
+                self.rated.push(game(self.rated.len() as u64, first, second, here[0]));
+            }
+            Outcomes::Pairs(counts) => {
+                let Some(pair) = self.pairer.add(row) else { return };
+                let flipped = pair.players[0] != row.second;
+                let of_second = if flipped { 4 - pair.half_points } else { pair.half_points };
+                let own = if second < first { of_second } else { 4 - of_second };
+                if self.sprt.is_some() {
+                    self.tested.insert(row.iteration, (!pair.duplicate).then_some(own));
+                }
+                if pair.duplicate {
+                    return pairing.duplicates += 1;
+                }
+                counts[own] += 1;
+                self.rated.push(game(row.iteration, first, second, here[0]));
+                self.rated.push(game(row.iteration, second, first, of_second - here[1]));
+            }
+        }
+    }
+
+    fn finish(self, players: usize) -> Contest {
+        let Self { mut contest, entrants: [against_others, self_play], pairer, .. } = self;
+        contest.unpaired = pairer.unpaired() as u64;
+        drop((pairer, self.seen));
+        let ratings = Ratings::new(players, self.rated, if contest.paired { 2 } else { 1 });
+        let entrants = if against_others.is_empty() { self_play } else { against_others };
+        let rate = |it: Entrant| Entrant { rating: ratings.players[it.id as usize], ..it };
+        contest.entrants = entrants.into_values().map(rate).collect();
+        contest.entrants.sort_by_key(Entrant::rank_key);
+        contest.pairings = self.pairings.into_values().collect();
+        if let (Some(sprt), [pairing]) = (self.sprt, &mut contest.pairings[..]) {
+            pairing.test = Some(Test::new(sprt, &self.tested));
+        }
+        Contest { advantage: ratings.advantage, scale: ratings.scale, ..contest }
+    }
+}

@@ -1,0 +1,51 @@
+//! The tables of the terminal and of the page.
+
+mod scaling;
+mod tournament;
+
+use super::papers;
+use super::sheets::{PAIRINGS, SPEEDUP, STANDINGS};
+use super::summary::Summary;
+use super::table::Table;
+
+const TERMINAL_ROWS: usize = 40;
+const TERMINAL_PAIRINGS: usize = 15;
+const PAGE_ROWS: usize = 1000;
+
+/// The main tables, short enough for a screen.
+pub fn for_terminal(summary: &Summary) -> Vec<Table> {
+    let mut tables = Vec::new();
+    for contest in &summary.contests {
+        if contest.has_standings() {
+            tables.push(tournament::standings(summary, contest).limit(TERMINAL_ROWS, STANDINGS));
+            tables.push(
+                tournament::pairings(summary, contest, false).limit(TERMINAL_PAIRINGS, PAIRINGS),
+            );
+        }
+        if contest.mixes_threads() || !contest.has_standings() {
+            tables.push(tournament::effort(summary, contest).limit(TERMINAL_ROWS, STANDINGS));
+        }
+    }
+    let speedups = summary.studies.iter().map(|study| scaling::speedup(summary, study));
+    tables.extend(speedups.map(|table| table.limit(TERMINAL_ROWS, SPEEDUP)));
+    tables
+}
+
+/// Every table.
+pub fn for_page(summary: &Summary) -> Vec<Table> {
+    let mut tables = Vec::new();
+    for contest in &summary.contests {
+        if contest.has_standings() {
+            tables.push(tournament::standings(summary, contest).limit(PAGE_ROWS, STANDINGS));
+            tables.extend(tournament::cross(summary, contest));
+            tables.push(tournament::pairings(summary, contest, true).limit(PAGE_ROWS, PAIRINGS));
+        }
+        tables.push(tournament::effort(summary, contest).limit(PAGE_ROWS, STANDINGS));
+    }
+    for study in &summary.studies {
+        tables.push(scaling::speedup(summary, study).limit(PAGE_ROWS, SPEEDUP));
+        tables.extend(scaling::losses(summary, study).map(|it| it.limit(PAGE_ROWS, SPEEDUP)));
+    }
+    tables.extend(papers::connect6_table(summary));
+    tables
+}

@@ -1,0 +1,67 @@
+//! The tables of the scaling experiment in one game.
+
+use crate::report::summary::{SetUp, Study, Summary, title};
+use crate::report::table::Table;
+use crate::report::words::{NOTHING, fixed, or_nothing, percent, ratio, signed, time, times};
+
+pub fn speedup(summary: &Summary, study: &Study) -> Table {
+    let several = study.searchers().count() > 1;
+    let row = |set_up: &SetUp| {
+        let mut row = labels(summary, study, set_up);
+        row.extend([
+            or_nothing(set_up.wall_ms.get(), time),
+            ratio(&set_up.speedup),
+            or_nothing(set_up.efficiency(), |share| format!("{}%", fixed(100.0 * share, 0))),
+            or_nothing(set_up.node_overhead, |share| format!("{}%", signed(100.0 * share, 1))),
+            or_nothing(set_up.cpu_percent.get(), percent),
+            or_nothing(set_up.busy_percent.get(), percent),
+            or_nothing(set_up.versus_first.value.filter(|_| several), times),
+        ]);
+        row
+    };
+    let figures = ["Mean time", "Speed-up", "Efficiency", "Extra nodes", "CPU", "Busy", "vs first"];
+    let any = |holds: &dyn Fn(&SetUp) -> bool| study.set_ups.iter().any(holds);
+    table(summary, study, "speed-up", &figures, study.set_ups.iter().map(row))
+        .note("Speed-up is over the serial search of the same positions, with its 95% interval.")
+        .note_if(several, "\"vs first\" is the speed-up over the first player and search.")
+        .note_if(any(&|it| summary.oversubscribes(it.threads)), "* More threads than cores.")
+        .note_if(
+            any(&|it| !it.is_exact()),
+            "lazy and uct need not return minimax's value and turn.",
+        )
+}
+
+pub fn losses(summary: &Summary, study: &Study) -> Option<Table> {
+    let row = |set_up: &SetUp| {
+        let (losses, efficiency) = (set_up.losses?, 100.0 * set_up.efficiency()?);
+        let shares = [efficiency, losses.extra_nodes, losses.idle, losses.slower_nodes];
+        Some([labels(summary, study, set_up), shares.map(percent).to_vec()].concat())
+    };
+    let rows: Vec<_> = study.set_ups.iter().filter_map(row).collect();
+    let figures = ["Efficiency", "Extra nodes", "Idle", "Slower nodes"];
+    let note = "Shares of all the threads' time, which add up to 100%. Idle time includes spinning. \
+                A negative share is a gain.";
+    (!rows.is_empty()).then(|| table(summary, study, "lost speed-up", &figures, rows).note(note))
+}
+
+fn table(
+    summary: &Summary,
+    study: &Study,
+    subject: &str,
+    figures: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Table {
+    let setting = study.setting(|id| summary.roster.shown(id), !study.is_sweep());
+    let title = format!("{} {subject} ({setting})", title(study.game));
+    Table::new(title, 1, &[&["Search", "Threads", "Depth"], figures].concat(), rows)
+}
+
+fn labels(summary: &Summary, study: &Study, set_up: &SetUp) -> Vec<String> {
+    let searcher = study.searcher(set_up, &summary.roster.shown(set_up.player));
+    let mark = if summary.oversubscribes(set_up.threads) { "*" } else { "" };
+    vec![
+        format!("{searcher} {}", set_up.scheme).trim_start().into(),
+        format!("{mark}{}", set_up.threads),
+        if study.is_sweep() { set_up.depth.to_string() } else { NOTHING.into() },
+    ]
+}

@@ -1,0 +1,158 @@
+//! The tables of a tournament in one game.
+
+use std::collections::BTreeSet;
+
+use crate::report::figures::gaps;
+use crate::report::summary::{
+    Contest, Entrant, Pairing, Summary, has_points, style_measure, title,
+};
+use crate::report::table::Table;
+use crate::report::words::{self, NOTHING, count, fixed, or_nothing, percent, si, time, whole};
+use crate::stats::Outcomes;
+
+const MAX_CROSS_PLAYERS: usize = 40;
+/// With more players than this, the cross table's columns are headed by rank.
+const MAX_NAMED_COLUMNS: usize = 6;
+
+pub fn standings(summary: &Summary, contest: &Contest) -> Table {
+    let row = |entrant: &Entrant| {
+        let mut row = vec![summary.roster.shown(entrant.id), whole(entrant.played())];
+        row.extend(entrant.results.into_iter().rev().map(whole));
+        row.extend([
+            entrant.points().to_string(),
+            percent(entrant.percent()),
+            words::elo(&entrant.rating, 0),
+            or_nothing(entrant.score.get().filter(|_| has_points(contest.game)), |it| fixed(it, 1)),
+            or_nothing(entrant.turn_ms.get(), time),
+        ]);
+        row
+    };
+    let headings = [
+        "Player",
+        "Games",
+        "Won",
+        "Drawn",
+        "Lost",
+        "Points",
+        "Share",
+        "Elo",
+        "Mean score",
+        "Time/turn",
+    ];
+    let title = format!("{} standings", title(contest.game));
+    Table::new(title, 1, &headings, contest.entrants.iter().map(row)).note(contest.scale_note())
+}
+
+pub fn cross(summary: &Summary, contest: &Contest) -> Option<Table> {
+    let entrants = &contest.entrants;
+    if entrants.len() > MAX_CROSS_PLAYERS {
+        return None;
+    }
+    let names = entrants.iter().map(|entrant| summary.roster.shown(entrant.id));
+    let (headings, labels): (Vec<_>, Vec<_>) = match entrants.len() {
+        ..=MAX_NAMED_COLUMNS => names.map(|name| (name.clone(), name)).unzip(),
+        _ => names.zip(1..).map(|(name, n)| (n.to_string(), format!("{n}. {name}"))).unzip(),
+    };
+    let row = |(entrant, label): (&Entrant, String)| {
+        let cell = |opponent: &Entrant| match contest.pairing(entrant.id, opponent.id) {
+            Some(Pairing { results: [losses, draws, wins], .. }) => {
+                let points = |wins: u64| wins as f64 + draws as f64 / 2.0;
+                format!("{}–{}", points(wins), points(losses))
+            }
+            None => String::new(),
+        };
+        [label].into_iter().chain(entrants.iter().map(cell)).collect()
+    };
+    let headings: Vec<&str> =
+        ["Player"].into_iter().chain(headings.iter().map(|it| &**it)).collect();
+    let title = format!("{} cross table", title(contest.game));
+    let table = Table::new(title, 1, &headings, entrants.iter().zip(labels).map(row));
+    Some(table.note("The points of the row's player, then those of the column's."))
+}
+
+/// `in_full` adds the counts of pairs, which are too wide for a terminal.
+pub fn pairings(summary: &Summary, contest: &Contest, in_full: bool) -> Table {
+    let row = |pairing: &Pairing| {
+        let (outcomes, [losses, draws, wins]) = (&pairing.outcomes, pairing.results);
+        let pairs = matches!(outcomes, Outcomes::Pairs(_)).then_some(outcomes);
+        let kinds = |pairs: &Outcomes| {
+            pairs.counts().iter().map(u64::to_string).collect::<Vec<_>>().join(", ")
+        };
+        let mut row = pairing.players.map(|id| summary.roster.shown(id)).to_vec();
+        row.extend([
+            format!("{wins}-{draws}-{losses}"),
+            or_nothing(pairs, |pairs| whole(pairs.total())),
+            or_nothing(pairs.filter(|_| in_full), kinds),
+            if contest.duplicate_games() > 0 { whole(pairing.duplicates) } else { NOTHING.into() },
+            words::elo(&outcomes.elo(), 0),
+            words::elo(&outcomes.normalized_elo(), 0),
+            or_nothing(outcomes.superiority(), percent),
+            or_nothing(pairing.test.as_ref(), |test| fixed(test.llr(), 2)),
+            or_nothing(pairing.test.as_ref(), |test| test.verdict().to_string()),
+        ]);
+        row
+    };
+    let headings = [
+        "Player",
+        "Opponent",
+        "W-D-L",
+        "Pairs",
+        "Pairs by points",
+        "Duplicates",
+        "Elo",
+        "nElo",
+        "LOS",
+        "LLR",
+        "Verdict",
+    ];
+    let title = format!("{} pairings", title(contest.game));
+    let table = Table::new(title, 2, &headings, contest.pairings.iter().map(row))
+        .note("Every figure is the player's against the opponent, with its 95% interval.")
+        .note_if(
+            in_full && contest.paired,
+            "Pairs by points counts the distinct pairs of games in which the player took 0, ½, 1, 1½ \
+             and 2 points. nElo is normalised Elo, and LOS the likelihood of superiority.",
+        );
+    let reasons: BTreeSet<_> =
+        contest.pairings.iter().filter_map(|it| gaps(&it.outcomes)).collect();
+    reasons.into_iter().fold(table, Table::note)
+}
+
+pub fn effort(summary: &Summary, contest: &Contest) -> Table {
+    let row = |entrant: &Entrant| {
+        vec![
+            summary.roster.shown(entrant.id),
+            or_nothing(entrant.threads, |threads| threads.to_string()),
+            or_nothing(entrant.depth.get(), |depth| fixed(depth, 1)),
+            or_nothing(entrant.game_turns.get(), |turns| fixed(turns, 1)),
+            or_nothing(entrant.turn_ms.get(), time),
+            or_nothing(entrant.turn_nodes.get(), si),
+            or_nothing(entrant.nodes_per_second.get(), si),
+            or_nothing(entrant.cpu_percent.get(), percent),
+            or_nothing(entrant.style.get(), |style| fixed(style, 2)),
+            or_nothing(entrant.regret.get(), |regret| fixed(regret, 2)),
+        ]
+    };
+    let headings = [
+        "Player",
+        "Threads",
+        "Depth",
+        "Turns/game",
+        "Time/turn",
+        "Nodes/turn",
+        "Nodes/s",
+        "CPU",
+        "Style",
+        "Regret",
+    ];
+    let any = |figure: fn(&Entrant) -> Option<f64>| {
+        contest.entrants.iter().any(|it| figure(it).is_some())
+    };
+    let cores = summary.cores().map_or("the cores".into(), |cores| count(cores, "core"));
+    let (game, measure) = (title(contest.game), style_measure(contest.game));
+    Table::new(format!("{game} effort and style"), 1, &headings, contest.entrants.iter().map(row))
+        .note(format!("Means over {}.", contest.counted_games()))
+        .note_if(any(|it| it.cpu_percent.get()), format!("CPU is a share of {cores}."))
+        .note_if(any(|it| it.style.get()), format!("Style is the {measure}."))
+        .note_if(any(|it| it.regret.get()), "Regret is what a turn gives away against best play.")
+}

@@ -1,0 +1,137 @@
+//! Numbers and lists as people read them.
+
+use crate::stats::Estimate;
+
+/// Stands where a figure was not measured, or does not exist.
+pub const NOTHING: &str = "–";
+
+/// `value` with that many decimals, and never as `-0`.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
+}
+
+/// Like [`fixed`], with a plus before what is positive.
+pub fn signed(value: f64, decimals: usize) -> String {
+    let text = fixed(value, decimals);
+    if value > 0.0 && text != fixed(0.0, decimals) { format!("+{text}") } else { text }
+}
+
+/// Three significant digits, or all of the whole part.
+pub fn rounded(value: f64) -> String {
+    let size = value.abs() * 1.0005;
+    fixed(
+        value,
+        if size == 0.0 { 0 } else { (2.0 - size.log10().floor()).clamp(0.0, 6.0) as usize },
+    )
+}
+
+/// Such as `950`, `12.5k` or `3M`.
+pub fn si(value: f64) -> String {
+    let units = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let fits = |(size, _): &(f64, &str)| value.abs() * 1.0005 >= *size;
+    let (size, unit) = units.into_iter().find(fits).unwrap_or((1.0, ""));
+    let text = rounded(value / size);
+    let text = if text.contains('.') { text.trim_end_matches('0') } else { &text };
+    format!("{}{unit}", text.trim_end_matches('.'))
+}
+
+/// The size in milliseconds, and the name, of the unit that suits a time of `ms`.
+pub fn time_unit(ms: f64) -> (f64, &'static str) {
+    match ms {
+        999.5.. => (1000.0, "s"),
+        0.9995.. => (1.0, "ms"),
+        _ => (0.001, "µs"),
+    }
+}
+
+/// A time in the unit that suits it.
+pub fn time(ms: f64) -> String {
+    let (size, unit) = time_unit(ms);
+    format!("{} {unit}", rounded(ms / size))
+}
+
+pub fn percent(value: f64) -> String {
+    format!("{}%", fixed(value, 1))
+}
+
+pub fn times(ratio: f64) -> String {
+    format!("{}×", if (0.1..10.0).contains(&ratio) { fixed(ratio, 2) } else { rounded(ratio) })
+}
+
+/// Such as `1.82× (1.74 to 1.90)`.
+pub fn ratio(estimate: &Estimate) -> String {
+    let value = or_nothing(estimate.value, times);
+    match (estimate.low, estimate.high) {
+        (Some(low), Some(high)) if low < high => {
+            format!("{value} ({} to {})", fixed(low, 2), fixed(high, 2))
+        }
+        _ => value,
+    }
+}
+
+/// Such as `+35 ± 12`, or `≥ +120` for a perfect score.
+pub fn elo(estimate: &Estimate, decimals: usize) -> String {
+    let number = |value| signed(value, decimals);
+    let bound = match (estimate.error(), estimate.low, estimate.high) {
+        (Some(error), ..) => format!("± {}", fixed(error, decimals)),
+        (None, Some(low), _) => format!("≥ {}", number(low)),
+        (None, _, Some(high)) => format!("≤ {}", number(high)),
+        _ if estimate.value.is_some() => "no bounds".into(),
+        _ => NOTHING.into(),
+    };
+    match estimate.value {
+        Some(value) if estimate.error().is_some() => format!("{} {bound}", number(value)),
+        Some(value) => format!("{} ({bound})", number(value)),
+        None => bound,
+    }
+}
+
+pub fn or_nothing<T>(value: Option<T>, text: impl Fn(T) -> String) -> String {
+    value.map_or(NOTHING.into(), text)
+}
+
+/// Such as `12,345`.
+pub fn whole(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", whole(number / 1000), number % 1000),
+    }
+}
+
+/// Such as `1 game` or `1,200 games`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    let ending = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{} {noun}{}", whole(number), if number == 1 { "" } else { ending })
+}
+
+/// Such as `a, b and c`.
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// `text` without the characters that would steer a terminal, reverse a line or break XML.
+pub fn plain(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(steers, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_carries_into_the_next_unit() {
+        assert_eq!([si(999_900.0), si(100.0), si(12_500.0), si(0.0)], ["1M", "100", "12.5k", "0"]);
+        assert_eq!([time(999.9), time(9.999), time(0.0123)], ["1.00 s", "10.0 ms", "12.3 µs"]);
+        assert_eq!([signed(-0.2, 0), signed(0.2, 0), signed(-10.0, 0)], ["0", "0", "-10"]);
+    }
+}
