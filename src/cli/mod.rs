@@ -75,6 +75,16 @@ fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// `word` as it has to be typed in a shell.
+fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,+@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
 /// A switch that Ctrl-C, SIGTERM and SIGHUP turn on. Call it at most once.
 fn stop_on_signal() -> Result<Stop> {
     let stop = Stop::default();

@@ -1,6 +1,6 @@
 //! `plybench report`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::report;
@@ -14,6 +14,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let tables = report::write(&args.folder)?;
-    super::print(&format!("{tables}\nReport: {}\n", args.folder.join(report::PAGE).display()))
+    draw(&args.folder)
+}
+
+/// Writes the folder's report, and prints its tables and its path.
+pub fn draw(folder: &Path) -> Result<()> {
+    let tables = report::write(folder)?;
+    super::print(&format!("{tables}\nReport: {}\n", folder.join(report::PAGE).display()))
 }

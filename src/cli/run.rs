@@ -1,11 +1,123 @@
 //! `plybench run`.
 
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, process, thread};
+
+use clap::builder::RangedU64ValueParser;
+
+use super::{print, shell_word, stop_on_signal, tell};
+use crate::config::{MAX_JOBS, MAX_SEED, Plan};
 use crate::error::{Error, Result};
+use crate::experiment::{Console, Run};
+use crate::report;
+use crate::results::{Claim, Folder, Manifest, Shard};
+use crate::search::Stop;
 
-/// Not built yet.
+/// How often the switch is looked at, and how long a run then has to stop by itself.
+const STOP_POLL: Duration = Duration::from_millis(100);
+const STOP_GRACE: Duration = Duration::from_millis(400);
+
+/// Run a config's tournament and scaling experiment, and report on them
+///
+/// The same command again finishes an interrupted run, or extends one whose `iterations` were
+/// raised.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The config, a TOML file; `plybench init` writes one
+    config: PathBuf,
+    /// The results folder [default: results/<the config's name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Games to play at once [default: as many as fit the cores]
+    #[arg(long, short, value_name = "N")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    jobs: Option<usize>,
+    /// Use this seed instead of the config's
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
+    seed: Option<u64>,
+    /// Run only part K of N; `plybench merge` joins the parts
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Replace the run in the folder; only files that plybench wrote are removed
+    #[arg(long)]
+    fresh: bool,
+    /// Check the config and print the plan, writing nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+}
 
-pub fn run(_args: &Args) -> Result<()> {
-    Err(Error::Failure("`run` is not built yet".into()))
+pub fn run(args: &Args) -> Result<()> {
+    let advice = format!("Finished games and searches are saved. To go on, run:\n  {}", again());
+    let stop = stop_on_signal()?;
+    exit_if_slow_to_stop(stop.clone(), format!("\nInterrupted. {advice}"));
+    fail_writes_past_the_size_limit();
+    match check_and_run(args, &stop) {
+        Err(Error::Failure(cause)) => Err(Error::Failure(format!("{cause}\n{advice}"))),
+        Err(Error::Interrupted) => {
+            tell(&format!("Interrupted. {advice}"));
+            Err(Error::Interrupted)
+        }
+        outcome => outcome,
+    }
+}
+
+fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
+    let mut plan = Plan::load(&args.config)?;
+    plan.seed = args.seed.unwrap_or(plan.seed);
+    let default_out = Path::new("results").join(args.config.file_stem().unwrap_or_default());
+    let out = args.out.as_ref().unwrap_or(&default_out);
+    let run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
+    let console = Console { quiet: args.quiet };
+    run.warnings.iter().for_each(|warning| console.warn(warning));
+    if args.dry_run {
+        return dry_run(&run, &plan, out, args.fresh);
+    }
+
+    let claim = Claim::take(out, report::outputs)?;
+    run.outline().iter().for_each(|line| console.note(line));
+    run.execute(&claim, args.fresh, console, stop)?;
+    // Rows have been written, so whatever goes wrong now is a failure and not a refusal.
+    super::report::draw(out).map_err(|error| Error::Failure(error.to_string()))
+}
+
+/// Prints the plan as a config that can itself be run.
+fn dry_run(run: &Run<'_>, plan: &Plan, out: &Path, fresh: bool) -> Result<()> {
+    if !fresh
+        && out.join(Manifest::FILE).exists()
+        && let Err(refusal) = Folder::open(out).and_then(|folder| run.check_continues(&folder))
+    {
+        tell(&format!("warning: {refusal}"));
+    }
+    let outline: String = run.outline().iter().map(|line| format!("# {line}\n")).collect();
+    print(&format!("{outline}# Results: {}\n\n{}", out.display(), plan.to_table()))
+}
+
+/// The command that carries this run on: the same one, but for `--fresh`.
+fn again() -> String {
+    let words = env::args_os().filter(|word| word != "--fresh");
+    words.map(|word| shell_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
+}
+
+/// Reading, sorting and drawing a large run do not watch the switch. Ending the process in the
+/// middle of them is safe, because the folder survives even `kill -9`.
+fn exit_if_slow_to_stop(stop: Stop, farewell: String) {
+    // Without this thread a stop is only slower.
+    let _ = thread::Builder::new().spawn(move || {
+        while !stop.is_requested() {
+            thread::sleep(STOP_POLL);
+        }
+        thread::sleep(STOP_GRACE);
+        tell(&farewell);
+        process::exit(Error::Interrupted.exit_status().into());
+    });
+}
+
+/// Makes `ulimit -f` an error like a full disk, and not a signal that kills without a word.
+fn fail_writes_past_the_size_limit() {
+    // SAFETY: ignoring a signal installs no handler, so no code runs in signal context.
+    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }

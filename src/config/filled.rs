@@ -1,7 +1,7 @@
 //! A plan written back as a config with every default filled in, and what differs between two.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
@@ -60,21 +60,18 @@ impl Plan {
         path.strip_prefix(&self.base).unwrap_or(path).display().to_string()
     }
 
-    /// Every key whose value in `newer` is not what it is in this plan.
-    pub fn differences(&self, newer: &Self) -> Vec<Difference> {
+    /// In words, every key whose value in `newer` is not what it is in this plan.
+    pub fn differences(&self, newer: &Self) -> Vec<String> {
         let [old, new] = [self, newer].map(Self::flat_keys);
         let added = new.keys().filter(|key| !old.contains_key(*key));
-        let mut differences: Vec<_> = (old.keys().chain(added))
-            .filter(|&key| old.get(key) != new.get(key))
-            .map(|key| Difference {
-                key: key.clone(),
-                old: old.get(key).cloned(),
-                new: new.get(key).cloned(),
-            })
-            .collect();
+        let mut keys: Vec<_> =
+            old.keys().chain(added).filter(|&key| old.get(key) != new.get(key)).collect();
         // A key that came or went is mostly the effect of another that changed.
-        differences.sort_by_key(|it| it.old.is_none() || it.new.is_none());
-        differences
+        keys.sort_by_key(|&key| old.contains_key(key) != new.contains_key(key));
+        let shown = |table: &Table, key| table.get(key).map_or("not set".into(), Value::to_string);
+        (keys.into_iter())
+            .map(|key| format!("`{key}` is {}, but was {}", shown(&new, key), shown(&old, key)))
+            .collect()
     }
 
     fn flat_keys(&self) -> Table {
@@ -95,8 +92,17 @@ impl Plan {
     }
 
     fn tournament(&self, tournament: &Tournament) -> Table {
-        let Tournament { games, players, iterations, self_play, format, openings, sprt } =
-            tournament;
+        let Tournament {
+            games,
+            players,
+            iterations,
+            self_play,
+            swap_colours,
+            jobs,
+            format,
+            openings,
+            sprt,
+        } = tournament;
         let turns = by_game(openings, |openings| match openings {
             Openings::Random(turns) => Some(integer(*turns)),
             Openings::File(_) => None,
@@ -110,6 +116,8 @@ impl Plan {
             ("players", Some(words(players))),
             ("iterations", Some(integer(*iterations))),
             ("self_play", Some((*self_play).into())),
+            ("swap_colours", Some((*swap_colours).into())),
+            ("jobs", jobs.map(integer)),
             ("format", Some(word(format))),
             ("opening_turns", turns),
             ("openings", files),
@@ -137,23 +145,6 @@ impl Plan {
             ("depth", by_game(depths, |depths| Some(integers(depths)))),
             ("positions", positions),
         ])
-    }
-}
-
-/// A key that two plans set differently.
-#[derive(Debug, Clone)]
-pub struct Difference {
-    /// The key with its tables, such as `player.Drake.linja.depth`.
-    pub key: String,
-    old: Option<Value>,
-    new: Option<Value>,
-}
-
-impl Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [old, new] = [&self.old, &self.new]
-            .map(|value| value.as_ref().map_or("not set".into(), Value::to_string));
-        write!(f, "`{}` is {new}, but was {old}", self.key)
     }
 }
 

@@ -10,6 +10,7 @@ mod scaling;
 mod spec;
 mod tournament;
 
-pub use filled::Difference;
-pub use plan::{Format, MAX_SEED, Openings, Plan, Player, Positions, Scaling, Tournament};
+pub use plan::{
+    Format, MAX_JOBS, MAX_SEED, Openings, Plan, Player, Positions, Scaling, Tournament,
+};
 pub use spec::parse_spec;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::named::named_enum;
 use crate::player::{Book, Settings};
@@ -11,6 +12,8 @@ use crate::stats::Sprt;
 
 /// The largest seed: TOML has no larger integer.
 pub const MAX_SEED: u64 = i64::MAX as u64;
+/// The most games at once.
+pub const MAX_JOBS: usize = 1024;
 
 /// Everything that decides a run's rows.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,6 +60,11 @@ pub struct Tournament {
     pub iterations: u64,
     /// Whether players also play themselves.
     pub self_play: bool,
+    /// Whether each pairing is also played with colours swapped. If not, the player who is listed
+    /// earlier always has red or black, and there are no pairs.
+    pub swap_colours: bool,
+    /// How many games to play at once, unless `--jobs` says otherwise.
+    pub jobs: Option<usize>,
     /// Who plays whom.
     pub format: Format,
     /// Where each game's openings come from.
@@ -110,6 +118,12 @@ impl Plan {
         self.players.iter().find(|player| player.name == name)?.settings.get(&game)
     }
 
+    /// [`Plan::settings`] of a player that has to take part in `game`.
+    pub fn player_in(&self, name: &str, game: GameKind) -> Result<&Settings> {
+        self.settings(name, game)
+            .ok_or_else(|| Error::Input(format!("`{name}` takes no part in {game} in this run")))
+    }
+
     /// Every file that the config names.
     pub fn files(&self) -> Vec<&PathBuf> {
         let settings = self.players.iter().flat_map(|player| player.settings.values());
@@ -139,6 +153,7 @@ impl Tournament {
         (0..count)
             .flat_map(|first| (0..count).map(move |second| [first, second]))
             .filter(|[first, second]| first != second || self.self_play)
+            .filter(|[first, second]| first <= second || self.swap_colours)
             .filter(|pairing| self.format == Format::RoundRobin || pairing.contains(&0))
             .collect()
     }

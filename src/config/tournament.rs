@@ -3,18 +3,28 @@
 use std::path::Path;
 
 use super::entry::{Entry, Table, Value};
-use super::plan::{Format, Openings, Tournament};
+use super::plan::{Format, MAX_JOBS, Openings, Tournament};
 use super::players::Roster;
 use crate::error::Result;
-use crate::games::GameKind;
+use crate::games::{Game, GameKind, with_game};
 use crate::stats::{Model, Sprt};
 
 /// The most games in a run.
 const MAX_GAMES: u64 = 100_000_000;
 const DEFAULT_ITERATIONS: u64 = 3;
 const DEFAULT_OPENING_TURNS: u32 = 4;
-const KEYS: [&str; 8] =
-    ["games", "players", "iterations", "self_play", "format", "opening_turns", "openings", "sprt"];
+const KEYS: [&str; 10] = [
+    "games",
+    "players",
+    "iterations",
+    "self_play",
+    "swap_colours",
+    "jobs",
+    "format",
+    "opening_turns",
+    "openings",
+    "sprt",
+];
 
 /// Checks the table.
 pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tournament> {
@@ -27,6 +37,8 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
         iterations: (table.read("iterations", |entry| entry.integer(1..=MAX_GAMES))?)
             .unwrap_or(DEFAULT_ITERATIONS),
         self_play: table.read("self_play", Entry::boolean)?.unwrap_or(false),
+        swap_colours: table.read("swap_colours", Entry::boolean)?.unwrap_or(true),
+        jobs: table.read("jobs", |entry| entry.integer(1..=MAX_JOBS))?,
         format: table.read("format", Entry::named)?.unwrap_or(Format::RoundRobin),
         openings: openings.collect::<Result<_>>()?,
         sprt: table.read("sprt", sprt)?,
@@ -52,13 +64,17 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
              {players} `players` and {games} `games`"
         )));
     }
+    if let Some(sprt) = table.get("sprt").filter(|_| !tournament.swap_colours) {
+        return Err(sprt.error("`sprt` tests pairs of games, so it needs `swap_colours = true`"));
+    }
     Ok(tournament)
 }
 
 fn openings(table: &Table<'_>, game: GameKind, base: &Path) -> Result<Openings> {
     let turns = table.for_game("opening_turns", game)?;
     let Some(file) = table.for_game("openings", game)? else {
-        let turns = turns.map(|turns| turns.integer(0..=max_opening_turns(game))).transpose()?;
+        let most = with_game!(game, G => G::MAX_OPENING_TURNS);
+        let turns = turns.map(|turns| turns.integer(0..=most)).transpose()?;
         return Ok(Openings::Random(turns.unwrap_or(DEFAULT_OPENING_TURNS)));
     };
     let by_game = table.get("opening_turns").is_some_and(|it| matches!(it.value, Value::Table(_)));
@@ -68,10 +84,6 @@ fn openings(table: &Table<'_>, game: GameKind, base: &Path) -> Result<Openings> 
         }
         _ => file.path(base).map(Openings::File),
     }
-}
-
-fn max_opening_turns(_game: GameKind) -> u32 {
-    100
 }
 
 fn sprt(entry: &Entry) -> Result<Sprt> {

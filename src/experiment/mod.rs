@@ -1,1 +1,25 @@
 //! The tournament and the scaling experiment.
+
+mod jobs;
+mod merge;
+mod openings;
+mod progress;
+mod referee;
+mod run;
+mod scaling;
+mod schedule;
+mod sequential;
+mod standing;
+mod tournament;
+
+pub use merge::Shards;
+pub use progress::Console;
+pub use run::Run;
+
+use std::time::Duration;
+
+/// `used` as a percentage of what `units` cores or threads could have given in `wall`.
+fn percent(used: Option<Duration>, wall: Duration, units: usize) -> Option<f64> {
+    let share = used.filter(|_| !wall.is_zero())?.div_duration_f64(wall) / units as f64;
+    Some((share * 1e4).round() / 100.0)
+}

@@ -4,4 +4,4 @@ mod openings;
 mod text;
 
 pub use openings::{read_positions, visit_positions};
-pub use text::{decode, read_text, read_text_up_to};
+pub use text::{read_text, read_text_up_to};

@@ -56,7 +56,7 @@ fn read_bytes(mut input: impl BufRead, limit: u64) -> io::Result<Vec<u8>> {
 }
 
 /// The text in `bytes`, without its byte order mark.
-pub fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: &[u8]) -> String {
     let text = encoding_of(bytes).decode(bytes).0;
     text.trim_start_matches('\u{feff}').to_owned()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::machine::Machine;
 use super::shard::Shard;
@@ -14,6 +15,11 @@ use crate::records::read_text;
 /// The version of the folder's layout. It rises only when an older program would misread it.
 const FORMAT: i64 = 1;
 
+/// What the built-in players are called among the hashes.
+const BUILT_IN_PLAYERS: &str = "built-in players";
+/// The most differences that a message lists.
+const SHOWN_DIFFERENCES: usize = 5;
+
 /// The contents of `run.toml`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Manifest {
@@ -23,6 +29,8 @@ pub struct Manifest {
     pub finished: bool,
     /// The part of the run that the folder holds.
     pub shard: Shard,
+    /// Whether `merge` made the folder, so that all its rows are also in the shards.
+    pub merged: bool,
     /// The most games that were played at once.
     pub jobs: usize,
     /// A hash of each file and engine that the rows depend on, by name.
@@ -40,6 +48,8 @@ struct Keys {
     version: String,
     finished: bool,
     shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    merged: bool,
     jobs: usize,
     #[serde(default)]
     hashes: BTreeMap<String, String>,
@@ -52,6 +62,91 @@ struct Keys {
 impl Manifest {
     /// The file's name.
     pub const FILE: &str = "run.toml";
+
+    /// The manifest of a run that is about to start on this machine.
+    pub fn new(plan: Plan, shard: Shard, jobs: usize) -> Result<Self> {
+        let players = (BUILT_IN_PLAYERS.into(), env!("PLYBENCH_PLAYERS_HASH").into());
+        let mut hashes = BTreeMap::from([players]);
+        for file in plan.files() {
+            // Of the text, so that saving it with other line ends or gzipping it changes nothing.
+            let digest = Sha256::digest(read_text(file)?);
+            let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
+            hashes.insert(plan.name_of(file), format!("sha256:{hex}"));
+        }
+        Ok(Self {
+            version: env!("CARGO_PKG_VERSION").into(),
+            finished: false,
+            shard,
+            merged: false,
+            jobs,
+            hashes,
+            machines: vec![Machine::current()],
+            plan,
+        })
+    }
+
+    /// Why the rows of `newer` cannot stand beside this run's, or `None` if they can.
+    pub fn conflict(&self, newer: &Self) -> Option<String> {
+        let keys = self.plan.differences(&newer.plan).into_iter();
+        let changed = |(name, hash): &(&String, &String)| {
+            newer.hashes.get(*name).is_some_and(|new| new != *hash)
+        };
+        let files = self.hashes.iter().filter(changed).map(|(name, _)| match name.as_str() {
+            BUILT_IN_PLAYERS => format!(
+                "the code of the built-in players has changed (plybench {} then, {} now)",
+                self.version, newer.version
+            ),
+            file => format!("`{file}` has changed"),
+        });
+        let mut causes: Vec<String> = files.chain(keys).collect();
+        if causes.len() > SHOWN_DIFFERENCES {
+            let more = causes.split_off(SHOWN_DIFFERENCES).len();
+            causes.push(format!("and {more} more"));
+        }
+        (!causes.is_empty()).then(|| causes.join("; "))
+    }
+
+    /// [`Manifest::conflict`] for a run that is to carry this one on, and so may be longer.
+    pub fn conflict_with_extension(&self, newer: &Self) -> Option<String> {
+        if self.shard != newer.shard {
+            return Some(format!("--shard is {}, but was {}", newer.shard, self.shard));
+        }
+        let mut extended = self.clone();
+        if let (Some(old), Some(new)) = (&mut extended.plan.tournament, &newer.plan.tournament) {
+            old.iterations = old.iterations.max(new.iterations);
+        }
+        extended.conflict(newer)
+    }
+
+    /// Takes note of the machines and jobs behind rows that join this run's.
+    pub fn absorb(&mut self, other: &Self) {
+        self.jobs = self.jobs.max(other.jobs);
+        for machine in &other.machines {
+            if !self.machines.contains(machine) {
+                self.machines.push(machine.clone());
+            }
+        }
+    }
+
+    /// A warning, if the run's times come from several machines.
+    pub fn mixed_machines(&self) -> Option<String> {
+        let machines: Vec<String> = self.machines.iter().map(Machine::to_string).collect();
+        (machines.len() > 1).then(|| {
+            format!(
+                "the times in this run come from {} different machines, so means and totals of \
+                 time mix them: {}",
+                machines.len(),
+                machines.join("; ")
+            )
+        })
+    }
+
+    /// Whether `folder` has a `run.toml` that some version of plybench wrote.
+    pub fn is_in(folder: &Path) -> bool {
+        let text = read_text(&folder.join(Self::FILE)).unwrap_or_default();
+        let sets = |key| text.lines().any(|line| line.split(['=', ' ']).next() == Some(key));
+        sets("format") && sets("version")
+    }
 
     /// Reads the manifest in `folder`.
     pub fn read(folder: &Path) -> Result<Self> {
@@ -82,6 +177,7 @@ impl Manifest {
             version: keys.version,
             finished: keys.finished,
             shard: keys.shard.unwrap_or(Shard::WHOLE),
+            merged: keys.merged,
             jobs: keys.jobs,
             hashes: keys.hashes,
             machines: [vec![keys.machine], keys.other_machines].concat(),
@@ -96,6 +192,7 @@ impl Manifest {
             version: self.version.clone(),
             finished: self.finished,
             shard: Some(self.shard).filter(|&shard| shard != Shard::WHOLE),
+            merged: self.merged,
             jobs: self.jobs,
             hashes: self.hashes.clone(),
             machine: self.machines.first().cloned().unwrap_or_default(),

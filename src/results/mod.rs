@@ -1,18 +1,24 @@
 //! The rows of a run, and the folder that holds them.
 
 mod cell;
+mod claim;
 mod folder;
+mod journal;
 mod machine;
 mod manifest;
 pub mod pairs;
 mod reader;
 mod rows;
 mod shard;
+mod sort;
 
 pub use cell::escape;
+pub use claim::Claim;
 pub use folder::Folder;
+pub use journal::{Journal, Lines, tidy};
 pub use machine::Machine;
 pub use manifest::Manifest;
 pub use reader::Rows;
 pub use rows::{GameRow, Outcome, Row, ScalingRow, TurnRow};
 pub use shard::Shard;
+pub use sort::sort_games;

@@ -190,5 +190,8 @@ row! {
         cpu_percent: Option<f64>,
         /// The share of its threads' time that went into searching and not waiting.
         busy_percent: Option<f64>,
+        /// The longest chain of nodes that a scheme must search one after another. It is measured
+        /// on one thread, and `nodes` over it bounds the speed-up on any number.
+        critical_nodes: Option<u64>,
     }
 }

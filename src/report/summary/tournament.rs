@@ -50,7 +50,8 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
             return refuse(GameRow::FILE, format!("game {id}: run.toml enters no player `{name}`"));
         }
         // Only a schedule of our own pairs its games.
-        let new = || Tally::new(row.game, plan.is_some(), plan.and_then(|plan| plan.sprt));
+        let paired = plan.is_some_and(|plan| plan.swap_colours);
+        let new = || Tally::new(row.game, paired, plan.and_then(|plan| plan.sprt));
         tallies.entry(row.game).or_insert_with(new).add(&row, players);
         seats.push(Seats { game_id: row.game_id, game: row.game, players });
     }

@@ -1,0 +1,167 @@
+//! Joins the shards of one run.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::scaling::{key_of, set_ups};
+use super::schedule::Schedule;
+use super::standing::Standing;
+use crate::config::Positions;
+use crate::error::{Error, Result};
+use crate::results::{Claim, Folder, Manifest, Row, Rows, ScalingRow, Shard, sort_games};
+
+/// The most missing shards that a message names.
+const SHOWN_SHARDS: usize = 20;
+
+/// Every shard of one run, each once and finished.
+pub struct Shards {
+    folders: Vec<Folder>,
+    scaling: Vec<ScalingRow>,
+    /// The manifest of the whole run.
+    pub manifest: Manifest,
+}
+
+impl Shards {
+    /// Opens and checks the folders at `paths`, naming all that is wrong with them as a set.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut folders: Vec<_> = paths.iter().map(|it| Folder::open(it)).collect::<Result<_>>()?;
+        let Some(model) = most_usual(&folders) else {
+            return Err(Error::Input("name the shards' folders".into()));
+        };
+        let faults = faults(&folders, model);
+        if !faults.is_empty() {
+            return Err(Error::Input(format!("cannot merge:\n  {}", faults.join("\n  "))));
+        }
+
+        let mut manifest = Manifest { shard: Shard::WHOLE, merged: true, ..model.manifest.clone() };
+        folders.sort_by_key(|folder| folder.manifest.shard.index);
+        let mut positions = Vec::new();
+        for folder in &folders {
+            manifest.absorb(&folder.manifest);
+            check_games(folder)?;
+            positions.push(scaling_by_position(folder)?);
+        }
+        let scaling = deal_back(positions, &manifest)?;
+        Ok(Self { folders, scaling, manifest })
+    }
+
+    /// Writes the whole run into the folder, in place of anything of plybench's in it.
+    pub fn write(self, claim: &Claim) -> Result<()> {
+        claim.clear()?;
+        claim.write_manifest(&Manifest { finished: false, ..self.manifest.clone() })?;
+        if self.manifest.plan.tournament.is_some() {
+            self.join(claim, Folder::turns)?;
+            self.join(claim, Folder::games)?;
+            sort_games(claim, u64::MAX)?;
+        }
+        if self.manifest.plan.scaling.is_some() {
+            claim.write_rows(self.scaling.into_iter().map(Ok))?;
+        }
+        claim.write_manifest(&self.manifest)
+    }
+
+    /// Opens one file at a time, since there may be more shards than file descriptors.
+    fn join<R: Row>(&self, claim: &Claim, rows: fn(&Folder) -> Result<Rows<R>>) -> Result<()> {
+        claim.write_rows(self.folders.iter().map(rows).flat_map(|opened| {
+            let (rows, error) = opened.map_or_else(|it| (None, Some(it)), |it| (Some(it), None));
+            rows.into_iter().flatten().chain(error.map(Err))
+        }))
+    }
+}
+
+/// A folder of the run that most of them belong to, so that the odd one out gets the blame.
+fn most_usual(folders: &[Folder]) -> Option<&Folder> {
+    let mut runs: Vec<(&Folder, usize)> = Vec::new();
+    for folder in folders {
+        match runs.iter_mut().find(|(model, _)| foreignness(model, folder).is_none()) {
+            Some((_, count)) => *count += 1,
+            None => runs.push((folder, 1)),
+        }
+    }
+    runs.into_iter().rev().max_by_key(|&(_, count)| count).map(|(model, _)| model)
+}
+
+fn foreignness(model: &Folder, folder: &Folder) -> Option<String> {
+    let (count, shard) = (model.manifest.shard.count, folder.manifest.shard);
+    model.manifest.conflict(&folder.manifest).or_else(|| {
+        (shard.count != count)
+            .then(|| format!("it is shard {shard}, and overlaps a split in {count}"))
+    })
+}
+
+fn faults(folders: &[Folder], model: &Folder) -> Vec<String> {
+    let (mut faults, mut holders) = (Vec::new(), HashMap::new());
+    for folder in folders {
+        let (path, shard) = (folder.path.display(), folder.manifest.shard);
+        if let Some(cause) = foreignness(model, folder) {
+            let model = model.path.display();
+            faults.push(format!("{path} is foreign, from a different run than {model}: {cause}"));
+        } else if let Some(other) = holders.insert(shard.index, &folder.path) {
+            faults.push(format!("{} and {path} overlap: both are shard {shard}", other.display()));
+        } else if !folder.manifest.finished {
+            faults.push(format!("{path} (shard {shard}) is unfinished; run its command again"));
+        }
+    }
+    let count = model.manifest.shard.count;
+    let missing: Vec<u64> = (1..=count).filter(|index| !holders.contains_key(index)).collect();
+    let named = missing.iter().take(SHOWN_SHARDS);
+    faults.extend(named.map(|index| format!("shard {index}/{count} is missing")));
+    if missing.len() > SHOWN_SHARDS {
+        faults.push(format!("and {} more are missing", missing.len() - SHOWN_SHARDS));
+    }
+    faults
+}
+
+fn incomplete(folder: &Folder, what: &str) -> Error {
+    let (path, shard) = (folder.path.display(), folder.manifest.shard);
+    Error::Input(format!("{path} (shard {shard}) is missing {what}; run its command again"))
+}
+
+fn check_games(folder: &Folder) -> Result<()> {
+    let Some(tournament) = &folder.manifest.plan.tournament else { return Ok(()) };
+    let schedule = Schedule::new(tournament, folder.manifest.shard);
+    let standing = Standing::read(folder, &schedule)?;
+    if standing.is_final(&schedule) && standing.strays == 0 {
+        Ok(())
+    } else {
+        Err(incomplete(folder, "rows of games or turns"))
+    }
+}
+
+/// A shard's timings, in a list for each position.
+fn scaling_by_position(folder: &Folder) -> Result<Vec<Vec<ScalingRow>>> {
+    let plan = &folder.manifest.plan;
+    let Some(scaling) = &plan.scaling else { return Ok(Vec::new()) };
+    let (mut positions, mut places) = (Vec::<Vec<ScalingRow>>::new(), HashMap::new());
+    for row in folder.scaling()? {
+        let row = row?;
+        let place = *places.entry((row.game, row.position.clone())).or_insert(positions.len());
+        positions.resize_with(places.len(), Vec::new);
+        positions[place].push(row);
+    }
+    for rows in &positions {
+        let expected = set_ups(plan, scaling, rows[0].game)?.len() * scaling.repeats as usize;
+        let distinct: HashSet<_> = rows.iter().map(key_of).collect();
+        if [rows.len(), distinct.len()] != [expected; 2] {
+            return Err(incomplete(folder, &format!("timings of `{}`", rows[0].position)));
+        }
+    }
+    Ok(positions)
+}
+
+/// The positions were dealt out to the shards in turn; this takes them back in the same way.
+fn deal_back(shards: Vec<Vec<Vec<ScalingRow>>>, manifest: &Manifest) -> Result<Vec<ScalingRow>> {
+    let hands = shards.into_iter().flat_map(|positions| positions.into_iter().enumerate());
+    let mut positions: Vec<(usize, Vec<ScalingRow>)> = hands.collect();
+    positions.sort_by_key(|&(round, _)| round);
+
+    for (game, source) in manifest.plan.scaling.iter().flat_map(|scaling| &scaling.positions) {
+        let found = positions.iter().filter(|(_, rows)| rows[0].game == *game).count();
+        if found == 0 || matches!(source, Positions::Seeded(count) if *count != found) {
+            return Err(Error::Input(format!(
+                "the shards are missing scaling positions of {game}; run their commands again"
+            )));
+        }
+    }
+    Ok(positions.into_iter().flat_map(|(_, rows)| rows).collect())
+}

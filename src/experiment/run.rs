@@ -1,0 +1,222 @@
+//! A whole run: checked first, then begun or carried on in its folder.
+
+use std::collections::BTreeMap;
+
+use super::jobs;
+use super::openings::Supply;
+use super::progress::Console;
+use super::scaling::Searches;
+use super::schedule::Schedule;
+use super::standing::Standing;
+use super::tournament::Games;
+use crate::config::{Openings, Plan, Tournament};
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::results::{Claim, Folder, Machine, Manifest, ScalingRow, Shard, tidy};
+use crate::search::Stop;
+
+/// A run that has passed every check, and has written nothing yet.
+pub struct Run<'a> {
+    plan: &'a Plan,
+    manifest: Manifest,
+    schedule: Option<Schedule<'a>>,
+    supplies: BTreeMap<GameKind, Supply>,
+    searches: Option<Searches<'a>>,
+    /// What the user should know before it starts.
+    pub warnings: Vec<String>,
+}
+
+/// The work that a folder already holds.
+#[derive(Default)]
+struct Earlier {
+    standing: Option<Standing>,
+    timed: Vec<ScalingRow>,
+}
+
+impl<'a> Run<'a> {
+    /// Reads the files that `plan` names and fits it to this machine.
+    pub fn prepare(plan: &'a Plan, shard: Shard, jobs: Option<usize>) -> Result<Self> {
+        let machine = Machine::current();
+        let (mut warnings, mut supplies, mut job_count) = (Vec::new(), BTreeMap::new(), 1);
+        if let Some(tournament) = &plan.tournament {
+            if tournament.sprt.is_some() && shard != Shard::WHOLE {
+                return Err(Error::Input(
+                    "`sprt` cannot be used with --shard: the test needs every pair, in order"
+                        .into(),
+                ));
+            }
+            let (count, warning) = jobs::choose(plan, tournament, jobs, &machine)?;
+            job_count = count;
+            warnings.extend(warning);
+            if !tournament.swap_colours {
+                warnings.push(
+                    "with `swap_colours = false`, wins and ratings mix a player's strength with \
+                     the advantage of its colour"
+                        .into(),
+                );
+            }
+            for (&game, source) in &tournament.openings {
+                let supply = Supply::new(game, source, plan.seed, tournament.iterations)?;
+                warnings.extend(supply.shortage.map(|count| shortage(tournament, game, count)));
+                supplies.insert(game, supply);
+            }
+        }
+        let mut searches = None;
+        if let Some(scaling) = &plan.scaling {
+            searches = Some(Searches::new(plan, scaling, shard, &machine)?);
+            if let Some(most) = scaling.threads.iter().max().filter(|&&it| it > machine.cores) {
+                warnings.push(format!(
+                    "scaling uses up to {most} threads, more than the cores ({}); \
+                     the report marks those figures",
+                    machine.cores
+                ));
+            }
+        }
+        Ok(Self {
+            plan,
+            manifest: Manifest::new(plan.clone(), shard, job_count)?,
+            schedule: plan.tournament.as_ref().map(|tournament| Schedule::new(tournament, shard)),
+            supplies,
+            searches,
+            warnings,
+        })
+    }
+
+    /// A line about each experiment.
+    pub fn outline(&self) -> Vec<String> {
+        let games = |games: &[GameKind]| list(games.iter().map(GameKind::to_string).collect());
+        let tournament = self.schedule.as_ref().map(|schedule| {
+            let Tournament { format, iterations, players, sprt, .. } = schedule.tournament;
+            format!(
+                "Tournament: {}{} games, {} at a time ({format}, iterations = {iterations}) of {} \
+                 among {}",
+                if sprt.is_some() { "up to " } else { "" },
+                schedule.total(),
+                self.manifest.jobs,
+                games(&schedule.tournament.games),
+                list(players.clone())
+            )
+        });
+        let scaling = self.plan.scaling.iter().zip(&self.searches).map(|(scaling, searches)| {
+            format!(
+                "Scaling: {} timed searches (threads = {:?}, repeats = {}) of {} by {}",
+                searches.total(),
+                scaling.threads,
+                scaling.repeats,
+                games(&scaling.games),
+                list(scaling.players.clone())
+            )
+        });
+        tournament.into_iter().chain(scaling).collect()
+    }
+
+    /// Refuses to carry on from `folder` if it holds some other run.
+    pub fn check_continues(&self, folder: &Folder) -> Result<()> {
+        folder.manifest.conflict_with_extension(&self.manifest).map_or(Ok(()), |conflict| {
+            Err(Error::Input(format!(
+                "{} holds a different run: {conflict}\n\
+                 Choose another --out, or replace that run with --fresh.",
+                folder.path.display()
+            )))
+        })
+    }
+
+    /// Produces every row that the folder lacks. If `fresh`, it is emptied first.
+    pub fn execute(
+        mut self,
+        claim: &Claim,
+        fresh: bool,
+        console: Console,
+        stop: &Stop,
+    ) -> Result<()> {
+        let jobs = self.manifest.jobs;
+        let earlier = if fresh || !claim.holds_run() {
+            claim.clear()?;
+            Earlier::default()
+        } else {
+            match self.take_over(claim, console)? {
+                Some(earlier) => earlier,
+                None => return Ok(()),
+            }
+        };
+        claim.write_manifest(&self.manifest)?;
+
+        if let Some(schedule) = &self.schedule {
+            let standing = earlier.standing.unwrap_or_else(|| Standing::start(schedule));
+            Games { plan: self.plan, schedule, supplies: self.supplies, standing, jobs }
+                .play(claim, console, stop)?;
+        }
+        if let Some(searches) = &self.searches {
+            searches.time(&earlier.timed, claim, console, stop)?;
+        }
+        claim.write_manifest(&Manifest { finished: true, ..self.manifest })
+    }
+
+    /// Readies the folder of an earlier process for more rows, or returns `None` if it has them all.
+    fn take_over(&mut self, claim: &Claim, console: Console) -> Result<Option<Earlier>> {
+        let folder = Folder::open(claim.path())?;
+        self.check_continues(&folder)?;
+        let standing = self.schedule.as_ref().map(|it| Standing::read(&folder, it)).transpose()?;
+        let timed = self.searches.as_ref().map_or(Ok(Vec::new()), |it| it.timed_in(&folder))?;
+        let complete =
+            standing.iter().zip(&self.schedule).all(|(it, schedule)| it.is_final(schedule))
+                && self.searches.iter().all(|searches| searches.total() == timed.len());
+
+        let mut manifest = Manifest { plan: self.plan.clone(), ..folder.manifest.clone() };
+        if complete && manifest.finished {
+            console.note("The run is already finished; redrawing its report.");
+            // A decided test stays decided, but the cap in run.toml should be the config's.
+            return claim.write_manifest(&manifest).map(|()| None);
+        }
+        if !complete {
+            manifest.absorb(&self.manifest);
+            manifest.mixed_machines().inspect(|warning| console.warn(warning));
+        }
+        self.manifest = Manifest { finished: false, merged: false, ..manifest };
+
+        claim.clear_report()?;
+        let mut copies = vec![tidy(claim, || folder.scaling(), |_| true)?];
+        if let Some(standing) = &standing {
+            if standing.damaged > 0 {
+                let count = standing.damaged;
+                console.warn(&format!(
+                    "games that lack some of their turns are played again: {count}"
+                ));
+            }
+            copies.push(tidy(claim, || folder.games(), |row| standing.has(row.game_id))?);
+            copies.push(tidy(claim, || folder.turns(), |row| standing.has(row.game_id))?);
+        }
+        for copy in copies.into_iter().flatten() {
+            console
+                .warn(&format!("another program saved a file; it is kept as {}", copy.display()));
+        }
+        let played = standing.as_ref().map_or(0, Standing::played);
+        console.note(&format!("Resuming after {played} games and {} searches.", timed.len()));
+        Ok(Some(Earlier { standing, timed }))
+    }
+}
+
+fn shortage(tournament: &Tournament, game: GameKind, count: usize) -> String {
+    let remedy = match tournament.openings[&game] {
+        Openings::Random(_) => "raise `opening_turns`",
+        Openings::File(_) => "add positions to the file",
+    };
+    format!(
+        "the supply of distinct {game} openings ({count}) is smaller than `iterations` ({}), so \
+         openings will repeat, and players that are deterministic will play duplicate games; {remedy}",
+        tournament.iterations
+    )
+}
+
+/// Names as in "Alex, Drake and Kira", cut short if there are many.
+fn list(mut names: Vec<String>) -> String {
+    const SHOWN: usize = 6;
+    if names.len() > SHOWN + 1 {
+        let more = names.split_off(SHOWN).len();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,268 @@
+//! Times the same searches serially and on several threads.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+use super::jobs::{check_memory, table_mb};
+use super::openings::scaling_positions;
+use super::percent;
+use super::progress::Console;
+use crate::clock::{cores, millis};
+use crate::config::{Plan, Scaling};
+use crate::error::{Error, Result};
+use crate::games::{Game, GameKind, with_game};
+use crate::player::{Book, Budget, Choice, Reply, Request, Seat, Settings};
+use crate::results::{Claim, Folder, Journal, Lines, Machine, Row, ScalingRow, Shard};
+use crate::search::{Algorithm, Method, Scheme, Stop};
+
+/// The most timed searches in a run.
+const MAX_SEARCHES: usize = 1_000_000;
+/// The longest that a set-up is run for before it is first timed.
+const WARM_UP: Duration = Duration::from_millis(200);
+
+/// One player's search with one scheme and thread count, to one depth.
+pub struct SetUp<'a> {
+    game: GameKind,
+    player: &'a str,
+    depth: u8,
+    settings: Settings,
+}
+
+/// Every set-up of one game, in the config's order.
+pub fn set_ups<'a>(plan: &Plan, scaling: &'a Scaling, game: GameKind) -> Result<Vec<SetUp<'a>>> {
+    let mut set_ups = Vec::new();
+    for player in &scaling.players {
+        let own = plan.player_in(player, game)?;
+        for algorithm in scaling.searches_of(own) {
+            for &depth in scaling.depths.get(&game).into_iter().flatten() {
+                for (scheme, threads) in scaling.set_ups(algorithm) {
+                    let settings = Settings {
+                        method: Method {
+                            algorithm,
+                            scheme,
+                            threads,
+                            selective: false,
+                            ..own.method
+                        },
+                        budget: Budget { depth: Some(depth), ..Budget::default() },
+                        threats: false,
+                        book: Book::Off,
+                        ..own.clone()
+                    };
+                    set_ups.push(SetUp { game, player, depth, settings });
+                }
+                check_count(set_ups.len())?;
+            }
+        }
+    }
+    Ok(set_ups)
+}
+
+fn check_count(searches: usize) -> Result<()> {
+    if searches > MAX_SEARCHES {
+        return Err(Error::Input(format!(
+            "`[scaling]` asks for more searches than the limit of {MAX_SEARCHES}"
+        )));
+    }
+    Ok(())
+}
+
+/// One timed search.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    set_up: &'a SetUp<'a>,
+    position: &'a str,
+    repeat: u32,
+}
+
+/// What tells one timed search from all others.
+pub type Key<'a> = (GameKind, &'a str, Algorithm, u8, Scheme, usize, &'a str, u32);
+
+/// The search that `row` is the timing of.
+pub fn key_of(row: &ScalingRow) -> Key<'_> {
+    let ScalingRow { game, player, search, depth, parallel, threads, position, repeat, .. } = row;
+    (*game, player, *search, *depth, *parallel, *threads, position, *repeat)
+}
+
+impl<'a> Trial<'a> {
+    fn key(self) -> Key<'a> {
+        let SetUp { game, player, depth, ref settings } = *self.set_up;
+        let Method { algorithm, scheme, threads, .. } = settings.method;
+        (game, player, algorithm, depth, scheme, threads, self.position, self.repeat)
+    }
+
+    fn row(self, choice: Choice, cores: usize) -> ScalingRow {
+        let (game, player, search, depth, parallel, threads, position, repeat) = self.key();
+        ScalingRow {
+            game,
+            player: player.into(),
+            search,
+            depth,
+            parallel,
+            threads,
+            position: position.into(),
+            repeat,
+            turn: choice.turn,
+            value: choice.value,
+            nodes: choice.nodes.unwrap_or_default(),
+            wall_ms: millis(choice.wall),
+            cpu_ms: choice.cpu.map(millis),
+            cpu_percent: percent(choice.cpu, choice.wall, cores),
+            busy_percent: percent(choice.busy, choice.wall, threads),
+            critical_nodes: choice.critical_nodes,
+        }
+    }
+}
+
+/// The searches of one shard of a scaling experiment.
+pub struct Searches<'a> {
+    /// Each game's set-ups and positions.
+    games: Vec<(Vec<SetUp<'a>>, Vec<String>)>,
+    repeats: u32,
+    seed: u64,
+}
+
+impl<'a> Searches<'a> {
+    /// Draws or reads the positions, and keeps those that `shard` takes.
+    pub fn new(plan: &Plan, scaling: &'a Scaling, shard: Shard, machine: &Machine) -> Result<Self> {
+        let (mut games, mut numbers, mut total) = (Vec::new(), 1.., 0);
+        for &game in &scaling.games {
+            let set_ups = set_ups(plan, scaling, game)?;
+            set_ups.iter().try_for_each(|it| check_memory(table_mb(&it.settings), machine))?;
+            let mut positions = scaling_positions(game, &scaling.positions[&game], plan.seed)?;
+            total += set_ups.len() * positions.len() * scaling.repeats as usize;
+            check_count(total)?;
+            positions.retain(|_| numbers.next().is_some_and(|number| shard.takes(number)));
+            games.push((set_ups, positions));
+        }
+        Ok(Self { games, repeats: scaling.repeats, seed: plan.seed })
+    }
+
+    /// The number of searches.
+    pub fn total(&self) -> usize {
+        self.trials().count()
+    }
+
+    /// The searches that `folder` has timed, which must all be among these, each once.
+    pub fn timed_in(&self, folder: &Folder) -> Result<Vec<ScalingRow>> {
+        let rows: Vec<ScalingRow> = folder.scaling()?.collect::<Result<_>>()?;
+        let mut untimed: HashSet<Key<'_>> = self.trials().map(Trial::key).collect();
+        if let Some(row) = rows.iter().find(|row| !untimed.remove(&key_of(row))) {
+            return Err(Error::Input(format!(
+                "{}: repeat {} of `{}` on {} threads in `{}` is there twice, or is not of this run",
+                folder.path.join(ScalingRow::FILE).display(),
+                row.repeat,
+                row.parallel,
+                row.threads,
+                row.position
+            )));
+        }
+        Ok(rows)
+    }
+
+    /// Times every search that is not `timed` yet, one at a time, and leaves all rows in order.
+    pub fn time(
+        &self,
+        timed: &[ScalingRow],
+        claim: &Claim,
+        console: Console,
+        stop: &Stop,
+    ) -> Result<()> {
+        let earlier: HashMap<Key<'_>, _> = timed.iter().map(|row| (key_of(row), row)).collect();
+        let mut journal = Journal::open(claim)?;
+        let mut bench = Bench { seat: Seat::new(stop.clone()), seed: self.seed };
+        let (mut done, mut warm, cores) = (timed.len() as u64, None, cores());
+        let mut progress = console.progress("searches", done, self.total() as u64);
+        let (mut rows, mut agreement) = (Vec::new(), Agreement::default());
+        for trial in self.trials() {
+            let Trial { set_up, position, .. } = trial;
+            let row = match earlier.get(&trial.key()) {
+                Some(&row) => row.clone(),
+                None => {
+                    progress.show(done, Some(set_up.game.to_string()));
+                    if warm.replace(set_up.game) != Some(set_up.game) {
+                        self.warm_up(&mut bench, set_up.game, position)?;
+                    }
+                    trial.row(bench.search(set_up.game, &set_up.settings, position)?, cores)
+                }
+            };
+            if set_up.settings.method.equals_minimax() {
+                agreement.check(trial, &row)?;
+            }
+            if !earlier.contains_key(&trial.key()) {
+                journal.append(&Lines::of(std::slice::from_ref(&row)))?;
+                done += 1;
+            }
+            rows.push(row);
+        }
+        progress.finish(done);
+        journal.close()?;
+        if rows.starts_with(timed) { Ok(()) } else { claim.write_rows(rows.into_iter().map(Ok)) }
+    }
+
+    /// By game, position and repeat, so that a slow spell of the machine hits all set-ups alike.
+    /// Each repeat starts one set-up later, so that none always runs first.
+    fn trials(&self) -> impl Iterator<Item = Trial<'_>> {
+        self.games.iter().flat_map(move |(set_ups, positions)| {
+            positions.iter().flat_map(move |position| {
+                (1..=self.repeats).flat_map(move |repeat| {
+                    let (last, first) = set_ups.split_at((repeat as usize - 1) % set_ups.len());
+                    first.iter().chain(last).map(move |set_up| Trial { set_up, position, repeat })
+                })
+            })
+        })
+    }
+
+    /// Runs each set-up once untimed, which pages in its code and brings the cores up to speed.
+    fn warm_up(&self, bench: &mut Bench, game: GameKind, position: &str) -> Result<()> {
+        let set_ups = self.games.iter().flat_map(|(set_ups, _)| set_ups);
+        for SetUp { settings, .. } in set_ups.filter(|set_up| set_up.game == game) {
+            let budget = Budget { movetime: Some(WARM_UP), ..settings.budget };
+            bench.search(game, &Settings { budget, ..settings.clone() }, position)?;
+        }
+        Ok(())
+    }
+}
+
+struct Bench {
+    seat: Seat,
+    seed: u64,
+}
+
+impl Bench {
+    /// Searches `position` with an empty table.
+    fn search(&mut self, game: GameKind, settings: &Settings, position: &str) -> Result<Choice> {
+        let reply = with_game!(game, G => {
+            let position = G::parse(position).map_err(Error::Failure)?;
+            self.seat.begin::<G>(settings, self.seed)?;
+            self.seat.choose::<G>(&Request::of(&position))?
+        });
+        match reply {
+            Reply::Turn(choice) => Ok(choice),
+            Reply::Forfeit { reason, .. } => Err(Error::Failure(reason)),
+        }
+    }
+}
+
+/// The first exact search of each position by each player to each depth, which all others must match.
+#[derive(Default)]
+struct Agreement<'a>(HashMap<(&'a str, &'a str, u8), ScalingRow>);
+
+impl<'a> Agreement<'a> {
+    fn check(&mut self, trial: Trial<'a>, row: &ScalingRow) -> Result<()> {
+        let Trial { set_up: SetUp { player, depth, .. }, position, .. } = trial;
+        let first = self.0.entry((position, player, *depth)).or_insert_with(|| row.clone());
+        if (first.value, &first.turn) == (row.value, &row.turn) {
+            return Ok(());
+        }
+        let [expected, found] = [first, row].map(|row| {
+            let ScalingRow { search, parallel, threads, turn, value, .. } = row;
+            let value = value.map_or("no value".into(), |value| value.to_string());
+            format!("{search} ({parallel}, threads = {threads}) gives {value} with {turn}")
+        });
+        Err(Error::Failure(format!(
+            "{player}'s values differ at depth {depth} in `{position}`: {expected}, but {found}; \
+             the times of searches that disagree cannot be compared"
+        )))
+    }
+}

@@ -1,0 +1,72 @@
+//! Which game has which place in a tournament.
+
+use crate::config::Tournament;
+use crate::games::GameKind;
+use crate::results::{GameRow, Shard};
+
+/// The games of one shard of a tournament: by iteration, then game, then pairing.
+pub struct Schedule<'a> {
+    /// The tournament.
+    pub tournament: &'a Tournament,
+    shard: Shard,
+    pairings: Vec<[usize; 2]>,
+}
+
+/// A game's place in the schedule.
+#[derive(Debug, Clone, Copy)]
+pub struct Fixture<'a> {
+    /// Its place, from 1.
+    pub game_id: u64,
+    /// Its iteration, from 1.
+    pub iteration: u64,
+    /// Which game is played.
+    pub game: GameKind,
+    /// The names of the first and the second player.
+    pub players: [&'a str; 2],
+}
+
+impl<'a> Schedule<'a> {
+    /// The part of `tournament` that `shard` takes.
+    pub fn new(tournament: &'a Tournament, shard: Shard) -> Self {
+        Self { tournament, shard, pairings: tournament.pairings() }
+    }
+
+    /// The number of games in one iteration.
+    pub fn per_iteration(&self) -> u64 {
+        (self.tournament.games.len() * self.pairings.len()) as u64
+    }
+
+    /// The number of games.
+    pub fn total(&self) -> u64 {
+        self.shard.share(self.tournament.iterations) * self.per_iteration()
+    }
+
+    /// The games in order.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture<'a>> + Send {
+        let size = self.per_iteration();
+        let iterations = self.shard.numbers(self.tournament.iterations);
+        iterations.flat_map(move |it| (it - 1) * size + 1..=it * size).map(|id| self.fixture(id))
+    }
+
+    /// Whether `row` is a game of this schedule, in its right place.
+    pub fn has(&self, row: &GameRow) -> bool {
+        row.game_id > 0 && {
+            let Fixture { iteration, game, players, .. } = self.fixture(row.game_id);
+            iteration <= self.tournament.iterations
+                && self.shard.takes(iteration)
+                && (iteration, game) == (row.iteration, row.game)
+                && players == [&row.first, &row.second]
+        }
+    }
+
+    fn fixture(&self, game_id: u64) -> Fixture<'a> {
+        let Tournament { games, players, .. } = self.tournament;
+        let place = ((game_id - 1) % self.per_iteration()) as usize;
+        Fixture {
+            game_id,
+            iteration: (game_id - 1) / self.per_iteration() + 1,
+            game: games[place / self.pairings.len()],
+            players: self.pairings[place % self.pairings.len()].map(|it| players[it].as_str()),
+        }
+    }
+}

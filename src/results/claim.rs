@@ -1,0 +1,151 @@
+//! The sole right to write in a results folder.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::manifest::Manifest;
+use super::rows::{GameRow, Row, ScalingRow, TurnRow};
+use crate::error::{Error, Result};
+
+/// A file and not the folder itself, because NFS locks only what is open for writing.
+const LOCK_FILE: &str = ".lock";
+
+/// A results folder that no other process may write to while this value lives.
+#[derive(Debug)]
+pub struct Claim {
+    path: PathBuf,
+    /// The files that a report may have left there, as far as they exist.
+    report_files: fn(&Path) -> Vec<PathBuf>,
+    _lock: File,
+}
+
+impl Claim {
+    /// Creates and locks the folder. It is refused if a run would overwrite somebody else's file.
+    pub fn take(path: &Path, report_files: fn(&Path) -> Vec<PathBuf>) -> Result<Self> {
+        if path.exists() && !path.is_dir() {
+            return Err(Error::Input(format!("{} is a file, not a folder", path.display())));
+        }
+        fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause))?;
+        let claim = Self { path: path.into(), report_files, _lock: lock(path)? };
+        let mut files = claim.files().into_iter().chain([path.join(Manifest::FILE)]);
+        match files.find(|file| file.exists()).filter(|_| !Manifest::is_in(path)) {
+            None => Ok(claim),
+            Some(file) => Err(Error::Input(format!(
+                "{} is in the way, and no run.toml shows that plybench wrote it; \
+                 move it or choose another --out",
+                file.display()
+            ))),
+        }
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether a run has been started in it.
+    pub fn holds_run(&self) -> bool {
+        self.path.join(Manifest::FILE).exists()
+    }
+
+    /// Removes the rows and the report. `run.toml` stays until it is replaced, so that the folder
+    /// is known as plybench's even if this is cut short.
+    pub fn clear(&self) -> Result<()> {
+        remove(self.files())
+    }
+
+    /// Removes the report, which new rows would make wrong.
+    pub fn clear_report(&self) -> Result<()> {
+        remove((self.report_files)(&self.path))
+    }
+
+    /// Writes `run.toml`.
+    pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        let mut file = Replacement::of(&self.path.join(Manifest::FILE))?;
+        file.write(manifest.text()?.as_bytes())?;
+        file.commit()
+    }
+
+    /// Replaces one of the CSV files with these rows.
+    pub fn write_rows<R: Row>(&self, rows: impl IntoIterator<Item = Result<R>>) -> Result<()> {
+        let mut file = Replacement::of(&self.path.join(R::FILE))?;
+        file.write(R::header().as_bytes())?;
+        let mut line = Vec::new();
+        for row in rows {
+            line.clear();
+            row?.write(&mut line);
+            file.write(&line)?;
+        }
+        file.commit()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        let rows = [GameRow::FILE, TurnRow::FILE, ScalingRow::FILE].map(|it| self.path.join(it));
+        [(self.report_files)(&self.path), rows.into()].concat()
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // A lock file that stays behind does no harm.
+        let _ = fs::remove_file(self.path.join(LOCK_FILE));
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let path = folder.join(LOCK_FILE);
+    let failed = |cause| Error::io("lock", &path, &cause);
+    loop {
+        let file = File::options().append(true).create(true).open(&path).map_err(failed)?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                let folder = folder.display();
+                return Err(Error::Input(format!("another plybench process is using {folder}")));
+            }
+            // Some cluster file systems have no locks, and a run is still wanted there.
+            Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
+                return Err(failed(cause));
+            }
+            _ => {}
+        }
+        // The last owner may have removed the file between the opening and the locking.
+        let locked = file.metadata().map_err(failed)?.ino();
+        if path.metadata().is_ok_and(|named| named.ino() == locked) {
+            return Ok(file);
+        }
+    }
+}
+
+fn remove(files: Vec<PathBuf>) -> Result<()> {
+    files.iter().try_for_each(|file| match fs::remove_file(file) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", file, &cause)),
+        _ => Ok(()),
+    })
+}
+
+/// A file's new contents, which replace the old ones all at once or not at all.
+pub(super) struct Replacement {
+    path: PathBuf,
+    file: BufWriter<AtomicWriteFile>,
+}
+
+impl Replacement {
+    pub(super) fn of(path: &Path) -> Result<Self> {
+        let file = AtomicWriteFile::open(path).map_err(|cause| Error::io("write", path, &cause))?;
+        Ok(Self { path: path.into(), file: BufWriter::with_capacity(1 << 16, file) })
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|cause| Error::io("write", &self.path, &cause))
+    }
+
+    pub(super) fn commit(self) -> Result<()> {
+        (self.file.into_inner().map_err(io::IntoInnerError::into_error))
+            .and_then(AtomicWriteFile::commit)
+            .map_err(|cause| Error::io("write", &self.path, &cause))
+    }
+}

@@ -1,0 +1,109 @@
+//! CSV files that grow a row at a time, and never hold a part of one for long.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use super::claim::Claim;
+use super::reader::{Rows, is_as_written, whole_lines_length};
+use super::rows::Row;
+use crate::error::{Error, Result};
+
+/// Rows as text. Making it is the slow part of writing them, and needs no lock.
+pub struct Lines<R>(Vec<u8>, PhantomData<R>);
+
+impl<R: Row> Lines<R> {
+    /// The lines of these rows.
+    pub fn of(rows: &[R]) -> Self {
+        let mut text = Vec::new();
+        rows.iter().for_each(|row| row.write(&mut text));
+        Self(text, PhantomData)
+    }
+}
+
+/// A CSV file, open for appending.
+pub struct Journal<R> {
+    path: PathBuf,
+    file: File,
+    length: u64,
+    row: PhantomData<R>,
+}
+
+impl<R: Row> Journal<R> {
+    /// Opens the file, creating it or cutting off a torn last line if need be.
+    /// Unless it is new, [`tidy`] must have passed it.
+    pub fn open(claim: &Claim) -> Result<Self> {
+        let path = claim.path().join(R::FILE);
+        let failed = |cause| Error::io("write", &path, &cause);
+        let file = File::options().read(true).append(true).create(true).open(&path);
+        let file = file.map_err(failed)?;
+        let length = whole_lines_length(&file).map_err(failed)?;
+        file.set_len(length).map_err(failed)?;
+        let mut journal = Self { path, file, length, row: PhantomData };
+        if length == 0 {
+            journal.append(&Lines(R::header().into(), PhantomData))?;
+        }
+        Ok(journal)
+    }
+
+    /// Appends all of the lines, or none.
+    pub fn append(&mut self, lines: &Lines<R>) -> Result<()> {
+        self.length += lines.0.len() as u64;
+        self.file.write_all(&lines.0).map_err(|cause| {
+            self.take_back(lines);
+            Error::io("write", &self.path, &cause)
+        })
+    }
+
+    /// Removes the lines that were appended last.
+    pub fn take_back(&mut self, lines: &Lines<R>) {
+        self.length -= lines.0.len() as u64;
+        // If even this fails, the next run's recovery removes them.
+        let _ = self.file.set_len(self.length);
+    }
+
+    /// Waits until the rows would survive a power cut.
+    pub fn close(self) -> Result<()> {
+        self.file.sync_data().map_err(|cause| Error::io("write", &self.path, &cause))
+    }
+}
+
+/// Makes a file fit for appending: only the rows to `keep`, just as plybench writes them.
+///
+/// `rows` reads the file. If a spreadsheet has changed its columns or separators, the changed file
+/// is kept beside it under the name returned.
+pub fn tidy<R: Row>(
+    claim: &Claim,
+    rows: impl Fn() -> Result<Rows<R>>,
+    keep: impl Fn(&R) -> bool,
+) -> Result<Option<PathBuf>> {
+    let path = claim.path().join(R::FILE);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let failed = |cause| Error::io("read", &path, &cause);
+    let kept = || Ok(rows()?.filter(|row| row.as_ref().map_or(true, &keep)));
+
+    let (mut line, mut length) = (Vec::new(), R::header().len());
+    for row in kept()? {
+        line.clear();
+        row?.write(&mut line);
+        length += line.len();
+    }
+    let file = File::open(&path).map_err(failed)?;
+    let as_written = is_as_written::<R>(&file).map_err(failed)?;
+    if as_written && whole_lines_length(&file).map_err(failed)? == length as u64 {
+        return Ok(None);
+    }
+    let copy = if as_written { None } else { Some(keep_copy(&path)?) };
+    claim.write_rows(kept()?)?;
+    Ok(copy)
+}
+
+fn keep_copy(path: &Path) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.csv")));
+    let copy = names.find(|name: &PathBuf| !name.exists()).unwrap_or_default();
+    fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, &cause))?;
+    Ok(copy)
+}
