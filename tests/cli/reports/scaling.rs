@@ -1,0 +1,86 @@
+//! Speed-up and what explains it.
+
+use super::made::Made;
+use super::{assert_figures, assert_says};
+
+fn experiment(keys: &str) -> Made {
+    Made::new("connect6", &["Ann"], "scaling", &format!("player = \"Ann\"\n{keys}"))
+}
+
+#[test]
+fn speedup_is_the_geometric_mean_of_ratios_of_medians() {
+    let mut made = experiment("threads = [2, 4]\ndepth = 3");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0, 90.0, 410.0]);
+    made.timed("Ann,pvs,3,serial,1", "BB", (3000, 100), &[900.0, 900.0, 900.0]);
+    made.timed("Ann,pvs,3,ybw,2", "AA", (1250, 90), &[100.0, 100.0, 100.0]);
+    made.timed("Ann,pvs,3,ybw,2", "BB", (3750, 90), &[400.0, 300.0, 500.0]);
+    // An interrupted run has timed only one position on four threads.
+    made.timed("Ann,pvs,3,ybw,4", "BB", (3300, 50), &[450.0]);
+    let text = made.report();
+
+    let [serial, two, four] = &made.rows("speedup.csv")[..] else { panic!() };
+    assert_figures(
+        serial,
+        &[("mean_wall_ms", "550"), ("speedup", "1"), ("node_overhead", "0"), ("cpu_percent", "50")],
+    );
+    assert_figures(
+        two,
+        &[
+            ("speedup", "1.5"),
+            ("efficiency", "0.75"),
+            ("node_overhead", "0.25"),
+            ("busy_percent", "90"),
+        ],
+    );
+    assert_figures(
+        two,
+        &[("idle_percent", "10"), ("extra_nodes_percent", "18"), ("slower_nodes_percent", "-3")],
+    );
+    let [low, high] = ["speedup_low", "speedup_high"].map(|end| two[end].parse::<f64>().unwrap());
+    assert!(low <= 1.0 && high >= 2.25, "the positions alone give 1 and 2.25: {two:?}");
+    assert_figures(
+        four,
+        &[
+            ("speedup", "2"),
+            ("speedup_low", ""),
+            ("node_overhead", "0.1"),
+            ("oversubscribed", "true"),
+        ],
+    );
+    assert_says(&text, "* More threads than cores");
+    assert_says(&text, "ybw on 2 threads takes 250 ms a turn (2.20×) at 100.0% CPU");
+
+    let (page, sheet) = (made.read("report.html"), made.read("speedup.csv"));
+    assert_says(&page, "ybw on 2 threads cannot be told from the serial search");
+    assert_says(&page, "18.46%");
+    made.report();
+    assert_eq!([page, sheet], [made.read("report.html"), made.read("speedup.csv")], "seeded");
+}
+
+#[test]
+fn a_sweep_compares_searches_with_the_first_listed_and_finds_their_growth() {
+    let mut made = experiment("search = [\"pvs\", \"minimax\"]\nthreads = [1]\ndepth = [1, 2, 3]");
+    for depth in 1..=3 {
+        for (search, factor) in [("minimax", 40_u32), ("pvs", 10)] {
+            let (set_up, nodes) = (format!("Ann,{search},{depth},serial,1"), 3 * factor.pow(depth));
+            made.timed(&set_up, "AA", (nodes, 100), &[nodes.into()]);
+        }
+    }
+    made.report();
+    let rows = made.rows("speedup.csv");
+    assert_figures(&rows[0], &[("search", "pvs"), ("versus_first", "1")]);
+    assert_figures(&rows[4], &[("search", "minimax"), ("depth", "2"), ("versus_first", "0.0625")]);
+    assert_says(&made.read("report.html"), "is 10.0 for pvs and 40.0 for minimax");
+    assert_says(&made.read("charts/connect6-nodes-by-depth.svg"), "minimax (b = 40.0)");
+}
+
+#[test]
+fn a_differing_answer_is_a_warning_unless_the_scheme_may_differ() {
+    let mut made = experiment("parallel = [\"ybw\", \"lazy\"]\nthreads = [2]\ndepth = 3");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0]);
+    made.scaling += "connect6,Ann,pvs,3,lazy,2,AA,1,AABB,8,1000,60,,,,\n";
+    assert!(!made.report().contains("another value"));
+    assert_says(&made.read("report.html"), "differed from the serial one in 1 of 1 search");
+    made.scaling = made.scaling.replace("lazy", "ybw");
+    assert_says(&made.report(), "1 timed search of Connect6 returned another value");
+}
