@@ -182,7 +182,7 @@ fn linja_order(summary: &Summary, contest: &Contest) -> Option<String> {
     let claims = verbs.into_iter().zip(claims).filter(|(_, claims)| !claims.is_empty());
     let claims: Vec<_> = claims.map(|(verb, claims)| format!("{verb} {}", list(claims))).collect();
 
-    three.sort_by(|a, b| b.points().total_cmp(&a.points()));
+    three.sort_by(|a, b| b.points().total_cmp(&a.points()).then(a.id.cmp(&b.id)));
     let sign = |at: usize| if three[at].points() > three[at + 1].points() { ">" } else { "=" };
     let [top, middle, bottom] = three.map(|it| format!("{} ({})", name(it), it.points()));
     let budgets = three.map(|it| settings(it.id).map(|keys| keys.budget));

@@ -198,7 +198,7 @@ impl SetUp {
         self.busy_percent.add_share(busy_percent, Some(wall_ms));
         self.positions.entry(position).or_default().push(Timed {
             nodes: row.nodes as f64,
-            critical_nodes: None,
+            critical_nodes: row.critical_nodes.map(|nodes| nodes as f64),
             wall_ms,
             busy_percent,
             answer: (row.turn, row.value),

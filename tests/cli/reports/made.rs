@@ -59,7 +59,10 @@ impl Made {
     pub fn game(&mut self, iteration: u32, players: [&str; 2], first_half_points: u32) {
         let letter = |index: u32| char::from(b'A' + (index % 19) as u8);
         let opening = match self.game {
-            "linja" => format!("{}{}111110/01111116/r", 6 - iteration % 6, 1 + iteration % 6),
+            "linja" => {
+                let moved = iteration % 6;
+                format!("{}{}{}11110/01111116/r", 6 - moved, 1 + moved / 2, 1 + moved.div_ceil(2))
+            }
             _ => format!("SS {}{}SR", letter(iteration), letter(iteration / 19)),
         };
         let [first, second] = players.map(|name| format!("\"{}\"", name.replace('"', "\"\"")));

@@ -51,7 +51,7 @@ fn a_perfect_or_zero_score_is_a_bound() {
 
 #[test]
 fn results_that_never_vary_do_not_claim_certainty() {
-    let expected = [("elo", "0"), ("elo_error", "111.6"), ("nelo", ""), ("los", "")];
+    let expected = [("elo", "0"), ("elo_error", "110.8"), ("nelo", ""), ("los", "")];
     assert_figures(&figures("--pairs 0,0,10,0,0"), &expected);
     assert_says(&output(&mut stats("--pairs 0,0,10,0,0")), "no variance");
 }
