@@ -8,9 +8,9 @@ use crate::clock::millis;
 use crate::config::parse_spec;
 use crate::error::{Error, Result};
 use crate::games::{GameKind, Playable, Style, with_game};
-use crate::player::{Analysis, Analyst, Proof, Settings};
+use crate::player::{Analysis, Analyst, Proof, Settings, check_start};
 use crate::records::visit_positions;
-use crate::search::Tree;
+use crate::search::{Stop, Tree};
 
 const COLUMNS: [&str; 10] =
     ["position", "turn", "value", "proof", "depth", "nodes", "wall_ms", "cpu_ms", "line", "grade"];
@@ -45,10 +45,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (_, settings) = parse_spec(args.game, &args.player)?;
+    let (name, settings) = parse_spec(args.game, &args.player)?;
     if args.all && settings.style == Style::Random {
         return Err(Error::Input("`--all` needs values, and the `random` style has none".into()));
     }
+    if args.all && settings.engine.is_some() {
+        return Err(Error::Input(
+            "`--all` needs a built-in player: an engine gives one turn".into(),
+        ));
+    }
+    check_start(&name, &settings, &Stop::default())?;
     with_game!(args.game, G => analyse::<G>(args, &settings))
 }
 

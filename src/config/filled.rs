@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use toml::{Table, Value};
 
+use super::engine_keys;
 use super::plan::{Openings, Plan, Player, Positions, Scaling, Tournament};
 use crate::games::{GameKind, Style};
 use crate::player::{Book, Settings};
@@ -25,7 +26,8 @@ impl Plan {
 
     /// The keys of one player in one game that apply to it, as they are written in a config.
     pub fn player_keys(&self, name: &str, game: GameKind, settings: &Settings) -> Table {
-        let Settings { style, method, budget, time_margin, width, threats, book } = settings;
+        let Settings { style, method, budget, time_margin, width, threats, book, engine } =
+            settings;
         if *style == Style::Random {
             return table([("style", Some(word(style)))]);
         }
@@ -37,7 +39,7 @@ impl Plan {
             Book::File(path) => self.name_of(path).into(),
             switch => Value::from(*switch == Book::BuiltIn),
         };
-        table([
+        let keys = table([
             ("style", Some(word(style))),
             ("search", Some(word(method.algorithm))),
             ("threads", Some(integer(method.threads))),
@@ -52,7 +54,11 @@ impl Plan {
             ("width", candidates.then(|| integer(*width))),
             ("threats", candidates.then_some((*threats).into())),
             ("book", candidates.then_some(book)),
-        ])
+        ]);
+        match engine {
+            Some(engine) => engine_keys::filled(engine, keys),
+            None => keys,
+        }
     }
 
     /// A file's name as the config wrote it, which is the same wherever the config is copied.

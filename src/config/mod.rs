@@ -1,6 +1,7 @@
 //! From a TOML file to a checked plan.
 
 mod check;
+mod engine_keys;
 mod entry;
 mod filled;
 mod plan;

@@ -3,15 +3,18 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::engine_keys::{self, EngineKeys};
 use super::entry::{Entry, Table, parse_duration};
 use crate::error::Result;
 use crate::games::{GameKind, Style};
 use crate::named::Named;
-use crate::player::{Book, Budget, Clock, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};
+use crate::player::{
+    Book, Budget, Clock, Engine, MAX_HASH_MB, MAX_THREADS, Protocol, Settings, WIDTHS,
+};
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
 
 /// Every player key. A new one also needs a field in [`Keys`] and a line in `filled.rs`.
-pub const PLAYER_KEYS: [&str; 14] = [
+pub const PLAYER_KEYS: [&str; 19] = [
     "style",
     "search",
     "threads",
@@ -26,6 +29,11 @@ pub const PLAYER_KEYS: [&str; 14] = [
     "width",
     "threats",
     "book",
+    "command",
+    "protocol",
+    "dir",
+    "options",
+    "stall",
 ];
 
 /// The keys that one table sets, each with a valid value.
@@ -43,6 +51,7 @@ pub struct Keys<'a> {
     width: Option<usize>,
     threats: Option<bool>,
     book: Option<Book>,
+    engine: EngineKeys,
 }
 
 impl<'a> Keys<'a> {
@@ -65,6 +74,7 @@ impl<'a> Keys<'a> {
             width: table.read("width", |entry| entry.integer(WIDTHS))?,
             threats: table.read("threats", Entry::boolean)?,
             book: table.read("book", |entry| book(entry, base))?,
+            engine: EngineKeys::read(&table, base)?,
             table,
         })
     }
@@ -76,7 +86,8 @@ impl<'a> Keys<'a> {
 
     /// Refuses keys that mean nothing in `game`, for a table that is about that game alone.
     pub fn check_game(&self, game: GameKind) -> Result<()> {
-        self.refuse_unless(&[Role { game, ..Role::WIDEST }])
+        let role = Role { game, ..Role::WIDEST };
+        self.refuse_unless(&[Role { protocol: Some(Protocol::Ugi), ..role }, role])
     }
 
     /// Refuses a key that applies to none of `roles`.
@@ -114,6 +125,8 @@ struct Role {
     style: Style,
     search: Algorithm,
     timed_with_table: bool,
+    /// What it speaks, if it is an outside engine.
+    protocol: Option<Protocol>,
 }
 
 impl Role {
@@ -122,13 +135,18 @@ impl Role {
         style: Style::Neutral,
         search: Algorithm::Pvs,
         timed_with_table: false,
+        protocol: None,
     };
 
     /// What `key` does not apply to, or `None` if it applies.
     fn objection(&self, key: &str) -> Option<String> {
+        if let Some(protocol) = self.protocol {
+            return engine_keys::objection(protocol, key);
+        }
         let search = || format!("the `{}` search", self.search);
         match key {
             "style" => None,
+            _ if engine_keys::is_engine_key(key) => Some("a player with no `command`".into()),
             "width" | "threats" | "book" if !self.game.has_candidate_keys() => {
                 Some(self.game.to_string())
             }
@@ -173,6 +191,9 @@ impl Layers<'_> {
     pub fn settings(&self) -> Result<Settings> {
         let role = self.role();
         let mut settings = Settings::defaults(self.game);
+        if let Some(engine) = self.engine() {
+            return self.engine_settings(engine, settings);
+        }
         settings.style = role.style;
         if role.style == Style::Random {
             let budget = Budget::default();
@@ -195,6 +216,24 @@ impl Layers<'_> {
         Ok(settings)
     }
 
+    fn engine(&self) -> Option<Engine> {
+        EngineKeys::engine(self.keys.map(|keys| &keys.engine))
+    }
+
+    fn engine_settings(&self, engine: Engine, defaults: Settings) -> Result<Settings> {
+        let budgets = self.keys.iter().map(|keys| keys.budget).chain([defaults.budget]);
+        let mut settings = Settings {
+            budget: engine_keys::budget(engine.protocol, budgets),
+            time_margin: (self.value("time_margin", |keys| keys.time_margin))
+                .unwrap_or(defaults.time_margin),
+            threats: self.value("threats", |keys| keys.threats).unwrap_or(defaults.threats),
+            book: Book::Off,
+            ..defaults
+        };
+        settings.method.threads = self.value("threads", |keys| keys.threads).unwrap_or(1);
+        engine_keys::settle(engine, self.game, settings, self.keys.map(|keys| &keys.table))
+    }
+
     fn role(&self) -> Role {
         let style = self.keys.iter().find_map(|keys| keys.style);
         let search = self.keys.iter().find_map(|keys| keys.search);
@@ -203,6 +242,7 @@ impl Layers<'_> {
             style: style.or(Style::from_name(self.name).ok()).unwrap_or(Style::Neutral),
             search: search.unwrap_or(Settings::defaults(self.game).method.algorithm),
             timed_with_table: self.timed_with_table,
+            protocol: self.engine().map(|engine| engine.protocol),
         }
     }
 

@@ -8,10 +8,10 @@ use super::player_keys::{Keys, Layers, PLAYER_KEYS};
 use super::players::Roster;
 use crate::error::Result;
 use crate::games::GameKind;
-use crate::player::Settings;
+use crate::player::{Engine, Settings};
 
 /// The name and keys of the player that `spec` describes: `style=drake,depth=4`, `drake,depth=4`
-/// or `CONFIG.toml:NAME`. A player given by its keys is named after its style.
+/// or `CONFIG.toml:NAME`. A player given by its keys is named after its style or program.
 pub fn parse_spec(game: GameKind, spec: &str) -> Result<(String, Settings)> {
     const EXTENSION: &str = ".toml";
     let origin = Origin { source: format!("player `{spec}`").into(), line: None };
@@ -41,7 +41,8 @@ pub fn parse_spec(game: GameKind, spec: &str) -> Result<(String, Settings)> {
         [Layers { game, name: spec, keys: [&own, &none, &none, &none], timed_with_table: false }];
     Layers::check_own_keys(&layers)?;
     let settings = layers[0].settings()?;
-    Ok((settings.style.to_string(), settings))
+    let name = settings.engine.as_ref().map_or(settings.style.to_string(), Engine::short_name);
+    Ok((name, settings))
 }
 
 fn from_config(

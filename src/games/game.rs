@@ -41,6 +41,8 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
     const HAS_POINTS: bool;
     /// The most turns that a random opening may have.
     const MAX_OPENING_TURNS: u32;
+    /// Whether a position's text is the turns that led to it, separated by spaces.
+    const TEXT_LISTS_TURNS: bool = false;
 
     /// The position before the first turn.
     fn start() -> Self;

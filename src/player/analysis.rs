@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::time::Duration;
 
 use super::built_in::BuiltIn;
+use super::outside::Outside;
 use super::proof::{self, Proof};
 use super::reply::Choice;
 use super::settings::Settings;
@@ -31,6 +32,7 @@ pub struct Analysis {
 pub struct Analyst {
     settings: Settings,
     player: BuiltIn,
+    outside: Outside,
     seed: u64,
     stop: Stop,
 }
@@ -39,15 +41,24 @@ impl Analyst {
     /// An analyst that plays as `settings` say. The seed matters to `random` and `uct`.
     pub fn new(settings: &Settings, seed: u64, stop: Stop) -> Result<Self> {
         let player = BuiltIn::new(settings, seed, stop.clone())?;
-        Ok(Self { settings: settings.clone(), player, seed, stop })
+        Ok(Self {
+            settings: settings.clone(),
+            player,
+            outside: Outside::new(stop.clone()),
+            seed,
+            stop,
+        })
     }
 
     /// The best turn of a game that is not over.
     pub fn best<G: Playable>(&mut self, position: &G) -> Result<Analysis> {
-        if self.settings.style != Style::Random {
-            return self.analyse(position, Root::Styled);
-        }
-        let choice = self.player.choose(position, self.limits())?;
+        let choice = match &self.settings.engine {
+            Some(engine) => self.outside.consult(engine, &self.settings, position)?,
+            None if self.settings.style == Style::Random => {
+                self.player.choose(position, self.limits())?
+            }
+            None => return self.analyse(position, Root::Styled),
+        };
         Ok(Analysis { line: vec![choice.turn.clone()], choice, proof: None })
     }
 

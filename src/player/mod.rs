@@ -2,6 +2,7 @@
 
 mod analysis;
 mod built_in;
+mod outside;
 mod proof;
 mod reply;
 mod seat;
@@ -9,6 +10,7 @@ mod settings;
 mod timing;
 
 pub use analysis::{Analysis, Analyst};
+pub use outside::{Engine, MAX_CLOUDICT_DEPTH, Protocol, check_start};
 pub use proof::Proof;
 pub use reply::{Choice, Reply, Request, Source, Termination};
 pub use seat::Seat;

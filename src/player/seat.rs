@@ -1,6 +1,7 @@
 //! A place at the board, which one player after another takes.
 
 use super::built_in::BuiltIn;
+use super::outside::Outside;
 use super::reply::{Reply, Request};
 use super::settings::Settings;
 use super::timing;
@@ -8,20 +9,25 @@ use crate::error::{Error, Result};
 use crate::games::Playable;
 use crate::search::Stop;
 
-/// Keeps a table and threads from game to game, but nothing that a game could notice.
+/// Keeps a table, threads and engine processes from game to game, but nothing that a game could notice.
 pub struct Seat {
     stop: Stop,
     built_in: Option<BuiltIn>,
+    outside: Outside,
 }
 
 impl Seat {
     /// An empty seat. Once `stop` is requested, its player's answer is [`Error::Interrupted`].
     pub fn new(stop: Stop) -> Self {
-        Self { stop, built_in: None }
+        Self { outside: Outside::new(stop.clone()), stop, built_in: None }
     }
 
     /// Seats a player for a new game, with an empty table and a generator seeded from `seed`.
     pub fn begin<G: Playable>(&mut self, settings: &Settings, seed: u64) -> Result<()> {
+        if let Some(engine) = &settings.engine {
+            return self.outside.begin(engine, settings);
+        }
+        self.outside.leave();
         match &mut self.built_in {
             Some(player) => player.reset(settings, seed)?,
             None => self.built_in = Some(BuiltIn::new(settings, seed, self.stop.clone())?),
@@ -29,8 +35,16 @@ impl Seat {
         Ok(())
     }
 
+    /// The end of what a seated outside engine has written to its error output since the last call.
+    pub fn take_error_output(&mut self) -> Vec<u8> {
+        self.outside.take_error_output()
+    }
+
     /// Asks the seated player for a turn.
     pub fn choose<G: Playable>(&mut self, request: &Request<G>) -> Result<Reply> {
+        if self.outside.is_seated() {
+            return self.outside.choose(request);
+        }
         let player =
             self.built_in.as_mut().ok_or_else(|| Error::Failure("no player is seated".into()))?;
         let side = request.position.side().index();

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::outside::Engine;
 use crate::games::{GameKind, Style, TreeKeys};
 use crate::search::{Algorithm, Method, Scheme};
 
@@ -63,6 +64,8 @@ pub struct Settings {
     pub threats: bool,
     /// Connect6: the opening book.
     pub book: Book,
+    /// The outside engine that plays. Only the limits, `threads` and `threats` then apply.
+    pub engine: Option<Engine>,
 }
 
 impl Settings {
@@ -89,6 +92,7 @@ impl Settings {
             width: 16,
             threats: extras,
             book: if extras { Book::BuiltIn } else { Book::Off },
+            engine: None,
         }
     }
 }

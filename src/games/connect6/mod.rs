@@ -53,6 +53,7 @@ impl Game for Connect6 {
     const TITLE: &'static str = "Connect6";
     const COLOURS: [&'static str; 2] = ["black", "white"];
     const HAS_POINTS: bool = false;
+    const TEXT_LISTS_TURNS: bool = true;
     const MAX_OPENING_TURNS: u32 = 8;
     const STYLE_MEASURE: &'static str = "share of turns that make a threat";
 

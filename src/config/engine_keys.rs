@@ -1,0 +1,166 @@
+//! The keys of a player that is an outside engine.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::entry::{Entry, Table, Value};
+use super::plan::{Openings, Plan};
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::player::{Budget, Engine, MAX_CLOUDICT_DEPTH, MAX_THREADS, Protocol, Settings};
+
+/// The engine keys that one table sets, each with a valid value.
+#[derive(Debug, Clone, Default)]
+pub struct EngineKeys {
+    /// The command, and the folder that its paths start from.
+    command: Option<(Vec<String>, PathBuf)>,
+    protocol: Option<Protocol>,
+    dir: Option<PathBuf>,
+    options: Option<Vec<(String, String)>>,
+    stall: Option<Duration>,
+}
+
+impl EngineKeys {
+    /// Reads the engine keys in `table`. Its paths start from `base`.
+    pub fn read(table: &Table<'_>, base: &Path) -> Result<Self> {
+        let stall = |entry: &Entry| {
+            let time = Some(entry.duration()?).filter(|time| !time.is_zero());
+            time.ok_or_else(|| entry.must_be("longer than zero"))
+        };
+        Ok(Self {
+            command: table.read("command", command)?.map(|words| (words, base.into())),
+            protocol: table.read("protocol", Entry::named)?,
+            dir: table.read("dir", |entry| entry.path(Path::new("")))?,
+            options: table.read("options", options)?,
+            stall: table.read("stall", stall)?,
+        })
+    }
+
+    /// The engine that `layers` describe, the most specific first, if any of them has a command.
+    pub fn engine(layers: [&Self; 4]) -> Option<Engine> {
+        let (command, base) = layers.iter().find_map(|keys| keys.command.clone())?;
+        let protocol = layers.iter().find_map(|keys| keys.protocol).unwrap_or(Protocol::Ugi);
+        let options = layers.iter().find_map(|keys| keys.options.clone());
+        Some(Engine {
+            command,
+            protocol,
+            base,
+            dir: layers.iter().find_map(|keys| keys.dir.clone()).unwrap_or(".".into()),
+            options: options.filter(|_| protocol == Protocol::Ugi).unwrap_or_default(),
+            stall: layers.iter().find_map(|keys| keys.stall).unwrap_or(Engine::DEFAULT_STALL),
+        })
+    }
+}
+
+/// Whether `key` means something only to an outside engine.
+pub fn is_engine_key(key: &str) -> bool {
+    matches!(key, "command" | "protocol" | "dir" | "options" | "stall")
+}
+
+/// What `key` does not apply to, or `None` if it applies to an engine that speaks `protocol`.
+pub fn objection(protocol: Protocol, key: &str) -> Option<String> {
+    match (key, protocol) {
+        ("depth" | "threats", Protocol::Cloudict) => None,
+        ("depth" | "nodes" | "movetime" | "clock" | "threads" | "options", _) => (protocol
+            != Protocol::Ugi)
+            .then(|| format!("the `{protocol}` protocol, which cannot carry it")),
+        _ if key == "time_margin" || is_engine_key(key) => None,
+        _ => Some("an outside engine".into()),
+    }
+}
+
+/// The first of `budgets` with a limit that `protocol` carries, and only those limits.
+pub fn budget(protocol: Protocol, budgets: impl Iterator<Item = Budget>) -> Budget {
+    let mut carried = budgets.map(|budget| match protocol {
+        Protocol::Ugi => budget,
+        Protocol::Cloudict => Budget { depth: budget.depth, ..Budget::default() },
+        Protocol::Sau => Budget::default(),
+    });
+    carried.find(|budget| *budget != Budget::default()).unwrap_or_default()
+}
+
+/// Gives `settings` their engine, or refuses what its protocol cannot carry. `tables` are those
+/// that the keys came from, the most specific first.
+pub fn settle(
+    mut engine: Engine,
+    game: GameKind,
+    mut settings: Settings,
+    tables: [&Table<'_>; 4],
+) -> Result<Settings> {
+    let refuse = |key, cause: String| match tables.iter().find_map(|table| table.get(key)) {
+        Some(entry) => entry.error(cause),
+        None => Error::Input(cause),
+    };
+    let protocol = engine.protocol;
+    protocol.check_game(game).map_err(|cause| refuse("protocol", cause))?;
+    if protocol == Protocol::Cloudict && settings.budget.depth > Some(MAX_CLOUDICT_DEPTH) {
+        let cause = format!("the `{protocol}` protocol has no `depth` over {MAX_CLOUDICT_DEPTH}");
+        return Err(refuse("depth", cause));
+    }
+    // A threads option becomes the key, so that the rows show the count that the engine has.
+    let threads = &mut settings.method.threads;
+    for (name, value) in engine.options.extract_if(.., |it| it.0.eq_ignore_ascii_case("threads")) {
+        match value.parse() {
+            Ok(count @ 1..=MAX_THREADS) if [1, count].contains(threads) => *threads = count,
+            _ => return Err(refuse("options", format!("set `threads`, not the option `{name}`"))),
+        }
+    }
+    Ok(Settings { engine: Some(engine), ..settings })
+}
+
+/// Says which player of the tournament cannot be given its openings.
+pub fn check_openings(plan: &Plan) -> std::result::Result<(), String> {
+    let Some(tournament) = &plan.tournament else { return Ok(()) };
+    for (&game, _) in tournament.openings.iter().filter(|(_, it)| **it != Openings::Random(0)) {
+        let protocol = |name: &str| Some(plan.settings(name, game)?.engine.as_ref()?.protocol);
+        if let Some(name) = tournament.players.iter().find(|it| protocol(it) == Some(Protocol::Sau))
+        {
+            return Err(format!(
+                "`{name}` speaks `sau`, which cannot carry an opening; set `opening_turns = 0` \
+                 and no `openings`"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// An engine's keys as a config writes them: its own, and those of `built_in` that apply to it.
+pub fn filled(engine: &Engine, built_in: toml::Table) -> toml::Table {
+    let options = engine.options.iter().map(|(name, value)| (name.clone(), value.as_str().into()));
+    let own: [(&str, toml::Value); 5] = [
+        ("command", engine.command.clone().into()),
+        ("protocol", engine.protocol.to_string().into()),
+        ("dir", engine.dir.display().to_string().into()),
+        ("options", toml::Value::Table(options.collect())),
+        ("stall", humantime::format_duration(engine.stall).to_string().into()),
+    ];
+    let keys = own.into_iter().map(|(key, value)| (key.to_owned(), value)).chain(built_in);
+    keys.filter(|(key, _)| objection(engine.protocol, key).is_none()).collect()
+}
+
+/// A list of arguments, or one text that is split at its spaces, as a player spec needs.
+fn command(entry: &Entry) -> Result<Vec<String>> {
+    let words: Vec<String> = match &entry.value {
+        Value::Word(text) => text.split_whitespace().map(Into::into).collect(),
+        _ => entry.items().iter().map(|it| Ok(it.text()?.into())).collect::<Result<_>>()?,
+    };
+    if words.first().is_none_or(String::is_empty) {
+        return Err(entry.error("`command` names no program; write [\"program\", \"argument\"]"));
+    }
+    Ok(words)
+}
+
+fn options(entry: &Entry) -> Result<Vec<(String, String)>> {
+    let Value::Table(entries) = &entry.value else {
+        return Err(entry.must_be("a table, such as { Hash = 64 }"));
+    };
+    let option = |entry: &Entry| {
+        let (name, value) = (entry.key.trim(), entry.text()?);
+        // A line break would send the rest as a command of its own.
+        if name.is_empty() || name.chars().chain(value.chars()).any(char::is_control) {
+            return Err(entry.error("an option needs a name, and must not hold a line break"));
+        }
+        Ok((name.into(), value.into()))
+    };
+    entries.iter().map(option).collect()
+}

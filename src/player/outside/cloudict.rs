@@ -1,0 +1,110 @@
+//! The referee's side of Cloudict's protocol.
+
+use std::time::Duration;
+
+use super::dialect::{
+    Dialect, Question, Report, after_word, greeting_time, node_count, readying_time,
+};
+use super::engine::Engine;
+use super::fault::{Fault, shown};
+use super::link::Link;
+use crate::player::Settings;
+
+/// The deepest search that Cloudict accepts. It ignores a deeper one.
+pub const MAX_CLOUDICT_DEPTH: u8 = 9;
+
+/// What a Cloudict engine has been told.
+#[derive(Default)]
+pub struct Cloudict {
+    /// How many turns are on its board once it has answered, or `None` between games.
+    known: Option<usize>,
+    depth: Option<u8>,
+}
+
+impl Dialect for Cloudict {
+    fn answer_word(&self) -> &'static str {
+        "move"
+    }
+
+    fn greet(&mut self, link: &mut Link, engine: &Engine) -> Result<String, Fault> {
+        ask_name(link, greeting_time(engine))
+    }
+
+    fn new_game(
+        &mut self,
+        link: &mut Link,
+        engine: &Engine,
+        settings: &Settings,
+    ) -> Result<(), Fault> {
+        (self.known, self.depth) = (None, settings.budget.depth);
+        if let Some(depth) = self.depth {
+            link.queue(&format!("depth {depth}"));
+        }
+        link.queue(if settings.threats { "vcf" } else { "unvcf" });
+        ask_name(link, readying_time(engine)).map(drop)
+    }
+
+    fn ask(&mut self, link: &mut Link, question: &Question<'_>) -> Result<(), String> {
+        match question.turns.split_last() {
+            None => link.queue("new black"),
+            // `new` would make it forget a forced win that it has found.
+            Some((last, earlier)) if self.known == Some(earlier.len()) => {
+                link.queue(&format!("move {last}"));
+            }
+            Some(_) => {
+                link.queue("new white");
+                for (colour, turn) in ["black", "white"].iter().cycle().zip(&question.turns) {
+                    link.queue(&format!("{colour} {turn}"));
+                }
+                link.queue("next");
+            }
+        }
+        self.known = Some(question.turns.len() + 1);
+        Ok(())
+    }
+
+    fn read(&mut self, line: &str, report: &mut Report) -> Option<String> {
+        match line.split_once(':').map(|(label, figure)| (label.trim(), figure.trim())) {
+            Some(("VCF node", count)) => report.nodes = node_count(count),
+            Some(("Node", count)) => {
+                report.nodes = node_count(count).map(|count| count + report.nodes.unwrap_or(0));
+                report.depth = self.depth;
+            }
+            Some(("Score", score)) => {
+                report.value = score.parse().ok().filter(|score: &f64| score.is_finite());
+            }
+            _ => {}
+        }
+        let stones = answer_in(line)?;
+        Some(match stones.as_bytes() {
+            // Cloudict writes a single stone, and only that, with its row first.
+            [_, _] => stones.chars().rev().collect(),
+            [a, b, c, d] if stones.is_ascii() && (a, b) == (c, d) => stones[..2].into(),
+            _ => stones.into(),
+        })
+    }
+}
+
+/// The stones after `move`. That word may follow chatter with no line break, and is in the help.
+fn answer_in(line: &str) -> Option<&str> {
+    if let Some(stones) = after_word("move", line) {
+        return Some(stones).filter(|stones| !stones.contains(" - "));
+    }
+    let stones = line.rsplit_once("move ")?.1.trim();
+    let on_board = stones.bytes().all(|letter| (b'A'..=b'S').contains(&letter));
+    (on_board && matches!(stones.len(), 2 | 4)).then_some(stones)
+}
+
+fn ask_name(link: &mut Link, limit: Duration) -> Result<String, Fault> {
+    link.queue("name");
+    link.wait_for("name", limit, |line| {
+        // It would play on without its threat search, and be a far weaker engine.
+        if line.contains("Can't open patterns.in") {
+            let cause = "cannot open patterns.in; set `dir` to the folder that holds it";
+            return Some(Err(Fault::Wrong(cause.into())));
+        }
+        let name = after_word("name", line.trim_start_matches("We loss!"))?;
+        let is_help = name.starts_with('-');
+        (!is_help).then(|| Ok(shown(name)))
+    })?
+}

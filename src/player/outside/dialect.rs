@@ -1,0 +1,85 @@
+//! What differs from one protocol to another.
+
+use std::time::Duration;
+
+use super::engine::Engine;
+use super::fault::Fault;
+use super::link::Link;
+use crate::games::Side;
+use crate::player::{Budget, Settings};
+
+/// The bounds on the wait for a greeting. A short stall limit must not fail a slow start, and a
+/// long one must not hide an engine that speaks another protocol.
+const GREETING_TIMES: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(30)];
+
+/// The referee's side of a protocol, for one process.
+pub trait Dialect: Send {
+    /// The word that starts an answer.
+    fn answer_word(&self) -> &'static str;
+
+    /// Greets a new process, and returns the name that it gives.
+    fn greet(&mut self, link: &mut Link, engine: &Engine) -> Result<String, Fault>;
+
+    /// Sets the engine up for a game, and waits until it has dealt with all that went before.
+    fn new_game(
+        &mut self,
+        link: &mut Link,
+        engine: &Engine,
+        settings: &Settings,
+    ) -> Result<(), Fault>;
+
+    /// Queues the lines that ask for a turn, or says why the protocol cannot.
+    fn ask(&mut self, link: &mut Link, question: &Question<'_>) -> Result<(), String>;
+
+    /// Reads a line of a search's output. Returns the turn, in plybench's notation, if it has one.
+    fn read(&mut self, line: &str, report: &mut Report) -> Option<String>;
+
+    /// Queues what ends a game.
+    fn end_game(&mut self, _link: &mut Link) {}
+}
+
+/// A request for a turn, in words that suit every game.
+pub struct Question<'a> {
+    /// The position that `turns` start from, unless it is the game's start.
+    pub from: Option<&'a str>,
+    /// The turns since.
+    pub turns: Vec<&'a str>,
+    /// The side to move.
+    pub side: Side,
+    /// The engine's limits.
+    pub budget: Budget,
+    /// The first and the second side's time left and increment, if the engine is on a clock.
+    pub clocks: Option<[(Duration, Duration); 2]>,
+}
+
+/// What an engine says of its search.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Report {
+    /// Its value of the position, in its own units.
+    pub value: Option<f64>,
+    /// Its depth.
+    pub depth: Option<u8>,
+    /// The positions that it visited.
+    pub nodes: Option<u64>,
+}
+
+/// How long `engine` has for its first answer.
+pub fn greeting_time(engine: &Engine) -> Duration {
+    engine.stall.clamp(GREETING_TIMES[0], GREETING_TIMES[1])
+}
+
+/// How long `engine` has to get ready for a game.
+pub fn readying_time(engine: &Engine) -> Duration {
+    engine.stall.max(GREETING_TIMES[0])
+}
+
+/// What follows `word` in a line that starts with that word.
+pub fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
+    let rest = line.trim_start().strip_prefix(word)?;
+    rest.chars().next().is_none_or(char::is_whitespace).then(|| rest.trim())
+}
+
+/// A node count. One that no search could reach is refused, since it would overflow the totals.
+pub fn node_count(text: &str) -> Option<u64> {
+    text.parse().ok().filter(|&count| count < 1 << 50)
+}

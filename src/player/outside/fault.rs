@@ -1,0 +1,66 @@
+//! The ways in which an engine fails.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use crate::player::Termination;
+
+/// The most that an engine may write before one answer, in MiB.
+pub const MAX_OUTPUT_MB: usize = 64;
+
+/// Why an engine gave no usable answer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    /// Its process ended, in the way described.
+    Ended(String),
+    /// It did not send what was awaited within the stall limit.
+    Silent {
+        /// The line that should have come.
+        awaited: &'static str,
+        /// How long it had.
+        limit: Duration,
+    },
+    /// It took longer than this time limit, which includes its margin.
+    Late(Duration),
+    /// It wrote too much.
+    Flooded,
+    /// It sent something wrong, as described.
+    Wrong(String),
+    /// The user asked to stop, which is no fault of the engine's.
+    Interrupted,
+}
+
+impl Fault {
+    /// How the game that it spoils is said to have ended.
+    pub fn termination(&self) -> Termination {
+        match self {
+            Self::Ended(_) | Self::Interrupted => Termination::Crash,
+            Self::Silent { .. } => Termination::Stalled,
+            Self::Late(_) => Termination::Time,
+            Self::Flooded | Self::Wrong(_) => Termination::Illegal,
+        }
+    }
+}
+
+/// A sentence without its subject, the engine.
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ended(what) | Self::Wrong(what) => f.write_str(what),
+            Self::Silent { awaited, limit } => write!(f, "sent no `{awaited}` within {limit:?}"),
+            Self::Late(limit) => {
+                write!(f, "overran its time: it had {} ms with its margin", limit.as_millis())
+            }
+            Self::Flooded => write!(f, "wrote more than {MAX_OUTPUT_MB} MiB without answering"),
+            Self::Interrupted => f.write_str("was interrupted"),
+        }
+    }
+}
+
+/// The start of an engine's text, short and plain enough for one line of a message.
+pub fn shown(text: &str) -> String {
+    const MOST: usize = 160;
+    let start: String =
+        text.trim().chars().take(MOST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.trim().chars().nth(MOST).is_some() { start + "..." } else { start }
+}

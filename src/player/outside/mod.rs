@@ -1,0 +1,17 @@
+//! Outside engines: other programs that play over a protocol.
+
+mod cloudict;
+mod cpu;
+mod dialect;
+mod engine;
+mod fault;
+mod link;
+mod player;
+mod process;
+mod sau;
+mod session;
+mod ugi;
+
+pub use cloudict::MAX_CLOUDICT_DEPTH;
+pub use engine::{Engine, Protocol};
+pub use player::{Outside, check_start};

@@ -1,0 +1,66 @@
+//! The referee's side of the SAU Game Platform's protocol.
+
+use std::time::Duration;
+
+use super::dialect::{Dialect, Question, Report, after_word, greeting_time, readying_time};
+use super::engine::Engine;
+use super::fault::{Fault, shown};
+use super::link::Link;
+use crate::player::Settings;
+
+/// What stands in place of a turn's second stone when it has none.
+pub const NO_STONE: &str = "@@";
+
+/// What a SAU engine has been told.
+#[derive(Default)]
+pub struct Sau {
+    /// How many turns are on its board once it has answered, or `None` between games.
+    known: Option<usize>,
+}
+
+impl Dialect for Sau {
+    fn answer_word(&self) -> &'static str {
+        "move"
+    }
+
+    fn greet(&mut self, link: &mut Link, engine: &Engine) -> Result<String, Fault> {
+        ask_name(link, greeting_time(engine))
+    }
+
+    fn new_game(&mut self, link: &mut Link, engine: &Engine, _: &Settings) -> Result<(), Fault> {
+        if self.known.is_none() {
+            return Ok(());
+        }
+        self.end_game(link);
+        ask_name(link, readying_time(engine)).map(drop)
+    }
+
+    fn ask(&mut self, link: &mut Link, question: &Question<'_>) -> Result<(), String> {
+        match (self.known, question.turns.split_last()) {
+            (None, None) => link.queue("new black"),
+            (None, Some((first, []))) => link.queue(&format!("new white\nmove {first}{NO_STONE}")),
+            (Some(known), Some((last, earlier))) if known == earlier.len() => {
+                link.queue(&format!("move {last}"));
+            }
+            _ => return Err("the `sau` protocol cannot set up a position".into()),
+        }
+        self.known = Some(question.turns.len() + 1);
+        Ok(())
+    }
+
+    fn read(&mut self, line: &str, _: &mut Report) -> Option<String> {
+        let stones = after_word("move", line)?.split_whitespace().next().unwrap_or_default();
+        Some(stones.strip_suffix(NO_STONE).unwrap_or(stones).into())
+    }
+
+    fn end_game(&mut self, link: &mut Link) {
+        if self.known.take().is_some() {
+            link.queue("end");
+        }
+    }
+}
+
+fn ask_name(link: &mut Link, limit: Duration) -> Result<String, Fault> {
+    link.queue("name?");
+    link.wait_for("name", limit, |line| after_word("name", line).map(shown))
+}

@@ -1,0 +1,165 @@
+//! One process of an engine, from its greeting to its end, and what its turns cost.
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use super::cloudict::Cloudict;
+use super::cpu::CpuMeter;
+use super::dialect::{Dialect, Question, Report};
+use super::engine::{Engine, Protocol};
+use super::fault::{Fault, shown};
+use super::link::Link;
+use super::sau::Sau;
+use super::ugi::Ugi;
+use crate::error::{Error, Result};
+use crate::games::Game;
+use crate::player::{Choice, Request, Settings, Source};
+use crate::search::Stop;
+
+/// A turn this long is worth the extra work of [`Session::cpu_after`].
+const LONG_TURN: Duration = Duration::from_millis(1);
+/// Long enough for an engine that has answered to go back to waiting.
+const SETTLING_TIME: Duration = Duration::from_micros(50);
+
+/// A running engine.
+pub struct Session {
+    /// How it was started.
+    pub engine: Engine,
+    /// Its pipes.
+    pub link: Link,
+    /// The name that it gave, once it has been greeted.
+    pub name: Option<String>,
+    dialect: Box<dyn Dialect>,
+    meter: CpuMeter,
+}
+
+impl Session {
+    /// Starts the engine's process, or says why it cannot be started.
+    pub fn open(engine: &Engine, stop: Stop) -> std::result::Result<Self, String> {
+        let link = Link::open(engine, stop)?;
+        let dialect: Box<dyn Dialect> = match engine.protocol {
+            Protocol::Ugi => Box::new(Ugi::default()),
+            Protocol::Sau => Box::new(Sau::default()),
+            Protocol::Cloudict => Box::new(Cloudict::default()),
+        };
+        let meter = CpuMeter::new(link.id());
+        Ok(Self { engine: engine.clone(), link, name: None, dialect, meter })
+    }
+
+    /// Greets the engine, unless that is done.
+    pub fn greet(&mut self) -> std::result::Result<(), Fault> {
+        if self.name.is_none() {
+            self.name = Some(self.dialect.greet(&mut self.link, &self.engine)?);
+        }
+        Ok(())
+    }
+
+    /// Gets the engine ready for a game.
+    pub fn new_game(&mut self, settings: &Settings) -> std::result::Result<(), Fault> {
+        let is_first = self.name.is_none();
+        self.greet()?;
+        self.dialect.new_game(&mut self.link, &self.engine, settings)?;
+        if is_first {
+            self.meter.survey();
+        }
+        Ok(())
+    }
+
+    /// The engine's legal turn, or its fault. The outer error is the caller's: it asked for
+    /// something that the protocol cannot carry.
+    pub fn choose<G: Game>(
+        &mut self,
+        settings: &Settings,
+        request: &Request<G>,
+    ) -> Result<std::result::Result<Choice, Fault>> {
+        let opening = request.opening.text();
+        let question = question(settings, request, &opening);
+        self.dialect.ask(&mut self.link, &question).map_err(Error::Input)?;
+        let clock = question.clocks.map(|clocks| clocks[question.side.index()].0);
+        let time_limit = clock.into_iter().chain(settings.budget.movetime).min();
+        Ok(self.answer(settings, time_limit).and_then(|choice| {
+            match request.position.parse_turn(&choice.turn) {
+                Ok(_) => Ok(choice),
+                Err(_) if choice.turn.is_empty() => Err(Fault::Wrong("sent a blank turn".into())),
+                Err(rule) => Err(Fault::Wrong(format!("played `{}`: {rule}", shown(&choice.turn)))),
+            }
+        }))
+    }
+
+    /// Ends its game and tells it to quit. Says whether it did.
+    pub fn quit(&mut self) -> bool {
+        self.dialect.end_game(&mut self.link);
+        self.link.quit()
+    }
+
+    /// A fault as a sentence without its subject, with the engine's own last words.
+    pub fn explain(&mut self, fault: &Fault) -> String {
+        format!("{fault}{}", self.link.last_words())
+    }
+
+    fn answer(
+        &mut self,
+        settings: &Settings,
+        time_limit: Option<Duration>,
+    ) -> std::result::Result<Choice, Fault> {
+        let time_limit = time_limit.map(|limit| limit + settings.time_margin);
+        let (awaited, mut report) = (self.dialect.answer_word(), Report::default());
+        self.link.discard_output();
+        let cpu_before = self.meter.read();
+        let start = Instant::now();
+        let answer = self.link.wait_for(awaited, time_limit.unwrap_or(self.engine.stall), |line| {
+            self.dialect.read(line, &mut report)
+        });
+        let wall = start.elapsed();
+        let turn = match (answer, time_limit) {
+            (Ok(_) | Err(Fault::Silent { .. }), Some(limit)) if wall > limit => {
+                return Err(Fault::Late(limit));
+            }
+            (answer, _) => answer?,
+        };
+        let cpu = self.cpu_after(wall).zip(cpu_before);
+        Ok(Choice {
+            value: report.value,
+            depth: report.depth,
+            nodes: report.nodes,
+            threads: (self.engine.protocol == Protocol::Ugi).then_some(settings.method.threads),
+            cpu: cpu.map(|(after, before)| after.saturating_sub(before)),
+            ..Choice::unmeasured(turn, wall, Source::Engine)
+        })
+    }
+
+    /// The engine's CPU time so far, after a turn that took `wall`.
+    fn cpu_after(&mut self, wall: Duration) -> Option<Duration> {
+        if wall >= LONG_TURN {
+            // Another process's clock lags by up to a scheduler tick until that process sleeps.
+            sleep(SETTLING_TIME);
+            self.meter.survey();
+        }
+        self.meter.read()
+    }
+}
+
+/// `request` in words, given the text of its opening.
+pub fn question<'a, G: Game>(
+    settings: &Settings,
+    request: &Request<'a, G>,
+    opening: &'a str,
+) -> Question<'a> {
+    let set_up = Some(opening).filter(|_| opening != G::start().text());
+    let opening_turns = set_up.filter(|_| G::TEXT_LISTS_TURNS).unwrap_or_default();
+    let side = request.position.side();
+    let clock_of = |side: usize| Some((request.clocks[side]?, request.increments[side]));
+    let unstarted = settings.budget.clock.map(|clock| (clock.base, clock.increment));
+    Question {
+        from: set_up.filter(|_| !G::TEXT_LISTS_TURNS),
+        turns: opening_turns
+            .split_whitespace()
+            .chain(request.turns.iter().map(|it| &**it))
+            .collect(),
+        side,
+        budget: settings.budget,
+        // UGI has no word for an opponent without a clock, so that one is given the engine's.
+        clocks: (clock_of(side.index()).or(unstarted))
+            .map(|own| [0, 1].map(|side| clock_of(side).unwrap_or(own))),
+    }
+}
