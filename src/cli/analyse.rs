@@ -8,7 +8,7 @@ use crate::clock::millis;
 use crate::config::parse_spec;
 use crate::error::{Error, Result};
 use crate::games::{GameKind, Playable, Style, with_game};
-use crate::player::{Analysis, Analyst, Proof, Settings, check_start};
+use crate::player::{Analysis, Analyst, Grade, Proof, Settings, check_start};
 use crate::records::visit_positions;
 use crate::search::{Stop, Tree};
 
@@ -33,7 +33,7 @@ pub struct Args {
     /// The player's keys, such as `drake,depth=4`, or `CONFIG.toml:NAME`
     #[arg(long, value_name = "SPEC", default_value = "neutral")]
     player: String,
-    /// Give a row for every branch, best first
+    /// Give a row for every branch, best first, graded optimal, valid or worst
     #[arg(long)]
     all: bool,
     /// Print CSV
@@ -78,9 +78,9 @@ fn analyse<G: Playable>(args: &Args, settings: &Settings) -> Result<()> {
         let rows = if position.is_over() {
             vec![finished_row(&position, settings)]
         } else if args.all {
-            analyst.all(&position)?.iter().map(|analysis| row(&text, analysis)).collect()
+            graded_rows(&text, &analyst.all(&position)?)
         } else {
-            vec![row(&text, &analyst.best(&position)?)]
+            vec![row(&text, &analyst.best(&position)?, None)]
         };
         if stop.is_requested() {
             return Err(Error::Interrupted);
@@ -94,7 +94,13 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn row(position: &str, Analysis { choice, proof, line }: &Analysis) -> Row {
+fn graded_rows(position: &str, branches: &[Analysis]) -> Vec<Row> {
+    let values: Vec<_> = branches.iter().map(|branch| branch.choice.value).collect();
+    let grade = |branch: &Analysis| Grade::of(&branch.choice.value, &values);
+    branches.iter().map(|branch| row(position, branch, Some(grade(branch)))).collect()
+}
+
+fn row(position: &str, Analysis { choice, proof, line }: &Analysis, grade: Option<Grade>) -> Row {
     let time = |time: Duration| format!("{:.3}", millis(time));
     [
         position.into(),
@@ -106,7 +112,7 @@ fn row(position: &str, Analysis { choice, proof, line }: &Analysis) -> Row {
         time(choice.wall),
         cell(choice.cpu.map(time)),
         line.join(" "),
-        String::new(),
+        cell(grade),
     ]
 }
 

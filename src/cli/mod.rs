@@ -6,6 +6,7 @@ mod merge;
 mod perft;
 mod report;
 mod run;
+mod solve;
 mod stats;
 
 use std::io::{self, ErrorKind, Write};
@@ -35,6 +36,7 @@ enum Command {
     Stats(stats::Args),
     Analyse(analyse::Args),
     Perft(perft::Args),
+    Solve(solve::Args),
 }
 
 /// Runs the command in the process's arguments, and returns its exit status.
@@ -47,6 +49,7 @@ pub fn main() -> ExitCode {
         Command::Stats(args) => stats::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Perft(args) => perft::run(&args),
+        Command::Solve(args) => solve::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

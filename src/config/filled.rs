@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use super::engine_keys;
 use super::plan::{Openings, Plan, Player, Positions, Scaling, Tournament};
-use crate::games::{GameKind, Style};
+use crate::games::GameKind;
 use crate::player::{Book, Settings};
 
 impl Plan {
@@ -28,7 +28,7 @@ impl Plan {
     pub fn player_keys(&self, name: &str, game: GameKind, settings: &Settings) -> Table {
         let Settings { style, method, budget, time_margin, width, threats, book, engine } =
             settings;
-        if *style == Style::Random {
+        if !style.searches() {
             return table([("style", Some(word(style)))]);
         }
         let timed = self.scaling.iter().filter(|it| it.players.iter().any(|it| it == name));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::engine_keys::{self, EngineKeys};
 use super::entry::{Entry, Table, parse_duration};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::{GameKind, Style};
 use crate::named::Named;
 use crate::player::{
@@ -150,8 +150,8 @@ impl Role {
             "width" | "threats" | "book" if !self.game.has_candidate_keys() => {
                 Some(self.game.to_string())
             }
-            _ if self.style == Style::Random => {
-                Some("the `random` style, which does not search".into())
+            _ if !self.style.searches() => {
+                Some(format!("the `{}` style, which does not search", self.style))
             }
             "depth" if self.search == Algorithm::Uct => Some(search()),
             "hash_mb" if self.timed_with_table => None,
@@ -195,7 +195,12 @@ impl Layers<'_> {
             return self.engine_settings(engine, settings);
         }
         settings.style = role.style;
-        if role.style == Style::Random {
+        if role.style == Style::Perfect && !self.game.is_solved() {
+            let cause = format!("the `perfect` style needs a solution, and {} has none", self.game);
+            let entry = self.keys.iter().find_map(|keys| keys.table.get("style"));
+            return Err(entry.map_or(Error::Input(cause.clone()), |entry| entry.error(cause)));
+        }
+        if !role.style.searches() {
             let budget = Budget::default();
             return Ok(Settings { budget, threats: false, book: Book::Off, ..settings });
         }

@@ -62,8 +62,8 @@ fn check_subjects<'a>(
     subjects: &[Settings],
     place: impl Fn(&str) -> &'a Entry,
 ) -> Result<()> {
-    if subjects.iter().any(|settings| settings.style == Style::Random) {
-        return Err(place("player").error("a `random` player has no search to time"));
+    if let Some(style) = subjects.iter().map(|it| it.style).find(|style| !style.searches()) {
+        return Err(place("player").error(format!("a `{style}` player has no search to time")));
     }
     let searches: Vec<_> = subjects.iter().flat_map(|it| scaling.searches_of(it)).collect();
     if searches.contains(&Algorithm::Uct) {

@@ -2,7 +2,6 @@
 
 use crate::config::{MAX_JOBS, Plan, Tournament};
 use crate::error::{Error, Result};
-use crate::games::Style;
 use crate::player::Settings;
 use crate::results::Machine;
 
@@ -46,7 +45,7 @@ pub fn choose(
 
 /// The memory that a player's transposition table takes, in MiB.
 pub fn table_mb(settings: &Settings) -> u64 {
-    let has_table = settings.style != Style::Random && settings.method.algorithm.uses_table();
+    let has_table = settings.style.searches() && settings.method.algorithm.uses_table();
     if has_table { settings.method.hash_mb as u64 } else { 0 }
 }
 

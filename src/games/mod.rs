@@ -10,7 +10,7 @@ mod tests;
 
 pub use connect6::Connect6;
 pub use game::{Game, Side};
-pub use linja::Linja;
+pub use linja::{Linja, Solution};
 pub use playable::{Playable, TreeKeys};
 pub use style::Style;
 
@@ -33,6 +33,11 @@ impl GameKind {
             Self::Linja => 5,
             Self::Connect6 => 3,
         }
+    }
+
+    /// Whether [`Playable::exact_value`] has answers.
+    pub fn is_solved(self) -> bool {
+        self == Self::Linja
     }
 
     /// Whether the keys `width`, `threats` and `book` apply.

@@ -1,7 +1,8 @@
 //! The link between a game's rules and the search.
 
 use super::{Game, Side, Style};
-use crate::search::{Branch, Tree};
+use crate::error::{Error, Result};
+use crate::search::{Branch, Stop, Tree};
 
 /// The keys of a player that shape its tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +33,11 @@ pub trait Playable: Game {
 
     /// The turn that one of this position's candidates stands for.
     fn turn_of(branch: Branch) -> Self::Turn;
+
+    /// The mover's final margin with best play by both. The first call may have to solve the game.
+    fn exact_value(&self, _stop: &Stop) -> Result<i32> {
+        Err(Error::Input(format!("{} is not solved", Self::TITLE)))
+    }
 
     /// Of the texts of a legal turn, the one that suits `style` best.
     fn styled_text(&self, turn: Self::Turn, _style: Style) -> String {

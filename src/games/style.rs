@@ -15,5 +15,14 @@ named_enum! {
         Neutral = "neutral",
         /// Takes any branch, without searching.
         Random = "random",
+        /// Plays from the solution of a game that has one.
+        Perfect = "perfect",
+    }
+}
+
+impl Style {
+    /// Whether a player of this style searches, and so has a search's keys.
+    pub fn searches(self) -> bool {
+        !matches!(self, Self::Random | Self::Perfect)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::built_in::BuiltIn;
 use super::outside::Outside;
+use super::perfect;
 use super::proof::{self, Proof};
 use super::reply::Choice;
 use super::settings::Settings;
@@ -57,6 +58,9 @@ impl Analyst {
             None if self.settings.style == Style::Random => {
                 self.player.choose(position, self.limits())?
             }
+            None if self.settings.style == Style::Perfect => {
+                return Ok(perfect::analyse(position, 1, &self.stop)?.remove(0));
+            }
             None => return self.analyse(position, Root::Styled),
         };
         Ok(Analysis { line: vec![choice.turn.clone()], choice, proof: None })
@@ -64,6 +68,9 @@ impl Analyst {
 
     /// Every candidate of a game that is not over, best first.
     pub fn all<G: Playable>(&mut self, position: &G) -> Result<Vec<Analysis>> {
+        if self.settings.style == Style::Perfect {
+            return perfect::analyse(position, usize::MAX, &self.stop);
+        }
         let mut tree = position.tree(self.settings.tree_keys());
         let mut candidates = Vec::new();
         tree.candidates(&mut candidates);

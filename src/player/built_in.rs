@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::perfect;
 use super::reply::{Choice, Source};
 use super::settings::Settings;
 use crate::clock::Stopwatch;
@@ -15,13 +16,14 @@ pub struct BuiltIn {
     settings: Settings,
     searcher: Searcher,
     generator: Generator,
+    stop: Stop,
 }
 
 impl BuiltIn {
     /// A player with an empty table, whose searches `stop` can end.
     pub fn new(settings: &Settings, seed: u64, stop: Stop) -> Result<Self> {
-        let searcher = Searcher::new(settings.method, stop)?;
-        Ok(Self { settings: settings.clone(), searcher, generator: generator(&[seed]) })
+        let searcher = Searcher::new(settings.method, stop.clone())?;
+        Ok(Self { settings: settings.clone(), searcher, generator: generator(&[seed]), stop })
     }
 
     /// Makes it as good as new, reusing the memory and threads that fit.
@@ -37,6 +39,9 @@ impl BuiltIn {
 
     /// Chooses a turn in a game that is not over, and measures what that takes.
     pub fn choose<G: Playable>(&mut self, position: &G, limits: Limits) -> Result<Choice> {
+        if self.settings.style == Style::Perfect {
+            return perfect::choose(position, &self.stop);
+        }
         let stopwatch = Stopwatch::start();
         if self.settings.style == Style::Random {
             let turn = position.turn_text(position.random_branch(&mut self.generator));

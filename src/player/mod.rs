@@ -2,7 +2,9 @@
 
 mod analysis;
 mod built_in;
+mod grade;
 mod outside;
+mod perfect;
 mod proof;
 mod reply;
 mod seat;
@@ -10,7 +12,9 @@ mod settings;
 mod timing;
 
 pub use analysis::{Analysis, Analyst};
+pub use grade::Grade;
 pub use outside::{Engine, MAX_CLOUDICT_DEPTH, Protocol, check_start};
+pub use perfect::exact_branches;
 pub use proof::Proof;
 pub use reply::{Choice, Reply, Request, Source, Termination};
 pub use seat::Seat;

@@ -30,7 +30,7 @@ pub fn table(style: Style) -> &'static WindowTable {
         Style::Alex => 0,
         Style::Drake => 1,
         Style::Kira => 2,
-        Style::Neutral | Style::Random => 3,
+        Style::Neutral | Style::Random | Style::Perfect => 3,
     }]
 }
 
@@ -40,6 +40,6 @@ pub fn threat_bonus(style: Style, blockers: Blockers) -> Value {
         _ if blockers == Blockers::None => 0,
         Style::Alex => -200,
         Style::Kira => 400,
-        Style::Drake | Style::Neutral | Style::Random => 0,
+        Style::Drake | Style::Neutral | Style::Random | Style::Perfect => 0,
     }
 }

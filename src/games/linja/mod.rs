@@ -2,6 +2,7 @@
 
 mod notation;
 mod rows;
+mod solution;
 mod styles;
 mod tree;
 mod turns;
@@ -11,10 +12,12 @@ use std::cmp::Reverse;
 use rand::RngExt;
 
 use self::rows::Rows;
+pub use self::solution::Solution;
 use self::tree::LinjaTree;
 use super::{Game, Playable, Side, Style, TreeKeys};
+use crate::error::Error;
 use crate::random::{Generator, combine};
-use crate::search::Branch;
+use crate::search::{Branch, Stop};
 
 /// The turns of a player that show its style; later ones are mostly forced.
 const STYLE_TURNS: u32 = 4;
@@ -126,6 +129,10 @@ impl Playable for Linja {
 
     fn turn_of(branch: Branch) -> Branch {
         branch
+    }
+
+    fn exact_value(&self, stop: &Stop) -> Result<i32, Error> {
+        solution::value(self, stop)
     }
 
     fn styled_text(&self, turn: Branch, style: Style) -> String {

@@ -19,7 +19,7 @@ pub fn weights(style: Style) -> Weights {
         Style::Drake => [0, 3, 6, 9, 11, 14, 17, 20],
         // The last rows gain most, so front pieces move.
         Style::Kira => [0, 0, 1, 2, 4, 7, 12, 20],
-        Style::Neutral | Style::Random => [0, 0, 0, 0, 4, 8, 12, 20],
+        Style::Neutral | Style::Random | Style::Perfect => [0, 0, 0, 0, 4, 8, 12, 20],
     })
 }
 
@@ -32,7 +32,7 @@ pub fn liking(style: Style, steps: Steps) -> Value {
             Style::Alex => false,
             Style::Drake => index % 2 == 0,
             Style::Kira => true,
-            Style::Neutral | Style::Random => return 0,
+            Style::Neutral | Style::Random | Style::Perfect => return 0,
         };
         liked += if likes_front { step.from } else { last_start - step.from };
         most += last_start;
