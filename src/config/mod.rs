@@ -11,7 +11,5 @@ mod scaling;
 mod spec;
 mod tournament;
 
-pub use plan::{
-    Format, MAX_JOBS, MAX_SEED, Openings, Plan, Player, Positions, Scaling, Tournament,
-};
+pub use plan::{MAX_JOBS, MAX_SEED, Openings, Plan, Positions, Scaling, Tournament};
 pub use spec::parse_spec;

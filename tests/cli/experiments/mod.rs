@@ -1,1 +1,11 @@
 //! Configs, tournaments, scaling, resuming and shards.
+
+mod configs;
+mod crashes;
+mod folders;
+mod openings;
+mod runs;
+mod scaling;
+mod sequential;
+mod shards;
+mod tournaments;

@@ -1,0 +1,158 @@
+//! Reading and checking configs, and `init`.
+
+use std::fs;
+
+use super::runs::{SMALL, assert_says, run, sandbox_with};
+use crate::support::{Sandbox, output, plybench, refusal, repository};
+
+fn plan_of(config: impl AsRef<[u8]>) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.toml", config);
+    let plan = output(&mut run(&sandbox, "out", &["--dry-run"]));
+    assert!(!sandbox.path("out").exists());
+    plan
+}
+
+/// The keys of each player in `game`, on one line.
+fn keys_in(game: &str, config: &str) -> Vec<String> {
+    let plan: toml::Table = plan_of(config).parse().unwrap();
+    plan["player"].as_array().unwrap().iter().map(|player| player[game].to_string()).collect()
+}
+
+#[test]
+fn a_fault_is_refused_with_its_line_and_cause_and_nothing_is_written() {
+    let player = "[tournament]\n[[player]]\nname = 'A'\n";
+    let cases = [
+        ("[tournament]\niteratons = 2", 2, "did you mean `iterations`"),
+        ("\n[turnament]", 2, "did you mean `tournament`"),
+        ("[tournament]\ngames = [\n'linja',\n'conect6']", 4, "did you mean `connect6`"),
+        ("[tournament]\ngames = ['linja', 'LINJA']", 2, "twice"),
+        ("[tournament]\niterations = 2.5", 2, "whole number"),
+        ("[tournament]\niterations = 99_000_000", 2, "limit of 100000000"),
+        ("[tournament]\nopening_turns = { linja = 99 }", 2, "`opening_turns.linja`"),
+        ("[tournament]\nopenings = 'none.txt'", 2, "no file none.txt"),
+        ("[tournament]\nsprt = { elo1 = 5 }", 2, "two players in one game"),
+        ("[tournament]\nformat = gauntlet", 2, "invalid TOML"),
+        ("[defaults]\nthreads = 0\n[tournament]", 2, "from 1 to 1024"),
+        ("[defaults]\nhash_mb = 999999\n[tournament]", 2, "from 0 to 65536"),
+        ("[defaults]\nmovetime = 250\n[tournament]", 2, "with its unit"),
+        ("[defaults.linja]\nwidth = 8\n[tournament]", 2, "does not apply to linja"),
+        ("[scaling]\nplayer = 'Drak'", 2, "did you mean `Drake`"),
+        ("[scaling]\nplayer = 'random'", 2, "no search to time"),
+        ("[scaling]\nsearch = 'minimax'\nparallel = 'lazy'", 3, "does not apply"),
+        ("seed = 1", 1, "nothing to run"),
+        (player, 1, "needs two players"),
+        (&format!("{player}[[player]]\nname = 'a'"), 5, "duplicate name"),
+        (&format!("{player}[[player]]\nstyle = 'kira'"), 4, "no `name`"),
+        (&format!("{player}[[player]]\nname = \"a\\nb\""), 5, "line break"),
+        (&format!("{player}style = 'kyra'"), 4, "did you mean `kira`"),
+        (&format!("{player}[[player]]\nname = 'Random'\ndepth = 2"), 6, "`random` style"),
+        (&format!("{player}[[player]]\nname = 'B'\nsearch = 'uct'"), 6, "needs `nodes`"),
+        (
+            &format!("{player}search = 'minimax'\nhash_mb = 4\n[[player]]\nname = 'B'"),
+            5,
+            "`minimax`",
+        ),
+        (
+            &format!("{player}threads = 2\nparallel = 'serial'\n[[player]]\nname = 'B'"),
+            5,
+            "2 threads",
+        ),
+    ];
+    for (config, line, cause) in cases {
+        let sandbox = sandbox_with(config);
+        assert_says(
+            &refusal(&mut run(&sandbox, "out", &[])),
+            &[&format!("c.toml:{line}: "), cause],
+        );
+        assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn the_most_specific_table_wins_and_its_limits_replace_all_others() {
+    let config = "
+        defaults = { depth = 2, hash_mb = 1, width = 8, linja = { depth = 3, movetime = '1s' } }
+        tournament = {}
+        [[player]]
+        name = 'Kira'
+        [[player]]
+        name = 'B'
+        nodes = 500
+        hash_mb = 2
+        linja = { hash_mb = 4, threads = 2 }";
+    let (linja, connect6) = (keys_in("linja", config), keys_in("connect6", config));
+    assert_says(&linja[0], &["style = \"kira\"", "depth = 3", "\"1s\"", "selective = false"]);
+    assert_says(&connect6[0], &["depth = 2", "width = 8", "hash_mb = 1"]);
+    assert_says(&linja[1], &["neutral", "nodes = 500", "hash_mb = 4", "ybw", "selective = true"]);
+    assert_says(&connect6[1], &["hash_mb = 2", "serial"]);
+    assert!(!linja[1].contains("depth") && !linja[1].contains("movetime"));
+}
+
+#[test]
+fn inherited_keys_that_do_not_apply_are_skipped() {
+    let config = "
+        defaults = { depth = 2, nodes = 90, threads = 2, parallel = 'lazy', selective = true }
+        tournament = { games = 'linja' }
+        player = [
+            { name = 'Random' },
+            { name = 'U', search = 'uct', width = 8 },
+            { name = 'S', parallel = 'serial' },
+        ]";
+    let keys = keys_in("linja", config);
+    assert_eq!(keys[0], "{ style = \"random\" }");
+    assert_says(&keys[1], &["nodes = 90", "root"]);
+    assert!(["depth", "selective", "width"].iter().all(|key| !keys[1].contains(key)));
+    assert_says(&keys[2], &["threads = 1"]);
+}
+
+#[test]
+fn a_config_means_the_same_however_it_was_saved() {
+    let clean = format!("{SMALL}self_play = true\nformat = \"gauntlet\"\n");
+    let typed = clean.replace("true", "True").replace("linja", "LINJA").replace("gaunt", "Gaunt");
+    let windows = format!("\u{feff}{}", typed.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(plan_of(&windows), plan_of(&clean));
+    assert_eq!(plan_of(utf16), plan_of(&clean));
+}
+
+#[test]
+fn every_shipped_config_passes_and_its_printed_plan_is_the_same_config() {
+    let configs: Vec<_> = fs::read_dir(repository("configs")).unwrap().collect();
+    assert!(configs.len() >= 4);
+    for config in configs {
+        let path = config.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "toml") {
+            let arguments = ["run", path.to_str().unwrap(), "--dry-run", "--out", "out"];
+            let plan = output(&mut plybench(&arguments));
+            assert_eq!(plan_of(&plan), plan);
+        }
+    }
+}
+
+#[test]
+fn an_oversized_config_is_refused() {
+    let sandbox = sandbox_with(&format!("{SMALL}{}", "\n".repeat(5 << 20)));
+    assert_says(&refusal(&mut run(&sandbox, "out", &[])), &["limit of 4 MiB"]);
+}
+
+#[test]
+fn a_spec_can_take_a_player_from_a_config() {
+    let sandbox = sandbox_with("defaults.depth = 2\n[[player]]\nname = 'Mine'\nlinja.depth = 1");
+    let analyse = |spec| sandbox.plybench(&["analyse", "linja", "--csv", "--player", spec]);
+    assert_eq!(crate::support::rows(&output(&mut analyse("c.toml:mine")))[0]["depth"], "1");
+    assert_says(&refusal(&mut analyse("c.toml:Nine")), &["did you mean `Mine`"]);
+}
+
+#[test]
+fn init_writes_a_config_that_runs_anywhere_and_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    output(&mut sandbox.plybench(&["init", "--template", "quick"]));
+    let tables = output(&mut sandbox.plybench(&["run", "plybench.toml"]));
+    assert_says(&tables, &["Drake", "results/plybench/report.html"]);
+    assert_eq!(sandbox.rows("results/plybench/games.csv").len(), 54);
+
+    assert_says(&refusal(&mut sandbox.plybench(&["init"])), &["already exists"]);
+    let quick = fs::read_to_string(repository("configs/quick.toml")).unwrap();
+    assert_eq!(sandbox.read("plybench.toml"), quick);
+}

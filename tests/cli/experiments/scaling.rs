@@ -1,0 +1,75 @@
+//! The scaling experiment.
+
+use super::runs::{
+    SCALING, assert_same_rows, assert_says, column, distinct, edit, messages, run, sandbox_with,
+};
+use crate::support::{Row, output, rows};
+
+#[test]
+fn every_set_up_times_the_search_that_analyse_does_in_interleaved_repeats() {
+    let player = "player = [{ name = 'Kira', movetime = '1h', selective = true }]";
+    let sandbox = sandbox_with(&format!("{player}{SCALING}player = 'Kira'"));
+    output(&mut run(&sandbox, "out", &[]));
+    assert!(!sandbox.path("out/games.csv").exists());
+    let timings = sandbox.rows("out/scaling.csv");
+    assert_eq!((timings.len(), distinct(&timings, "position").len()), (30, 3));
+
+    for timings in timings.chunks(10) {
+        let set_up = |row: &Row| format!("{}{}", row["parallel"], row["threads"]);
+        let order = timings.iter().map(set_up).collect::<Vec<_>>().join(" ");
+        assert_eq!(order, "serial1 root1 root2 ybw1 ybw2 root1 root2 ybw1 ybw2 serial1");
+        assert_eq!(column(timings, "repeat").concat(), "1111122222");
+
+        let position = timings[0]["position"].as_str();
+        let mut analyse = sandbox.plybench(&["analyse", "linja", "--csv", "--position", position]);
+        let cold = &rows(&output(analyse.args(["--player", "kira,depth=3"])))[0];
+        assert_eq!(distinct(timings, "value"), [cold["value"].as_str()].into());
+        // A table left over from the searches before it would make the last one smaller.
+        assert_eq!(timings[9]["nodes"], timings[0]["nodes"]);
+    }
+}
+
+#[test]
+fn searches_and_depths_can_be_swept_over_a_file_of_positions() {
+    let sandbox = sandbox_with(
+        "defaults.width = 6
+        [scaling]
+        games = 'connect6'
+        search = ['minimax', 'pvs']
+        parallel = 'lazy'
+        threads = 2
+        depth = { connect6 = [1, 2] }
+        positions = 'p.txt'
+        repeats = 1",
+    );
+    sandbox.write("p.txt", "jj jkkj\n");
+    output(&mut run(&sandbox, "out", &[]));
+    let timings = sandbox.rows("out/scaling.csv");
+    let set_up = |row: &Row| format!("{} {} {}", row["search"], row["depth"], row["parallel"]);
+    assert_eq!(
+        timings.iter().map(set_up).collect::<Vec<_>>().join(", "),
+        "minimax 1 serial, minimax 2 serial, pvs 1 serial, pvs 1 lazy, pvs 2 serial, pvs 2 lazy"
+    );
+    assert_eq!(distinct(&timings, "player"), ["neutral"].into());
+    assert_eq!(distinct(&timings, "position"), ["JJ JKKJ"].into());
+}
+
+#[test]
+fn only_missing_searches_are_timed_and_a_differing_value_is_an_error() {
+    let sandbox = sandbox_with(SCALING);
+    output(&mut run(&sandbox, "whole", &[]));
+    let whole = sandbox.read("whole/scaling.csv");
+    let lines: Vec<&str> = whole.split_inclusive('\n').collect();
+    sandbox.write("out/run.toml", sandbox.read("whole/run.toml"));
+    sandbox.write("out/scaling.csv", [&lines[..4], &lines[6..20]].concat().concat());
+    assert_says(&messages(&mut run(&sandbox, "out", &[])), &["17 searches"]);
+    assert_same_rows(&sandbox, ["whole", "out"]);
+    assert_says(&sandbox.read("out/scaling.csv"), &lines[6..20]);
+
+    sandbox.write("out/scaling.csv", lines[..2].concat());
+    let first = &sandbox.rows("out/scaling.csv")[0];
+    let answer = |value| format!("{},{value},", first["turn"]);
+    edit(&sandbox, "out/scaling.csv", &answer(first["value"].as_str()), &answer("99"));
+    run(&sandbox, "out", &[]).assert().code(1).stderr(predicates::str::contains("values differ"));
+    assert!(!sandbox.path("out/report.html").exists());
+}

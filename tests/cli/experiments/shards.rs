@@ -1,0 +1,70 @@
+//! Shards and `merge`.
+
+use assert_cmd::Command;
+
+use super::runs::{
+    SCALING, SMALL, assert_same_rows, assert_says, distinct, edit, messages, run, sandbox_with,
+};
+use crate::support::{Sandbox, output, refusal};
+
+/// Runs `config` in `count` shards, into `s1`, `s2` and so on.
+fn sharded(config: &str, count: usize) -> Sandbox {
+    let sandbox = sandbox_with(config);
+    for index in 1..=count {
+        output(&mut run(&sandbox, &format!("s{index}"), &["--shard", &format!("{index}/{count}")]));
+    }
+    sandbox
+}
+
+fn merge(sandbox: &Sandbox, shards: &[&str]) -> Command {
+    sandbox.plybench(&[&["merge", "--out", "merged"], shards].concat())
+}
+
+#[test]
+fn merged_shards_hold_the_rows_of_one_run() {
+    let config = format!("{SMALL}{SCALING}").replace("iterations = 2", "iterations = 5");
+    let sandbox = sharded(&config.replace("positions = 3", "positions = 4"), 3);
+    assert_eq!(distinct(&sandbox.rows("s2/games.csv"), "iteration"), ["2", "5"].into());
+    output(&mut run(&sandbox, "whole", &[]));
+    assert_eq!(messages(&mut merge(&sandbox, &["s3", "s1", "s2"])), "");
+    assert_same_rows(&sandbox, ["whole", "merged"]);
+
+    // Merging again is harmless, but a run that was played in the folder is not given up.
+    output(&mut merge(&sandbox, &["s1", "s2", "s3"]));
+    assert_says(&messages(&mut run(&sandbox, "merged", &[])), &["already finished"]);
+    let mut onto_whole = sandbox.plybench(&["merge", "s1", "s2", "s3", "--out", "whole"]);
+    assert_says(&refusal(&mut onto_whole), &["--fresh"]);
+}
+
+#[test]
+fn missing_overlapping_foreign_and_unfinished_shards_are_named() {
+    // The third shard has no iteration to play.
+    let sandbox = sharded(SMALL, 3);
+    output(&mut run(&sandbox, "other", &["--shard", "2/3", "--seed", "9"]));
+    let refused = |shards: &[&str], causes: &[&str]| {
+        assert_says(&refusal(&mut merge(&sandbox, shards)), causes);
+        assert!(!sandbox.path("merged").exists());
+    };
+    refused(&["s1", "s1", "s3"], &["overlap", "shard 2/3 is missing"]);
+    refused(&["other", "s1", "s3"], &["other is foreign", "`seed`"]);
+    refused(&["s1", "s2", "nowhere"], &["nowhere holds no results"]);
+
+    let games = sandbox.read("s2/games.csv");
+    sandbox.write("s2/games.csv", games.trim_end().rsplit_once('\n').unwrap().0);
+    refused(&["s1", "s2", "s3"], &["s2 (shard 2/3) is missing rows"]);
+    edit(&sandbox, "s2/run.toml", "finished = true", "finished = false");
+    refused(&["s1", "s2", "s3"], &["s2 (shard 2/3) is unfinished"]);
+
+    assert_says(&refusal(&mut run(&sandbox, "s1", &["--shard", "2/3"])), &["but was 1/3"]);
+    assert_says(&refusal(&mut run(&sandbox, "s0", &["--shard", "0/3"])), &["K from 1 to N"]);
+    let mut onto_shard = sandbox.plybench(&["merge", "s1", "s2", "s3", "--out", "./s1", "--fresh"]);
+    assert_says(&refusal(&mut onto_shard), &["one of the shards"]);
+}
+
+#[test]
+fn times_from_different_machines_are_not_pooled_silently() {
+    let sandbox = sharded(SMALL, 2);
+    edit(&sandbox, "s2/run.toml", "cpu = \"", "cpu = \"Abacus ");
+    assert_says(&messages(&mut merge(&sandbox, &["s1", "s2"])), &["different machines", "Abacus"]);
+    assert_says(&sandbox.read("merged/report.html"), &["Abacus"]);
+}
