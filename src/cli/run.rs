@@ -51,14 +51,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let advice = format!("Finished games and searches are saved. To go on, run:\n  {}", again());
+    const SAVED: &str = "Finished games and searches are saved.";
+    let command = again();
+    let farewell = format!("Interrupted. {SAVED} To go on, run:\n  {command}");
     let stop = stop_on_signal()?;
-    exit_if_slow_to_stop(stop.clone(), format!("\nInterrupted. {advice}"));
+    exit_if_slow_to_stop(stop.clone(), format!("\n{farewell}"));
     fail_writes_past_the_size_limit();
     match check_and_run(args, &stop) {
-        Err(Error::Failure(cause)) => Err(Error::Failure(format!("{cause}\n{advice}"))),
+        Err(Error::Failure(cause)) => Err(Error::Failure(format!(
+            "{cause}\n{SAVED} To go on once that is mended, run:\n  {command}"
+        ))),
         Err(Error::Interrupted) => {
-            tell(&format!("Interrupted. {advice}"));
+            tell(&farewell);
             Err(Error::Interrupted)
         }
         outcome => outcome,

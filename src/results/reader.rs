@@ -1,7 +1,7 @@
 //! Streams the rows of a CSV file, even one that a spreadsheet has saved again.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read};
 use std::marker::PhantomData;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,8 @@ struct Source {
     path: PathBuf,
     reader: Reader<io::Take<Box<dyn Read>>>,
     layout: Layout,
+    /// The fewest cells that a row may have.
+    least_cells: usize,
     record: StringRecord,
 }
 
@@ -44,18 +46,18 @@ impl<R: Row> Rows<R> {
     /// Opens `path`. If a run `may_be_torn` by a crash, a last line with no end is left out.
     pub(super) fn open(path: &Path, may_be_torn: bool) -> Result<Self> {
         let unreadable = |cause| Error::Input(format!("cannot read {}: {cause}", path.display()));
-        let mut file = File::open(path).map_err(unreadable)?;
+        let file = File::open(path).map_err(unreadable)?;
         let length = if may_be_torn && is_as_written::<R>(&file).map_err(unreadable)? {
             whole_lines_length(&file).map_err(unreadable)?
         } else {
             u64::MAX
         };
+        let is_cut = length == u64::MAX && !ends_a_line(&file).map_err(unreadable)?;
         let encoding = match first_bytes(&file).map_err(unreadable)? {
             [1..=127, 0] => Some(UTF_16LE),
             [0, 1..=127] => Some(UTF_16BE),
             _ => None,
         };
-        file.rewind().map_err(unreadable)?;
         let mut text = DecodeReaderBytesBuilder::new()
             .encoding(encoding)
             .utf8_passthru(true)
@@ -72,7 +74,12 @@ impl<R: Row> Rows<R> {
         let text: Box<dyn Read> = Box::new(Cursor::new(sample).chain(text));
         let mut reader = csv_reader(text.take(MAX_ROW_BYTES), layout.separator);
         reader.byte_records().take(layout.header_row + 1).for_each(drop);
-        let source = Source { path: path.into(), reader, layout, record: StringRecord::new() };
+        // Spreadsheets may drop empty cells at the end of a row, but a file that stops in the
+        // middle of a line is more likely to have been cut short.
+        let required = layout.places[..R::REQUIRED].iter().flatten().map(|place| place + 1);
+        let least_cells = if is_cut { layout.width } else { required.max().unwrap_or(0) };
+        let record = StringRecord::new();
+        let source = Source { path: path.into(), reader, layout, least_cells, record };
         Ok(Self { source: Some(source), row: PhantomData })
     }
 }
@@ -110,9 +117,9 @@ impl Source {
 
     fn cells<R: Row>(&self) -> Result<Cells<'_>> {
         // Cells that moved would be read as their neighbours' numbers.
-        let (found, Layout { width, places, .. }) = (self.record.len(), &self.layout);
-        let cut_short = places[..R::REQUIRED].iter().flatten().any(|&place| place >= found);
-        if cut_short || self.record.iter().skip(*width).any(|cell| !cell.trim().is_empty()) {
+        let (found, width) = (self.record.len(), self.layout.width);
+        let spills = self.record.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        if found < self.least_cells || spills {
             return Err(
                 self.error(&format!("the row has {found} cells, but the header has {width}"))
             );
@@ -228,6 +235,13 @@ fn csv_reader<T: Read>(text: T, separator: u8) -> Reader<T> {
 fn first_bytes(file: &File) -> io::Result<[u8; 2]> {
     let mut bytes = [0xff; 2];
     file.read_at(&mut bytes, 0).map(|_| bytes)
+}
+
+/// It looks at two bytes, for the sake of UTF-16.
+fn ends_a_line(file: &File) -> io::Result<bool> {
+    let mut last = [0; 2];
+    file.read_at(&mut last, file.metadata()?.len().saturating_sub(2))?;
+    Ok(last.iter().any(|byte| matches!(byte, b'\n' | b'\r')))
 }
 
 /// Whether `file` starts with the header exactly as plybench writes it, or with a torn part of it.

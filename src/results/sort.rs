@@ -9,14 +9,16 @@ use super::claim::{Claim, Replacement};
 use super::rows::{GameRow, Row, TurnRow};
 use crate::error::{Error, Result};
 
-/// Neighbouring lines of one game.
+/// Neighbouring lines that are already in order: a game's row, or a run of its turns.
 struct Block {
     start: u64,
     length: u32,
     game_id: u32,
+    /// The number of its first turn.
+    number: u32,
 }
 
-/// Sorts `games.csv` and `turns.csv` by `game_id`, and drops the games after `last_id`.
+/// Sorts `games.csv` and `turns.csv` by game and turn, and drops the games after `last_id`.
 /// Both must be as plybench writes them.
 pub fn sort_games(claim: &Claim, last_id: u64) -> Result<()> {
     // The games go first: turns without their game are swept up after a crash.
@@ -28,13 +30,14 @@ fn sort(path: &Path, last_id: u64) -> Result<()> {
     let failed = |cause| Error::io("read", path, &cause);
     let file = File::open(path).map_err(failed)?;
     let mut blocks = blocks(&file).map_err(failed)?;
+    let place = |block: &Block| (block.game_id, block.number);
     let is_wanted = |block: &Block| u64::from(block.game_id) <= last_id;
-    if blocks.is_sorted_by_key(|block| block.game_id) && blocks.iter().all(is_wanted) {
+    if blocks.is_sorted_by_key(place) && blocks.iter().all(is_wanted) {
         return Ok(());
     }
 
     blocks.retain(is_wanted);
-    blocks.sort_unstable_by_key(|block| (block.game_id, block.start));
+    blocks.sort_unstable_by_key(place);
     let mut sorted = Replacement::of(path)?;
     let mut bytes = Vec::new();
     for block in blocks {
@@ -48,18 +51,23 @@ fn sort(path: &Path, last_id: u64) -> Result<()> {
 /// The header counts as game 0, which keeps it on top.
 fn blocks(file: &File) -> io::Result<Vec<Block>> {
     let mut lines = BufReader::with_capacity(1 << 16, file);
-    let (mut blocks, mut line, mut start) = (Vec::<Block>::new(), Vec::new(), 0);
+    let (mut blocks, mut line) = (Vec::<Block>::new(), Vec::new());
+    let (mut start, mut next) = (0, (0, 0));
     while lines.read_until(b'\n', &mut line)? > 0 {
-        let digits = line.iter().take_while(|byte| byte.is_ascii_digit());
-        let game_id = digits
-            .fold(0u32, |id, digit| id.saturating_mul(10).saturating_add(u32::from(digit - b'0')));
+        let mut cells = line.split(|&byte| byte == b',');
+        let [game_id, number] = [(); 2].map(|()| cells.next().and_then(whole_number).unwrap_or(0));
         let length = line.len() as u32;
         match blocks.last_mut() {
-            Some(block) if block.game_id == game_id => block.length += length,
-            _ => blocks.push(Block { start, length, game_id }),
+            Some(block) if (game_id, number) == next => block.length += length,
+            _ => blocks.push(Block { start, length, game_id, number }),
         }
+        next = (game_id, number.saturating_add(1));
         start += u64::from(length);
         line.clear();
     }
     Ok(blocks)
+}
+
+fn whole_number(cell: &[u8]) -> Option<u32> {
+    str::from_utf8(cell).ok()?.parse().ok()
 }
