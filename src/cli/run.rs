@@ -74,13 +74,14 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     plan.seed = args.seed.unwrap_or(plan.seed);
     let default_out = Path::new("results").join(args.config.file_stem().unwrap_or_default());
     let out = args.out.as_ref().unwrap_or(&default_out);
-    let run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
+    let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
     run.warnings.iter().for_each(|warning| console.warn(warning));
     if args.dry_run {
         return dry_run(&run, &plan, out, args.fresh);
     }
 
+    run.load_solution(console, stop)?;
     let claim = Claim::take(out, report::outputs)?;
     run.outline().iter().for_each(|line| console.note(line));
     run.execute(&claim, args.fresh, console, stop)?;

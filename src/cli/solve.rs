@@ -19,7 +19,7 @@ pub struct Args {}
 
 pub fn run(_args: &Args) -> Result<()> {
     let (start, stop) = (Linja::start(), stop_on_signal()?);
-    let solution = Solution::prepare([start], &stop)?;
+    let solution = Solution::prepare(&[start], &stop)?;
     let value = start.exact_value(&stop)?;
     let branches = exact_branches(&start, &stop)?;
     let best = branches.iter().filter(|&&(_, margin)| margin == value);

@@ -107,6 +107,8 @@ impl Plan {
             jobs,
             format,
             openings,
+            fair_openings,
+            grade,
             sprt,
         } = tournament;
         let turns = by_game(openings, |openings| match openings {
@@ -127,6 +129,8 @@ impl Plan {
             ("format", Some(word(format))),
             ("opening_turns", turns),
             ("openings", files),
+            ("fair_openings", Some((*fair_openings).into())),
+            ("grade", Some((*grade).into())),
             ("sprt", sprt.and_then(|sprt| Value::try_from(sprt).ok())),
         ])
     }

@@ -69,6 +69,10 @@ pub struct Tournament {
     pub format: Format,
     /// Where each game's openings come from.
     pub openings: BTreeMap<GameKind, Openings>,
+    /// Whether Linja's openings are only those that best play brings within a point of a draw.
+    pub fair_openings: bool,
+    /// Whether every Linja turn is compared with perfect play.
+    pub grade: bool,
     /// The test of the first player against the second that ends the run once it is decided.
     pub sprt: Option<Sprt>,
 }

@@ -13,7 +13,7 @@ use crate::stats::{Model, Sprt};
 const MAX_GAMES: u64 = 100_000_000;
 const DEFAULT_ITERATIONS: u64 = 3;
 const DEFAULT_OPENING_TURNS: u32 = 4;
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "games",
     "players",
     "iterations",
@@ -23,6 +23,8 @@ const KEYS: [&str; 10] = [
     "format",
     "opening_turns",
     "openings",
+    "fair_openings",
+    "grade",
     "sprt",
 ];
 
@@ -41,6 +43,8 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
         jobs: table.read("jobs", |entry| entry.integer(1..=MAX_JOBS))?,
         format: table.read("format", Entry::named)?.unwrap_or(Format::RoundRobin),
         openings: openings.collect::<Result<_>>()?,
+        fair_openings: solution_switch(&table, "fair_openings", &games)?,
+        grade: solution_switch(&table, "grade", &games)?,
         sprt: table.read("sprt", sprt)?,
         games,
     };
@@ -68,6 +72,17 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
         return Err(sprt.error("`sprt` tests pairs of games, so it needs `swap_colours = true`"));
     }
     Ok(tournament)
+}
+
+/// A key that is off by default, and means something only in a solved game.
+fn solution_switch(table: &Table<'_>, key: &str, games: &[GameKind]) -> Result<bool> {
+    let Some(entry) = table.get(key) else { return Ok(false) };
+    match entry.boolean()? {
+        true if !games.iter().any(|game| game.is_solved()) => {
+            Err(entry.error(format!("`{key}` applies only to linja, which is not among `games`")))
+        }
+        is_on => Ok(is_on),
+    }
 }
 
 fn openings(table: &Table<'_>, game: GameKind, base: &Path) -> Result<Openings> {

@@ -1,5 +1,6 @@
 //! The tournament and the scaling experiment.
 
+mod grading;
 mod jobs;
 mod merge;
 mod openings;

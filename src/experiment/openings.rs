@@ -62,7 +62,8 @@ impl Supply {
         })
     }
 
-    fn cycle(all: Vec<String>, iterations: u64) -> Self {
+    /// These openings, over and over.
+    pub fn cycle(all: Vec<String>, iterations: u64) -> Self {
         Self {
             shortage: Some(all.len()).filter(|&count| (count as u64) < iterations),
             texts: Box::new((0..all.len()).cycle().map(move |index| all[index].clone())),

@@ -114,6 +114,7 @@ impl<'a, G: Playable> Referee<'a, G> {
             cpu_percent: percent(cpu, wall, self.cores),
             source: Some(source),
             regret: None,
+            exact_value: None,
         });
         Ok(())
     }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::jobs;
 use super::openings::Supply;
 use super::progress::Console;
 use super::scaling::Searches;
 use super::schedule::Schedule;
 use super::standing::Standing;
 use super::tournament::Games;
+use super::{grading, jobs};
 use crate::config::{Openings, Plan, Tournament};
 use crate::error::{Error, Result};
-use crate::games::GameKind;
+use crate::games::{GameKind, Linja, Solution};
 use crate::results::{Claim, Folder, Machine, Manifest, ScalingRow, Shard, tidy};
 use crate::search::Stop;
 
@@ -21,6 +21,8 @@ pub struct Run<'a> {
     manifest: Manifest,
     schedule: Option<Schedule<'a>>,
     supplies: BTreeMap<GameKind, Supply>,
+    /// The positions from which the tournament needs Linja's solution.
+    to_solve: Vec<Linja>,
     searches: Option<Searches<'a>>,
     /// What the user should know before it starts.
     pub warnings: Vec<String>,
@@ -38,7 +40,9 @@ impl<'a> Run<'a> {
     pub fn prepare(plan: &'a Plan, shard: Shard, jobs: Option<usize>) -> Result<Self> {
         let machine = Machine::current();
         let (mut warnings, mut supplies, mut job_count) = (Vec::new(), BTreeMap::new(), 1);
+        let mut to_solve = Vec::new();
         if let Some(tournament) = &plan.tournament {
+            to_solve = grading::positions_to_solve(plan, tournament)?;
             if tournament.sprt.is_some() && shard != Shard::WHOLE {
                 return Err(Error::Input(
                     "`sprt` cannot be used with --shard: the test needs every pair, in order"
@@ -77,9 +81,26 @@ impl<'a> Run<'a> {
             manifest: Manifest::new(plan.clone(), shard, job_count)?,
             schedule: plan.tournament.as_ref().map(|tournament| Schedule::new(tournament, shard)),
             supplies,
+            to_solve,
             searches,
             warnings,
         })
+    }
+
+    /// Checks or solves Linja's table if the tournament needs it, and picks the fair openings.
+    pub fn load_solution(&mut self, console: Console, stop: &Stop) -> Result<()> {
+        if !self.to_solve.is_empty() {
+            Solution::prepare(&self.to_solve, stop)?;
+        }
+        if let Some(tournament) = self.plan.tournament.as_ref().filter(|it| it.fair_openings)
+            && let Some(supply) = self.supplies.get_mut(&GameKind::Linja)
+        {
+            *supply = grading::fair_openings(supply, tournament.iterations, stop)?;
+            supply.shortage.inspect(|&count| {
+                console.warn(&format!("the fair linja openings are only {count}, and will repeat"));
+            });
+        }
+        Ok(())
     }
 
     /// A line about each experiment.
@@ -107,7 +128,7 @@ impl<'a> Run<'a> {
                 list(scaling.players.clone())
             )
         });
-        tournament.into_iter().chain(scaling).collect()
+        tournament.into_iter().chain(Solution::cost_ahead(&self.to_solve)).chain(scaling).collect()
     }
 
     /// Refuses to carry on from `folder` if it holds some other run.

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use super::grading;
 use super::openings::{Purpose, Supply};
 use super::progress::Console;
 use super::referee::Referee;
@@ -167,8 +168,12 @@ impl Hall<'_> {
                 let parts = [self.plan.seed, Purpose::Game as u64, fixture.game_id, side as u64];
                 seat.begin::<G>(settings[side], combine(&parts))?;
             }
-            Referee::<G>::new(fixture, opening, settings, self.cores)?
-                .play(|side, request| seats[side.index()].choose(request))
+            let (game, mut turns) = Referee::<G>::new(fixture, opening, settings, self.cores)?
+                .play(|side, request| seats[side.index()].choose(request))?;
+            if fixture.game.is_solved() && self.plan.tournament.iter().any(|it| it.grade) {
+                grading::grade::<G>(opening, &mut turns, &self.halt)?;
+            }
+            Ok((game, turns))
         })
     }
 

@@ -154,6 +154,8 @@ row! {
         source: Option<Source>,
         /// How much worse it is than the best turn, where that is known.
         regret: Option<f64>,
+        /// The player's final margin with best play from before the turn, where that is known.
+        exact_value: Option<f64>,
     }
 }
 

@@ -5,6 +5,7 @@ mod fit;
 mod matrix;
 mod outcomes;
 mod ratings;
+mod ratio;
 #[cfg(test)]
 mod simulations;
 mod speedup;
@@ -13,5 +14,6 @@ mod sprt;
 pub use estimate::Estimate;
 pub use outcomes::{Lead, Outcomes};
 pub use ratings::{MAX_RATED_PLAYERS, RatedGame, Ratings, Scale};
+pub use ratio::grouped_mean;
 pub use speedup::{Timings, geometric_mean, median, speedup};
 pub use sprt::{Model, Sprt, Verdict};

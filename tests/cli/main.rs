@@ -3,4 +3,5 @@
 mod experiments;
 mod reports;
 mod searching;
+mod solution;
 mod support;

@@ -1,5 +1,6 @@
 //! Which charts a folder gets, and their files.
 
+mod grades;
 mod names;
 mod players;
 mod scaling;
@@ -23,7 +24,7 @@ const MAX_ROWS: usize = 40;
 /// A chart's name, and what draws it if there are data for it.
 type Kind<T> = (&'static str, fn(&Names, &T) -> Option<Figure>);
 
-const OF_CONTESTS: [Kind<Contest>; 10] = [
+const OF_CONTESTS: [Kind<Contest>; 13] = [
     ("scores", scores::matrices),
     ("standings", players::standings),
     ("ratings", players::ratings),
@@ -32,6 +33,9 @@ const OF_CONTESTS: [Kind<Contest>; 10] = [
     ("nodes", players::nodes),
     ("style", players::style),
     ("regret", players::regret),
+    ("regret-by-phase", grades::by_phase),
+    ("regret-by-effort", grades::by_effort),
+    ("true-value", grades::true_value),
     ("match-time-per-turn", players::time_per_turn),
     ("match-cpu", players::cpu),
 ];

@@ -9,7 +9,7 @@ use crate::report::summary::{Contest, Projection, SetUp, Study, title};
 use crate::report::words::{count, fixed, rounded, times};
 
 /// More lines than this cannot be told apart.
-const MAX_SERIES: usize = 12;
+pub const MAX_SERIES: usize = 12;
 /// As many points as a line can show.
 const MAX_POINTS: usize = 600;
 const PROJECTED_THREADS: [f64; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];

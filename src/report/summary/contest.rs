@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entrant, PlayerId};
+use super::{Courses, Entrant, PlayerId};
 use crate::games::GameKind;
 use crate::player::Termination;
 use crate::results::GameRow;
@@ -35,6 +35,7 @@ pub struct Contest {
     pub unplayable: Option<(u64, String)>,
     /// The turns that `games.csv` counts, and those that `turns.csv` has.
     pub turns: [u64; 2],
+    pub courses: Courses,
 }
 
 /// What happened for each first and second player.
@@ -72,6 +73,11 @@ impl Contest {
     /// Whether anyone played anyone else.
     pub fn has_standings(&self) -> bool {
         !self.pairings.is_empty()
+    }
+
+    /// The entrants with graded turns, the strongest first.
+    pub fn graded(&self) -> Vec<&Entrant> {
+        self.entrants.iter().filter(|entrant| entrant.grades.turns > 0).collect()
     }
 
     /// The pairing of two players, from the side of `player`.

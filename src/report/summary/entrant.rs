@@ -1,6 +1,6 @@
 //! One player's totals in one game.
 
-use super::{Mean, PlayerId};
+use super::{Grades, Mean, PlayerId};
 use crate::games::{Game, with_game};
 use crate::results::{GameRow, TurnRow};
 use crate::stats::Estimate;
@@ -26,6 +26,7 @@ pub struct Entrant {
     pub cpu_percent: Mean,
     pub depth: Mean,
     pub regret: Mean,
+    pub grades: Grades,
     pub style: Mean,
     /// The most threads that it searched on.
     pub threads: Option<usize>,

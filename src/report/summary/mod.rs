@@ -2,6 +2,7 @@
 
 mod contest;
 mod entrant;
+mod grades;
 mod roster;
 mod scaling;
 mod sweep;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 pub use contest::{Contest, Meeting, Meetings, Pairing};
 pub use entrant::{Entrant, STYLE_GAMES};
+pub use grades::{Course, Courses, Grades, PHASES};
 pub use roster::{PlayerId, Roster};
 pub use scaling::{SetUp, Study};
 pub use sweep::Projection;

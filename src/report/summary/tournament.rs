@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::contest::Test;
 use super::entrant::{STYLE_GAMES, style_samples};
-use super::{Contest, Entrant, Pairing, PlayerId, Roster};
+use super::grades::Setting;
+use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::player::Termination;
@@ -20,6 +21,7 @@ struct Seats {
     game_id: u64,
     game: GameKind,
     players: [PlayerId; 2],
+    setting: Setting,
 }
 
 /// A contest while its rows are being read.
@@ -53,7 +55,12 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
         let paired = plan.is_some_and(|plan| plan.swap_colours);
         let new = || Tally::new(row.game, paired, plan.and_then(|plan| plan.sprt));
         tallies.entry(row.game).or_insert_with(new).add(&row, players);
-        seats.push(Seats { game_id: row.game_id, game: row.game, players });
+        seats.push(Seats {
+            game_id: row.game_id,
+            game: row.game,
+            players,
+            setting: Setting::of(&row),
+        });
     }
     seats.sort_unstable_by_key(|seats| seats.game_id);
     if let Some(twins) = seats.windows(2).find(|twins| twins[0].game_id == twins[1].game_id) {
@@ -66,13 +73,15 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
         current = current.filter(|game| game.game_id == row.game_id).or_else(|| {
             Some(&seats[seats.binary_search_by_key(&row.game_id, |seats| seats.game_id).ok()?])
         });
-        let Some(&Seats { game_id, game, players }) = current else { continue };
+        let Some(&Seats { game_id, game, players, setting }) = current else { continue };
         let Some(player) = players.into_iter().find(|&id| roster.name(id) == row.player) else {
             let name = row.player.escape_debug();
             return refuse(TurnRow::FILE, format!("`{name}` did not play in game {game_id}"));
         };
         tallies.entry(game).and_modify(|tally| {
             tally.entrant(player, players).add_turn(&row);
+            tally.entrant(player, players).grades.add(&row, setting);
+            tally.contest.courses.add(&row, player, players);
             tally.contest.turns[1] += 1;
         });
     }
@@ -101,6 +110,7 @@ impl Tally {
             forfeits: BTreeMap::new(),
             unplayable: None,
             turns: [0; 2],
+            courses: Courses::default(),
         };
         Self {
             contest,

@@ -1,5 +1,6 @@
 //! The tables of the terminal and of the page.
 
+mod grades;
 mod scaling;
 mod tournament;
 
@@ -22,6 +23,7 @@ pub fn for_terminal(summary: &Summary) -> Vec<Table> {
                 tournament::pairings(summary, contest, false).limit(TERMINAL_PAIRINGS, PAIRINGS),
             );
         }
+        tables.extend(grades::table(summary, contest).map(|it| it.limit(TERMINAL_ROWS, STANDINGS)));
         if contest.mixes_threads() || !contest.has_standings() {
             tables.push(tournament::effort(summary, contest).limit(TERMINAL_ROWS, STANDINGS));
         }
@@ -40,6 +42,7 @@ pub fn for_page(summary: &Summary) -> Vec<Table> {
             tables.extend(tournament::cross(summary, contest));
             tables.push(tournament::pairings(summary, contest, true).limit(PAGE_ROWS, PAIRINGS));
         }
+        tables.extend(grades::table(summary, contest).map(|it| it.limit(PAGE_ROWS, STANDINGS)));
         tables.push(tournament::effort(summary, contest).limit(PAGE_ROWS, STANDINGS));
     }
     for study in &summary.studies {

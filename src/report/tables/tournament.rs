@@ -130,7 +130,6 @@ pub fn effort(summary: &Summary, contest: &Contest) -> Table {
             or_nothing(entrant.nodes_per_second.get(), si),
             or_nothing(entrant.cpu_percent.get(), percent),
             or_nothing(entrant.style.get(), |style| fixed(style, 2)),
-            or_nothing(entrant.regret.get(), |regret| fixed(regret, 2)),
         ]
     };
     let headings = [
@@ -143,7 +142,6 @@ pub fn effort(summary: &Summary, contest: &Contest) -> Table {
         "Nodes/s",
         "CPU",
         "Style",
-        "Regret",
     ];
     let any = |figure: fn(&Entrant) -> Option<f64>| {
         contest.entrants.iter().any(|it| figure(it).is_some())
@@ -154,5 +152,4 @@ pub fn effort(summary: &Summary, contest: &Contest) -> Table {
         .note(format!("Means over {}.", contest.counted_games()))
         .note_if(any(|it| it.cpu_percent.get()), format!("CPU is a share of {cores}."))
         .note_if(any(|it| it.style.get()), format!("Style is the {measure}."))
-        .note_if(any(|it| it.regret.get()), "Regret is what a turn gives away against best play.")
 }

@@ -82,6 +82,18 @@ impl Cache {
         self.open(scope, check)?.and_then(|table| table.ok()).ok_or_else(|| self.unreliable(scope))
     }
 
+    /// What solving takes, in words.
+    pub fn cost(&self, arrangements: &Arrangements) -> String {
+        format!(
+            "Solving Linja's {} positions is done once. It takes under a minute on two cores, \
+             {} of memory, and {} of disk in {}.",
+            HumanCount(arrangements.pair_count()),
+            megabytes(Induction::new(arrangements).memory()),
+            megabytes(file_size(arrangements)),
+            self.0.display()
+        )
+    }
+
     /// The error for a table that is damaged again as soon as it is rebuilt.
     pub fn unreliable(&self, scope: Scope) -> Error {
         Error::Failure(format!(
@@ -138,20 +150,12 @@ impl Cache {
         let arrangements = Arrangements::new(scope);
         let induction = Induction::new(&arrangements);
         let mut writer = Writer::create(path, &arrangements).map_err(failed)?;
-        let (disk, memory) = (file_size(&arrangements), induction.memory());
-        room::check(&self.0, disk, memory)?;
+        room::check(&self.0, file_size(&arrangements), induction.memory())?;
         let bar = match scope {
             // They take a moment and a few megabytes, which is not worth a word.
             Scope::Endgames => ProgressBar::hidden(),
             Scope::Whole => {
-                tell(&format!(
-                    "Solving Linja's {} positions, once. That takes some seconds, {} of memory, \
-                     and {} of disk in {}.",
-                    HumanCount(arrangements.pair_count()),
-                    megabytes(memory),
-                    megabytes(disk),
-                    self.0.display()
-                ));
+                tell(&self.cost(&arrangements));
                 progress_bar(arrangements.pair_count())
             }
         };

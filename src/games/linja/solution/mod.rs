@@ -13,7 +13,7 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use self::arrangements::Scope;
+use self::arrangements::{Arrangements, Scope};
 use self::cache::{Cache, Check};
 use self::table::Table;
 use super::Linja;
@@ -38,11 +38,16 @@ impl Solution {
         if position.is_over() { Ok(()) } else { scope(position).map(drop) }
     }
 
+    /// What [`Solution::prepare`] will cost, in words, if it has to solve the whole game.
+    pub fn cost_ahead(positions: &[Linja]) -> Option<String> {
+        let scope = widest_scope(positions).filter(|&scope| scope == Scope::Whole)?;
+        let cache = Cache::locate().ok().filter(|cache| !cache.path(scope).exists())?;
+        Some(cache.cost(&Arrangements::new(scope)))
+    }
+
     /// Checks the table for games from these positions, or solves it, so that no turn waits later.
-    pub fn prepare(positions: impl IntoIterator<Item = Linja>, stop: &Stop) -> Result<Self> {
-        let mut scopes = positions.into_iter().filter_map(|position| Scope::of(position.rows));
-        let scope =
-            if scopes.any(|it| it == Scope::Whole) { Scope::Whole } else { Scope::Endgames };
+    pub fn prepare(positions: &[Linja], stop: &Stop) -> Result<Self> {
+        let scope = widest_scope(positions).unwrap_or(Scope::Endgames);
         let table = shared_table(scope, Check::Thorough, |_| false, stop)?;
         Ok(Self { path: Cache::locate()?.path(table.scope()), positions: table.position_count() })
     }
@@ -60,6 +65,10 @@ pub fn value(position: &Linja, stop: &Stop) -> Result<i32> {
         let rebuilt = shared_table(table.scope(), Check::Thorough, is_new, stop)?;
         rebuilt.value(position.rows).or_else(|_| Err(Cache::locate()?.unreliable(table.scope())))
     })
+}
+
+fn widest_scope(positions: &[Linja]) -> Option<Scope> {
+    positions.iter().filter_map(|position| Scope::of(position.rows)).max()
 }
 
 fn scope(position: &Linja) -> std::result::Result<Scope, String> {

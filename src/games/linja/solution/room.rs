@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use rustix::process::{Resource, getrlimit};
+
 use crate::error::{Error, Result};
 
 /// A size in words.
@@ -30,6 +32,14 @@ pub fn check(folder: &Path, disk: u64, memory: u64) -> Result<()> {
             megabytes(disk),
             folder.display(),
             megabytes(free)
+        )));
+    }
+    // Going past this limit would kill the process without a word.
+    if let Some(limit) = getrlimit(Resource::Fsize).current.filter(|&limit| limit < disk) {
+        return Err(Error::Failure(format!(
+            "too little disk to solve Linja: it needs a file of {}, and `ulimit -f` allows {}",
+            megabytes(disk),
+            megabytes(limit)
         )));
     }
     match free_memory().filter(|&free| free < memory) {

@@ -1,0 +1,30 @@
+//! A mean over observations that come in related groups, such as the turns from one opening.
+
+use super::estimate::{Estimate, t_95};
+
+/// The ratio of the groups' sums to their sizes, each group given as `[sum, size]`. The interval
+/// takes only the groups to be independent, and is open until two of them differ.
+pub fn grouped_mean(groups: impl Iterator<Item = [f64; 2]> + Clone) -> Estimate {
+    let count = groups.clone().count() as f64;
+    let [sum, size] = groups.clone().fold([0.0; 2], |all, it| [all[0] + it[0], all[1] + it[1]]);
+    let mean = sum / size;
+    let squares: f64 = groups.map(|[sum, size]| (sum - mean * size).powi(2)).sum();
+    let error = (squares * count / (count - 1.0)).sqrt() / size;
+    let varies = count > 1.0 && error > 1e-12;
+    Estimate::around(mean, if varies { t_95(count - 1.0) * error } else { f64::INFINITY })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeating_each_observation_within_its_group_adds_no_certainty() {
+        for size in [1.0, 50.0] {
+            let mean = grouped_mean([1.0, 2.0, 3.0, 6.0].into_iter().map(|it| [it * size, size]));
+            // The textbook interval: 3.182 × √(14/3) / √4.
+            assert_eq!(mean.value, Some(3.0));
+            assert!((mean.error().unwrap() - 3.437).abs() < 1e-3, "{mean:?}");
+        }
+    }
+}
