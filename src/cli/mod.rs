@@ -6,6 +6,7 @@ mod merge;
 mod perft;
 mod report;
 mod run;
+mod show;
 mod solve;
 mod stats;
 
@@ -32,6 +33,7 @@ enum Command {
     Init(init::Args),
     Run(run::Args),
     Report(report::Args),
+    Show(show::Args),
     Merge(merge::Args),
     Stats(stats::Args),
     Analyse(analyse::Args),
@@ -45,6 +47,7 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Show(args) => show::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Analyse(args) => analyse::run(&args),

@@ -7,8 +7,9 @@ use crate::report;
 
 /// Redraw a results folder's tables, charts and report, playing nothing.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  plybench report results/quick")]
 pub struct Args {
-    /// The folder that `run` or `merge` wrote
+    /// A results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }

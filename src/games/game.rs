@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::Diagram;
 use crate::random::Generator;
 
 /// One of the two players: red or black is `First`, whoever is to move.
@@ -52,6 +53,9 @@ pub trait Game: Clone + Debug + Send + Sync + 'static {
 
     /// The position's text.
     fn text(&self) -> String;
+
+    /// Where the pieces stand.
+    fn diagram(&self) -> Diagram;
 
     /// The side to move.
     fn side(&self) -> Side;

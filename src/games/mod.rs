@@ -1,6 +1,7 @@
 //! The games: their rules, notation, evaluations and styles.
 
 mod connect6;
+mod diagram;
 mod game;
 mod linja;
 mod playable;
@@ -9,6 +10,7 @@ mod style;
 mod tests;
 
 pub use connect6::Connect6;
+pub use diagram::Diagram;
 pub use game::{Game, Side};
 pub use linja::{Linja, Solution};
 pub use playable::{Playable, TreeKeys};

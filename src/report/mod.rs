@@ -7,6 +7,7 @@ mod findings;
 mod method;
 mod page;
 mod papers;
+mod replay;
 mod sheets;
 mod summary;
 mod table;
@@ -18,6 +19,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use figures::MatchFigures;
+pub use replay::show;
 
 use crate::error::{Error, Result};
 use summary::Summary;

@@ -1,4 +1,6 @@
-//! `report.html`: one file that needs nothing else, and runs no script.
+//! `report.html`: one file that needs nothing else.
+
+use std::ffi::OsStr;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -7,8 +9,9 @@ use super::findings::Topic;
 use super::summary::{Summary, title};
 use super::table::Table;
 use super::words::{count, list, plain};
-use super::{method, papers, tables};
+use super::{method, papers, replay, tables};
 
+const STYLES: [&str; 2] = [include_str!("page.css"), include_str!("replay/replay.css")];
 /// Longer cells may break across lines.
 const MAX_UNBROKEN: usize = 32;
 
@@ -20,7 +23,7 @@ pub fn html(summary: &Summary, findings: &[Topic], charts: &[Chart]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "plybench report" }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (PreEscaped(STYLES.concat())) }
             }
             body {
                 h1 { "plybench report" }
@@ -29,6 +32,7 @@ pub fn html(summary: &Summary, findings: &[Topic], charts: &[Chart]) -> String {
                     a href="#findings" { "Findings" }
                     a href="#tables" { "Tables" }
                     a href="#charts" { "Charts" }
+                    @if !summary.contests.is_empty() { a href="#games" { "Games" } }
                     a href="#method" { "Method and machine" }
                 }
                 h2 #findings { "Findings" }
@@ -40,16 +44,24 @@ pub fn html(summary: &Summary, findings: &[Topic], charts: &[Chart]) -> String {
                 @for each in tables::for_page(summary) { (table(&each)) }
                 h2 #charts { "Charts" }
                 @for chart in charts {
-                    figure {
-                        div.scroll role="img" aria-label=(chart.description) { (PreEscaped(&chart.svg)) }
+                    figure id=[chart.stem.file_name().map(OsStr::display)] aria-label=(chart.description) {
+                        div.scroll { (PreEscaped(chart.linked_svg())) }
                         figcaption.note { (chart.stem.display()) ".svg and .png" }
                     }
+                }
+                @if !summary.contests.is_empty() {
+                    h2 #games { "Games" }
+                    (replay::page::html(summary))
                 }
                 h2 #method { "Method and machine" }
                 @for paragraph in method::paragraphs(summary) { p { (plain(&paragraph)) } }
                 @if let Some(players) = method::players(summary) { (table(&players)) }
                 h3 { "The papers" }
                 ul { @for citation in papers::CITATIONS { li { (citation) } } }
+                details.note {
+                    summary { "The charts are set in DejaVu Sans, under this licence." }
+                    pre { (include_str!("../../LICENSE-FONT")) }
+                }
             }
         }
     };

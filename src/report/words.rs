@@ -17,6 +17,16 @@ pub fn signed(value: f64, decimals: usize) -> String {
     if value > 0.0 && text != fixed(0.0, decimals) { format!("+{text}") } else { text }
 }
 
+/// At most two decimals, and none that is a trailing zero.
+pub fn decimal(value: f64) -> String {
+    fixed(value, 2).trim_end_matches('0').trim_end_matches('.').into()
+}
+
+/// Like [`decimal`], with a plus before what is positive.
+pub fn signed_decimal(value: f64) -> String {
+    signed(value, 2).trim_end_matches('0').trim_end_matches('.').into()
+}
+
 /// Three significant digits, or all of the whole part.
 pub fn rounded(value: f64) -> String {
     let size = value.abs() * 1.0005;

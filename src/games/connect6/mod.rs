@@ -15,7 +15,7 @@ use self::geometry::{POINTS, Point, SIZE};
 use self::tree::Connect6Tree;
 use self::turn::Turn;
 use super::game::excerpt;
-use super::{Game, Playable, Side, TreeKeys};
+use super::{Diagram, Game, Playable, Side, TreeKeys};
 use crate::random::Generator;
 use crate::search::Branch;
 
@@ -77,6 +77,13 @@ impl Game for Connect6 {
             return "start".into();
         }
         self.turns.iter().map(Turn::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn diagram(&self) -> Diagram {
+        let letters = || ('A'..).take(SIZE);
+        let stones = |row| (0..SIZE).map(move |column| self.board.stone(Point::at(column, row)?));
+        let rows = letters().zip((0..SIZE).map(|row| stones(row).collect()));
+        Diagram { columns: letters().collect(), rows: rows.collect() }
     }
 
     fn side(&self) -> Side {

@@ -14,7 +14,7 @@ use rand::RngExt;
 use self::rows::Rows;
 pub use self::solution::Solution;
 use self::tree::LinjaTree;
-use super::{Game, Playable, Side, Style, TreeKeys};
+use super::{Diagram, Game, Playable, Side, Style, TreeKeys};
 use crate::error::Error;
 use crate::random::{Generator, combine};
 use crate::search::{Branch, Stop};
@@ -50,6 +50,10 @@ impl Game for Linja {
 
     fn text(&self) -> String {
         notation::position_text(self.rows, self.side)
+    }
+
+    fn diagram(&self) -> Diagram {
+        notation::diagram(self.rows, self.side)
     }
 
     fn side(&self) -> Side {

@@ -2,8 +2,8 @@
 
 use super::rows::{self, Counts, PIECES, ROW_CAPACITY, Rows, TARGET};
 use super::turns::{Step, Steps, all_turns};
-use crate::games::Side;
 use crate::games::game::excerpt;
+use crate::games::{Diagram, Side};
 
 const FORM: &str = "red's eight counts, blue's eight and `r` or `b`, as in 61111110/01111116/r";
 
@@ -18,6 +18,17 @@ pub fn position_text(rows: Rows, side: Side) -> String {
     };
     let red = oriented(rows, side);
     format!("{}/{}/{}", digits(red.own), digits(red.other), ["r", "b"][side.index()])
+}
+
+/// The rows from `h` down to `a`, so that red moves up.
+pub fn diagram(rows: Rows, side: Side) -> Diagram {
+    let red = oriented(rows, side);
+    let row = |row| {
+        let pieces = |counts, side| vec![Some(side); rows::count(counts, row) as usize];
+        let both = [pieces(red.own, Side::First), pieces(red.other, Side::Second)];
+        (row_name(row, Side::First), both.concat())
+    };
+    Diagram { columns: Vec::new(), rows: (0..=TARGET).rev().map(row).collect() }
 }
 
 pub fn parse_position(text: &str) -> Result<(Rows, Side), String> {

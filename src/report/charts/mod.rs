@@ -55,11 +55,17 @@ pub struct Chart {
     pub stem: PathBuf,
     /// What it shows, for those who cannot see it.
     pub description: String,
-    pub svg: String,
+    svg: String,
+    links: String,
     png: Vec<u8>,
 }
 
 impl Chart {
+    /// The SVG for a page, with the links that would lead nowhere from a file of its own.
+    pub fn linked_svg(&self) -> String {
+        self.svg.replacen("</svg>", &format!("{}</svg>", self.links), 1)
+    }
+
     pub fn files(self) -> [(PathBuf, Vec<u8>); 2] {
         let [svg, png] = both_files(&self.stem);
         [(svg, self.svg.into_bytes()), (png, self.png)]
@@ -83,7 +89,8 @@ pub fn paths() -> impl Iterator<Item = PathBuf> {
 fn draw<T>(names: &[Names; 2], game: GameKind, data: &T, kinds: &[Kind<T>]) -> Vec<Result<Chart>> {
     let chart = |name: &str, vector: Figure, bitmap: Figure| {
         let description = format!("{}. {}", vector.title, vector.subtitle);
-        Ok(Chart { stem: stem(game, name), description, svg: vector.svg()?, png: bitmap.png()? })
+        let (svg, links, png) = (vector.svg()?, vector.svg_links(), bitmap.png()?);
+        Ok(Chart { stem: stem(game, name), description, svg, links, png })
     };
     let drawn = |(name, figure): &Kind<T>| {
         Some(chart(name, figure(&names[0], data)?, figure(&names[1], data)?))

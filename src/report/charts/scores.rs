@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::{MAX_ROWS, Names, cut_note};
-use crate::report::draw::{Cell, Colour, Figure, Grid, Key, grids};
+use crate::report::draw::{Cell, Colour, Figure, Grid, Key, Link, grids};
+use crate::report::replay::page::link;
 use crate::report::summary::{Contest, Meeting, Meetings, PlayerId, colours, has_points, title};
 use crate::report::words::count;
 
@@ -71,5 +72,7 @@ fn cell(meeting: &Meeting, with_scores: bool, has_points: bool) -> Cell {
     };
     let [first, second] =
         if has_points { meeting.scores } else { meeting.half_points.map(|half| half as f64 / 2.0) };
-    Cell { text: if with_scores { format!("{second}/{first}") } else { String::new() }, colour }
+    let text = if with_scores { format!("{second}/{first}") } else { String::new() };
+    let link = |id| Link { address: link(id), title: format!("Replay game {id}") };
+    Cell { text, colour, link: meeting.first_game.map(link) }
 }

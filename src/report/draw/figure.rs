@@ -44,6 +44,13 @@ pub enum Key {
     Point(Colour, Marker),
 }
 
+/// Where a part of a chart leads when the chart stands in a page.
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub address: String,
+    pub title: String,
+}
+
 /// A chart. It grows downward as parts are added.
 #[derive(Debug, Clone)]
 pub struct Figure {
@@ -52,12 +59,15 @@ pub struct Figure {
     pub(super) width: f64,
     pub(super) height: f64,
     pub(super) shapes: Vec<(Shape, Colour)>,
+    /// Each with the top left and the bottom right corner of its area.
+    pub(super) links: Vec<([Point; 2], Link)>,
 }
 
 impl Figure {
     pub(super) fn new(title: &str, subtitle: &str, width: f64) -> Self {
         let (title, subtitle) = (title.to_owned(), subtitle.to_owned());
-        let mut figure = Self { title, subtitle, width, height: MARGIN, shapes: Vec::new() };
+        let (shapes, links) = (Vec::new(), Vec::new());
+        let mut figure = Self { title, subtitle, width, height: MARGIN, shapes, links };
         figure.paragraph(&figure.title.clone(), TITLE, Colour::INK);
         figure.paragraph(&figure.subtitle.clone(), SMALL, Colour::MUTED);
         figure.height += MARGIN;

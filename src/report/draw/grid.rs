@@ -2,7 +2,7 @@
 
 use super::figure::{Anchor, MARGIN, WIDTH};
 use super::font::{BODY, SMALL, STRONG};
-use super::{Colour, Figure, Key};
+use super::{Colour, Figure, Key, Link};
 
 const GAP: f64 = 8.0;
 /// The room for the words that say what the rows, or the columns, are.
@@ -12,6 +12,7 @@ const ROLE: f64 = 18.0;
 pub struct Cell {
     pub text: String,
     pub colour: Colour,
+    pub link: Option<Link>,
 }
 
 pub struct Grid {
@@ -93,6 +94,7 @@ impl<'a> Layout<'a> {
             figure.rectangle(corners[0], corners[1], colour);
             if let Some(cell) = cell {
                 figure.text(&cell.text, (x(column + 0.5), y(row + 0.5)), Anchor::Middle, BODY);
+                figure.links.extend(cell.link.clone().map(|link| (corners, link)));
             }
         }
     }

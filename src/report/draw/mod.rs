@@ -12,6 +12,6 @@ mod render;
 pub use axis::Axis;
 pub use bars::{Bars, Mark, Panel};
 pub use colour::Colour;
-pub use figure::{Figure, Key, Marker};
+pub use figure::{Figure, Key, Link, Marker};
 pub use grid::{Cell, Grid, grids};
 pub use lines::{Lines, Series};

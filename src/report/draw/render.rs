@@ -1,5 +1,6 @@
 //! A figure as SVG or PNG.
 
+use maud::html;
 use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend, TextStyle};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontFamily, FontStyle, FontTransform};
@@ -28,6 +29,20 @@ impl Figure {
         let size = |(width, height): (u32, u32)| format!(r#"width="{width}" height="{height}""#);
         let natural = (self.width.round() as u32, self.height.round() as u32);
         Ok(svg.replacen(&size(self.pixels()), &size(natural), 1))
+    }
+
+    /// The SVG elements that lay the figure's links over it.
+    pub fn svg_links(&self) -> String {
+        let links = html! {
+            @for (corners, link) in &self.links {
+                @let [(x, y), (right, bottom)] = corners.each_ref().map(pixel);
+                a href=(link.address) {
+                    title { (link.title) }
+                    rect x=(x) y=(y) width=(right - x) height=(bottom - y) {}
+                }
+            }
+        };
+        links.into_string()
     }
 
     /// The figure as a PNG file that is marked as 300 dots an inch.

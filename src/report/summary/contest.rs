@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Courses, Entrant, PlayerId};
+use super::{Courses, Entrant, PlayerId, Samples};
 use crate::games::GameKind;
 use crate::player::Termination;
 use crate::results::GameRow;
@@ -36,6 +36,7 @@ pub struct Contest {
     /// The turns that `games.csv` counts, and those that `turns.csv` has.
     pub turns: [u64; 2],
     pub courses: Courses,
+    pub samples: Samples,
 }
 
 /// What happened for each first and second player.
@@ -46,6 +47,8 @@ pub type Meetings = BTreeMap<[PlayerId; 2], Meeting>;
 pub struct Meeting {
     pub half_points: [u64; 2],
     pub scores: [f64; 2],
+    /// The lowest `game_id` among its games.
+    pub first_game: Option<u64>,
 }
 
 /// Two players, with every figure from the side of the first.
@@ -125,6 +128,7 @@ impl Contest {
 
 impl Meeting {
     pub(super) fn add(&mut self, row: &GameRow) {
+        self.first_game = Some(self.first_game.map_or(row.game_id, |id| id.min(row.game_id)));
         for (side, score) in [row.first_score, row.second_score].into_iter().enumerate() {
             self.half_points[side] += row.result.half_points()[side] as u64;
             self.scores[side] += score;

@@ -4,6 +4,7 @@ mod contest;
 mod entrant;
 mod grades;
 mod roster;
+mod samples;
 mod scaling;
 mod sweep;
 mod tournament;
@@ -14,6 +15,7 @@ pub use contest::{Contest, Meeting, Meetings, Pairing};
 pub use entrant::{Entrant, STYLE_GAMES};
 pub use grades::{Course, Courses, Grades, PHASES};
 pub use roster::{PlayerId, Roster};
+pub use samples::{Sample, Samples};
 pub use scaling::{SetUp, Study};
 pub use sweep::Projection;
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::contest::Test;
 use super::entrant::{STYLE_GAMES, style_samples};
 use super::grades::Setting;
-use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster};
+use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster, Samples};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::player::Termination;
@@ -82,6 +82,7 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
             tally.entrant(player, players).add_turn(&row);
             tally.entrant(player, players).grades.add(&row, setting);
             tally.contest.courses.add(&row, player, players);
+            tally.contest.samples.add_turn(&row);
             tally.contest.turns[1] += 1;
         });
     }
@@ -111,6 +112,7 @@ impl Tally {
             unplayable: None,
             turns: [0; 2],
             courses: Courses::default(),
+            samples: Samples::default(),
         };
         Self {
             contest,
@@ -132,6 +134,7 @@ impl Tally {
     fn add(&mut self, row: &GameRow, players: [PlayerId; 2]) {
         let contest = &mut self.contest;
         contest.games += 1;
+        contest.samples.add_game(row);
         contest.turns[0] += u64::from(row.turns);
         contest.total.entry(players).or_default().add(row);
         if contest.paired {

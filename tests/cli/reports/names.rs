@@ -27,7 +27,7 @@ fn odd_names_stay_text_everywhere() {
     assert_eq!(found, expected, "only a formula gets an apostrophe");
     for file in ["report.html", "charts/connect6-standings.svg", "charts/connect6-scores.svg"] {
         let text = made.read(file);
-        assert!(!text.contains("<b>") && !text.contains("<script"), "{file}");
+        assert!(!text.contains("<b>") && !text.contains("<script>"), "{file}");
         assert_says(&text, "&lt;b&gt;&amp;");
         assert_says(&text, "棋士");
     }

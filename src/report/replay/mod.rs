@@ -1,0 +1,124 @@
+//! One game turn by turn: in the page, and in the terminal.
+
+pub mod page;
+mod terminal;
+
+pub use terminal::show;
+
+use super::summary::{Sample, colours, has_points, title};
+use super::table::Table;
+use super::words::{NOTHING, count, decimal, or_nothing, plain, signed_decimal, time, whole};
+use crate::games::{Diagram, Game, Side, with_game};
+use crate::player::Termination;
+use crate::results::{GameRow, Outcome};
+
+/// A game whose record is legal.
+struct Replay<'a> {
+    sample: &'a Sample,
+    /// The opening, then the position after each turn.
+    stages: Vec<Stage>,
+}
+
+struct Stage {
+    diagram: Diagram,
+    position: String,
+    scores: [f64; 2],
+    to_move: Side,
+}
+
+impl<'a> Replay<'a> {
+    /// Plays the record, or says what is wrong with it.
+    fn of(sample: &'a Sample) -> Result<Self, String> {
+        Ok(Self { sample, stages: with_game!(sample.game.game, G => stages::<G>(&sample.game))? })
+    }
+
+    /// Such as `Linja, game 2: Alex (red) against Drake (blue)`.
+    fn heading(&self) -> String {
+        let game = &self.sample.game;
+        let ([first, second], id) = (colours(game.game), game.game_id);
+        let seats = format!("{} ({first}) against {} ({second})", game.first, game.second);
+        plain(&format!("{}, game {id}: {seats}", title(game.game)))
+    }
+
+    /// Such as `Drake (blue) wins 51–37 after 24 turns.`
+    fn ending(&self) -> String {
+        let game = &self.sample.game;
+        let forfeit = match (game.termination, game.reason.as_str()) {
+            (Termination::Normal, "") => String::new(),
+            (termination, "") => format!(" It ended by `{termination}`."),
+            (termination, reason) => format!(" It ended by `{termination}`: {reason}."),
+        };
+        let turns = count(self.stages.len() - 1, "turn");
+        plain(&format!("{} after {turns}.{forfeit}", result(game)))
+    }
+
+    /// A row for each turn.
+    fn turns(&self) -> Table {
+        let game = &self.sample.game;
+        let steps = game.record.split_whitespace().zip(self.stages.windows(2));
+        let rows = (1..).zip(steps).map(|(number, (turn, stages))| {
+            let row = self.sample.turns.get(&number);
+            let [first, second] = stages[1].scores;
+            vec![
+                number.to_string(),
+                colours(game.game)[stages[0].to_move.index()].into(),
+                turn.into(),
+                if has_points(game.game) { format!("{first}–{second}") } else { NOTHING.into() },
+                or_nothing(row.and_then(|row| row.value), signed_decimal),
+                or_nothing(row.and_then(|row| row.wall_ms), time),
+                or_nothing(row.and_then(|row| row.nodes), whole),
+                or_nothing(row.and_then(|row| row.regret), decimal),
+                or_nothing(row.and_then(|row| row.depth), |depth| depth.to_string()),
+                or_nothing(row.and_then(|row| row.source), |source| source.to_string()),
+            ]
+        });
+        let headings =
+            ["#", "Side", "Turn", "Score", "Value", "Time", "Nodes", "Regret", "Depth", "Source"];
+        let table = Table::new("Turns", 3, &headings, rows);
+        let [scored, valued, graded] =
+            ["Score", "Value", "Regret"].map(|heading| table.lines[0].contains(&heading.into()));
+        let [first, second] = colours(game.game);
+        table
+            .note_if(scored, format!("Score is {first}'s, then {second}'s, after the turn."))
+            .note_if(valued, "Value is the mover's own estimate, for the mover.")
+            .note_if(graded, "Regret is the points that the turn gave away against best play.")
+    }
+}
+
+/// Such as `Drake (blue) wins 51–37`.
+fn result(game: &GameRow) -> String {
+    let [first, second] = colours(game.game);
+    let (words, own, other) = match game.result {
+        Outcome::First => {
+            (format!("{} ({first}) wins", game.first), game.first_score, game.second_score)
+        }
+        Outcome::Second => {
+            (format!("{} ({second}) wins", game.second), game.second_score, game.first_score)
+        }
+        Outcome::Draw => ("Drawn".into(), game.first_score, game.second_score),
+    };
+    // After a forfeit the points on the board did not decide anything.
+    let by_points = has_points(game.game) && game.termination == Termination::Normal;
+    if by_points { format!("{words} {own}–{other}") } else { words }
+}
+
+/// A row of a diagram as text: `x` for the first side, `o` for the second, `.` for a free point.
+fn letters(points: &[Option<Side>]) -> impl Iterator<Item = char> {
+    points.iter().map(|point| point.map_or('.', |side| ['x', 'o'][side.index()]))
+}
+
+fn stages<G: Game>(game: &GameRow) -> Result<Vec<Stage>, String> {
+    let stage = |position: &G| Stage {
+        diagram: position.diagram(),
+        position: position.text(),
+        scores: position.scores(),
+        to_move: position.side(),
+    };
+    let mut position = G::parse(&game.opening).map_err(|cause| format!("the opening: {cause}"))?;
+    let mut stages = vec![stage(&position)];
+    for (number, turn) in (1..).zip(game.record.split_whitespace()) {
+        position.try_play(turn).map_err(|cause| format!("turn {number}: {cause}"))?;
+        stages.push(stage(&position));
+    }
+    Ok(stages)
+}
