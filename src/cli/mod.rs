@@ -92,11 +92,19 @@ fn shell_word(word: &str) -> String {
 }
 
 /// A switch that Ctrl-C, SIGTERM and SIGHUP turn on. Call it at most once.
+///
+/// A SIGHUP that `nohup` has switched off stays off.
 fn stop_on_signal() -> Result<Stop> {
     let stop = Stop::default();
     let switch = stop.clone();
+    // SAFETY: ignoring a signal installs no handler, so no code runs in signal context.
+    let ignore_hang_up = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let was_ignored = ignore_hang_up() == libc::SIG_IGN;
     ctrlc::set_handler(move || switch.request())
         .map_err(|cause| Error::Failure(format!("cannot listen for Ctrl-C: {cause}")))?;
+    if was_ignored {
+        ignore_hang_up();
+    }
     Ok(stop)
 }
 

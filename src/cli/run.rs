@@ -1,6 +1,7 @@
 //! `plybench run`.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, process, thread};
 
@@ -17,6 +18,11 @@ use crate::search::Stop;
 /// How often the switch is looked at, and how long a run then has to stop by itself.
 const STOP_POLL: Duration = Duration::from_millis(100);
 const STOP_GRACE: Duration = Duration::from_millis(400);
+
+const SAVED: &str = "Finished games and searches are saved.";
+
+/// Whether the folder holds this run yet. From then on, `--fresh` would throw its work away.
+static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
 
 /// Run a config's tournament and scaling experiment, and report on them
 ///
@@ -51,18 +57,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    const SAVED: &str = "Finished games and searches are saved.";
-    let command = again();
-    let farewell = format!("Interrupted. {SAVED} To go on, run:\n  {command}");
     let stop = stop_on_signal()?;
-    exit_if_slow_to_stop(stop.clone(), format!("\n{farewell}"));
+    exit_if_slow_to_stop(stop.clone());
     fail_writes_past_the_size_limit();
     match check_and_run(args, &stop) {
-        Err(Error::Failure(cause)) => Err(Error::Failure(format!(
-            "{cause}\n{SAVED} To go on once that is mended, run:\n  {command}"
+        Err(Error::Failure(cause)) if HAS_BEGUN.load(Relaxed) => Err(Error::Failure(format!(
+            "{cause}\n{SAVED} To go on once that is mended, run:\n  {}",
+            again()
         ))),
         Err(Error::Interrupted) => {
-            tell(&farewell);
+            tell(&farewell());
             Err(Error::Interrupted)
         }
         outcome => outcome,
@@ -84,6 +88,7 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     run.load_solution(console, stop)?;
     let claim = Claim::take(out, report::outputs)?;
     run.outline().iter().for_each(|line| console.note(line));
+    HAS_BEGUN.store(true, Relaxed);
     run.execute(&claim, args.fresh, console, stop)?;
     // Rows have been written, so whatever goes wrong now is a failure and not a refusal.
     super::report::draw(out).map_err(|error| Error::Failure(error.to_string()))
@@ -101,22 +106,26 @@ fn dry_run(run: &Run<'_>, plan: &Plan, out: &Path, fresh: bool) -> Result<()> {
     print(&format!("{outline}# Results: {}\n\n{}", out.display(), plan.to_table()))
 }
 
-/// The command that carries this run on: the same one, but for `--fresh`.
+fn farewell() -> String {
+    format!("Interrupted. {SAVED} To go on, run:\n  {}", again())
+}
+
+/// The command that carries this run on.
 fn again() -> String {
-    let words = env::args_os().filter(|word| word != "--fresh");
+    let words = env::args_os().filter(|word| word != "--fresh" || !HAS_BEGUN.load(Relaxed));
     words.map(|word| shell_word(&word.to_string_lossy())).collect::<Vec<_>>().join(" ")
 }
 
 /// Reading, sorting and drawing a large run do not watch the switch. Ending the process in the
 /// middle of them is safe, because the folder survives even `kill -9`.
-fn exit_if_slow_to_stop(stop: Stop, farewell: String) {
+fn exit_if_slow_to_stop(stop: Stop) {
     // Without this thread a stop is only slower.
     let _ = thread::Builder::new().spawn(move || {
         while !stop.is_requested() {
             thread::sleep(STOP_POLL);
         }
         thread::sleep(STOP_GRACE);
-        tell(&farewell);
+        tell(&format!("\n{}", farewell()));
         process::exit(Error::Interrupted.exit_status().into());
     });
 }

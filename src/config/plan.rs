@@ -99,7 +99,7 @@ pub struct Scaling {
     pub schemes: Vec<Scheme>,
     /// The thread counts for each scheme.
     pub threads: Vec<usize>,
-    /// Each game's depths.
+    /// Each game's depths; none if only `uct` is timed.
     pub depths: BTreeMap<GameKind, Vec<u8>>,
     /// Where each game's positions come from.
     pub positions: BTreeMap<GameKind, Positions>,
@@ -176,6 +176,14 @@ impl Scaling {
         } else {
             self.searches.clone()
         }
+    }
+
+    /// The depths to time `search` to in `game`. `uct` has none: it stops at the player's `nodes`.
+    pub fn depths_of(&self, search: Algorithm, game: GameKind) -> Vec<Option<u8>> {
+        if search == Algorithm::Uct {
+            return vec![None];
+        }
+        self.depths.get(&game).into_iter().flatten().copied().map(Some).collect()
     }
 
     /// The schemes and thread counts to time `search` with, the serial baseline first.

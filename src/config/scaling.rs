@@ -42,38 +42,61 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Scali
     };
     scaling.schemes.retain(|&scheme| scheme != Scheme::Serial);
 
+    let place = |key| table.get(key).unwrap_or(entry);
+    let mut searches = Vec::new();
     for game in scaling.games.clone() {
-        let subjects = scaling.players.iter().map(|name| roster.settings(name, game, true));
-        let subjects: Vec<Settings> = subjects.collect::<Result<_>>()?;
-        check_subjects(&scaling, &subjects, |key| table.get(key).unwrap_or(entry))?;
-        let depths = match table.for_game("depth", game)? {
-            Some(list) => list.distinct(|depth| depth.integer(1..=MAX_DEPTH))?,
-            None => vec![subjects[0].budget.depth.unwrap_or(game.default_depth())],
-        };
-        scaling.depths.insert(game, depths);
+        let (mut to_a_depth, mut own_depth) = (false, None);
+        for name in &scaling.players {
+            let subject = roster.settings(name, game, true)?;
+            let own_searches = scaling.searches_of(&subject);
+            if let Some((key, cause)) = obstacle(&subject, &own_searches) {
+                return Err(place(key).error(format!("cannot time `{name}` in {game}: {cause}")));
+            }
+            to_a_depth |= own_searches.iter().any(|&search| search != Algorithm::Uct);
+            own_depth = own_depth.or(subject.budget.depth);
+            searches.extend(own_searches);
+        }
+        if to_a_depth {
+            let depths = match table.for_game("depth", game)? {
+                Some(list) => list.distinct(|depth| depth.integer(1..=MAX_DEPTH))?,
+                None => vec![own_depth.unwrap_or(game.default_depth())],
+            };
+            scaling.depths.insert(game, depths);
+        }
         scaling.positions.insert(game, positions(&table, game, base)?);
+    }
+
+    if let Some(depth) = table.get("depth").filter(|_| scaling.depths.is_empty()) {
+        return Err(depth.error("`depth` does not apply to the `uct` search"));
+    }
+    let is_used = |scheme: &Scheme| searches.iter().any(|search| search.supports(*scheme));
+    if let Some(listed) = table.get("parallel")
+        && let Some(scheme) = scaling.schemes.iter().find(|scheme| !is_used(scheme))
+    {
+        let cause = format!("`{scheme}` does not apply to the `{}` search", searches[0]);
+        return Err(listed.error(cause));
+    }
+    scaling.schemes.retain(is_used);
+    if scaling.schemes.is_empty() {
+        if let Some(listed) = table.get("threads").filter(|_| scaling.threads != [1]) {
+            return Err(listed.error("`threads` does not apply when `parallel` is only `serial`"));
+        }
+        scaling.threads = vec![1];
     }
     Ok(scaling)
 }
 
-/// Refuses what cannot be timed to a depth. `place` gives the line to blame for a key.
-fn check_subjects<'a>(
-    scaling: &Scaling,
-    subjects: &[Settings],
-    place: impl Fn(&str) -> &'a Entry,
-) -> Result<()> {
-    if let Some(style) = subjects.iter().map(|it| it.style).find(|style| !style.searches()) {
-        return Err(place("player").error(format!("a `{style}` player has no search to time")));
-    }
-    let searches: Vec<_> = subjects.iter().flat_map(|it| scaling.searches_of(it)).collect();
-    if searches.contains(&Algorithm::Uct) {
-        return Err(place("search").error("scaling times searches to a depth, and `uct` has none"));
-    }
-    let unused = |scheme: &&Scheme| !searches.iter().any(|search| search.supports(**scheme));
-    match scaling.schemes.iter().find(unused) {
-        Some(scheme) => Err(place("parallel")
-            .error(format!("`{scheme}` does not apply to the `{}` search", searches[0]))),
-        None => Ok(()),
+/// Why `subject` cannot be timed with `searches`, and the key to blame.
+fn obstacle(subject: &Settings, searches: &[Algorithm]) -> Option<(&'static str, String)> {
+    if subject.engine.is_some() {
+        Some(("player", "an outside engine has no scheme that plybench can set".into()))
+    } else if !subject.style.searches() {
+        Some(("player", format!("a `{}` player has no search to time", subject.style)))
+    } else if searches.contains(&Algorithm::Uct) && subject.budget.nodes.is_none() {
+        // Under a time limit every set-up would take equally long.
+        Some(("search", "`uct` is timed to a number of nodes, so give the player `nodes`".into()))
+    } else {
+        None
     }
 }
 

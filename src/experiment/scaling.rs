@@ -20,11 +20,10 @@ const MAX_SEARCHES: usize = 1_000_000;
 /// The longest that a set-up is run for before it is first timed.
 const WARM_UP: Duration = Duration::from_millis(200);
 
-/// One player's search with one scheme and thread count, to one depth.
+/// One player's search with one scheme and thread count, to one depth or node limit.
 pub struct SetUp<'a> {
     game: GameKind,
     player: &'a str,
-    depth: u8,
     settings: Settings,
 }
 
@@ -34,7 +33,8 @@ pub fn set_ups<'a>(plan: &Plan, scaling: &'a Scaling, game: GameKind) -> Result<
     for player in &scaling.players {
         let own = plan.player_in(player, game)?;
         for algorithm in scaling.searches_of(own) {
-            for &depth in scaling.depths.get(&game).into_iter().flatten() {
+            for depth in scaling.depths_of(algorithm, game) {
+                let nodes = own.budget.nodes.filter(|_| depth.is_none());
                 for (scheme, threads) in scaling.set_ups(algorithm) {
                     let settings = Settings {
                         method: Method {
@@ -44,12 +44,12 @@ pub fn set_ups<'a>(plan: &Plan, scaling: &'a Scaling, game: GameKind) -> Result<
                             selective: false,
                             ..own.method
                         },
-                        budget: Budget { depth: Some(depth), ..Budget::default() },
+                        budget: Budget { depth, nodes, ..Budget::default() },
                         threats: false,
                         book: Book::Off,
                         ..own.clone()
                     };
-                    set_ups.push(SetUp { game, player, depth, settings });
+                    set_ups.push(SetUp { game, player, settings });
                 }
                 check_count(set_ups.len())?;
             }
@@ -76,7 +76,7 @@ struct Trial<'a> {
 }
 
 /// What tells one timed search from all others.
-pub type Key<'a> = (GameKind, &'a str, Algorithm, u8, Scheme, usize, &'a str, u32);
+pub type Key<'a> = (GameKind, &'a str, Algorithm, Option<u8>, Scheme, usize, &'a str, u32);
 
 /// The search that `row` is the timing of.
 pub fn key_of(row: &ScalingRow) -> Key<'_> {
@@ -86,9 +86,18 @@ pub fn key_of(row: &ScalingRow) -> Key<'_> {
 
 impl<'a> Trial<'a> {
     fn key(self) -> Key<'a> {
-        let SetUp { game, player, depth, ref settings } = *self.set_up;
+        let SetUp { game, player, ref settings } = *self.set_up;
         let Method { algorithm, scheme, threads, .. } = settings.method;
-        (game, player, algorithm, depth, scheme, threads, self.position, self.repeat)
+        (
+            game,
+            player,
+            algorithm,
+            settings.budget.depth,
+            scheme,
+            threads,
+            self.position,
+            self.repeat,
+        )
     }
 
     fn row(self, choice: Choice, cores: usize) -> ScalingRow {
@@ -186,9 +195,7 @@ impl<'a> Searches<'a> {
                     trial.row(bench.search(set_up.game, &set_up.settings, position)?, cores)
                 }
             };
-            if set_up.settings.method.equals_minimax() {
-                agreement.check(trial, &row)?;
-            }
+            agreement.check(trial, &row)?;
             if !earlier.contains_key(&trial.key()) {
                 journal.append(&Lines::of(std::slice::from_ref(&row)))?;
                 done += 1;
@@ -246,12 +253,15 @@ impl Bench {
 
 /// The first exact search of each position by each player to each depth, which all others must match.
 #[derive(Default)]
-struct Agreement<'a>(HashMap<(&'a str, &'a str, u8), ScalingRow>);
+struct Agreement<'a>(HashMap<(GameKind, &'a str, &'a str, u8), ScalingRow>);
 
 impl<'a> Agreement<'a> {
     fn check(&mut self, trial: Trial<'a>, row: &ScalingRow) -> Result<()> {
-        let Trial { set_up: SetUp { player, depth, .. }, position, .. } = trial;
-        let first = self.0.entry((position, player, *depth)).or_insert_with(|| row.clone());
+        let Trial { set_up: SetUp { game, player, settings }, position, .. } = trial;
+        let Some(depth) = row.depth.filter(|_| settings.method.equals_minimax()) else {
+            return Ok(());
+        };
+        let first = self.0.entry((*game, position, player, depth)).or_insert_with(|| row.clone());
         if (first.value, &first.turn) == (row.value, &row.turn) {
             return Ok(());
         }

@@ -110,7 +110,8 @@ fn pairing(summary: &Summary, contest: &Contest, pairing: &Pairing) -> Vec<Strin
 fn speedup(summary: &Summary, study: &Study, set_up: &SetUp) -> Vec<String> {
     let SetUp { search, depth, scheme, threads, speedup, versus_first, losses, .. } = set_up;
     let mut cells = vec![study.game.to_string(), text(summary.roster.name(set_up.player))];
-    cells.extend([search.to_string(), depth.to_string(), scheme.to_string(), threads.to_string()]);
+    let depth = depth.map(|depth| depth.to_string()).unwrap_or_default();
+    cells.extend([search.to_string(), depth, scheme.to_string(), threads.to_string()]);
     let figures = [
         (set_up.wall_ms.get(), 6),
         (speedup.value, 4),

@@ -17,8 +17,8 @@ const FORMAT: i64 = 1;
 
 /// What the built-in players are called among the hashes.
 const BUILT_IN_PLAYERS: &str = "built-in players";
-/// The most differences that a message lists.
-const SHOWN_DIFFERENCES: usize = 5;
+/// The most differences or machines that a message lists.
+const SHOWN: usize = 5;
 
 /// The contents of `run.toml`.
 #[derive(Debug, Clone, PartialEq)]
@@ -98,12 +98,8 @@ impl Manifest {
             ),
             file => format!("`{file}` has changed"),
         });
-        let mut causes: Vec<String> = files.chain(keys).collect();
-        if causes.len() > SHOWN_DIFFERENCES {
-            let more = causes.split_off(SHOWN_DIFFERENCES).len();
-            causes.push(format!("and {more} more"));
-        }
-        (!causes.is_empty()).then(|| causes.join("; "))
+        let causes: Vec<String> = files.chain(keys).collect();
+        (!causes.is_empty()).then(|| short_list(causes))
     }
 
     /// [`Manifest::conflict`] for a run that is to carry this one on, and so may be longer.
@@ -136,7 +132,7 @@ impl Manifest {
                 "the times in this run come from {} different machines, so means and totals of \
                  time mix them: {}",
                 machines.len(),
-                machines.join("; ")
+                short_list(machines)
             )
         })
     }
@@ -202,4 +198,12 @@ impl Manifest {
         toml::to_string(&keys)
             .map_err(|cause| Error::Failure(format!("cannot write {}: {cause}", Self::FILE)))
     }
+}
+
+fn short_list(mut items: Vec<String>) -> String {
+    if items.len() > SHOWN {
+        let more = items.split_off(SHOWN).len();
+        items.push(format!("and {more} more"));
+    }
+    items.join("; ")
 }

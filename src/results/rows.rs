@@ -168,8 +168,8 @@ row! {
         player: String,
         /// The algorithm.
         search: Algorithm,
-        /// The depth.
-        depth: u8,
+        /// The depth; none for `uct`, which is timed to a number of nodes.
+        depth: Option<u8>,
         /// The scheme; `serial` is the baseline.
         parallel: Scheme,
         /// Search threads.

@@ -23,11 +23,7 @@ pub fn all(summary: &Summary, study: &Study) -> Vec<String> {
         study.deepest().skip(1).map(|all| &all[0]).filter(|it| it.versus_first.value.is_some());
     sentences.extend(others.take(MAX_OF_A_KIND).map(|it| {
         let (subject, ratio) = (subject(it, &it.method()), ratio(&it.versus_first));
-        format!(
-            "At depth {}, {subject} runs at {ratio} the speed of {}.",
-            it.depth,
-            first.trim_end()
-        )
+        format!("{}, {subject} runs at {ratio} the speed of {}.", it.at_limit(), first.trim_end())
     }));
 
     let growths = study.growths().into_iter().take(MAX_OF_A_KIND).map(|growth| {
@@ -81,8 +77,8 @@ fn speedup(summary: &Summary, set_up: &SetUp, subject: &str) -> Option<String> {
         format!(" Of the threads' time, {}.", list(parts.map(part)))
     });
     Some(format!(
-        "At depth {}, {subject} {judgement} the serial search: a speed-up of {}{}.{}",
-        set_up.depth,
+        "{}, {subject} {judgement} the serial search: a speed-up of {}{}.{}",
+        set_up.at_limit(),
         ratio(&estimate),
         crowded.unwrap_or_default(),
         losses.unwrap_or_default()

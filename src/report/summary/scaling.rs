@@ -25,7 +25,8 @@ pub struct Study {
 pub struct SetUp {
     pub player: PlayerId,
     pub search: Algorithm,
-    pub depth: u8,
+    /// None for `uct`, which is timed to a number of nodes.
+    pub depth: Option<u8>,
     pub scheme: Scheme,
     pub threads: usize,
     pub wall_ms: Mean,
@@ -119,12 +120,12 @@ impl Study {
     pub fn setting(&self, name: impl Fn(PlayerId) -> String, with_depth: bool) -> String {
         let first = &self.set_ups[0];
         let all = |alike: &dyn Fn(&SetUp) -> bool| self.set_ups.iter().all(alike);
-        let depth = self.deepest().next().map_or(first.depth, |set_ups| set_ups[0].depth);
+        let depths = || self.deepest().filter_map(|set_ups| set_ups[0].depth);
         let parts = [
             all(&|it| it.player == first.player).then(|| name(first.player)),
             all(&|it| it.search == first.search).then(|| first.search.to_string()),
-            with_depth.then(|| {
-                let same = self.deepest().all(|set_ups| set_ups[0].depth == depth);
+            depths().next().filter(|_| with_depth).map(|depth| {
+                let same = depths().all(|other| other == depth);
                 if same { format!("depth {depth}") } else { "each at its greatest depth".into() }
             }),
             Some(count(self.positions, "position")),
@@ -139,7 +140,8 @@ impl Study {
 
     /// Whether more than one depth was timed.
     pub fn is_sweep(&self) -> bool {
-        self.set_ups.iter().any(|set_up| set_up.depth != self.set_ups[0].depth)
+        let depths = || self.set_ups.iter().filter_map(|set_up| set_up.depth);
+        depths().min() != depths().max()
     }
 
     /// The set-ups of each player and search at its greatest depth, the serial one first.
@@ -156,6 +158,11 @@ impl SetUp {
     /// Whether it has to return the serial search's value and turn.
     pub fn is_exact(&self) -> bool {
         self.scheme != Scheme::Lazy && self.search != Algorithm::Uct
+    }
+
+    /// Such as `At depth 6`, to start a sentence.
+    pub fn at_limit(&self) -> String {
+        self.depth.map_or("At its node limit".into(), |depth| format!("At depth {depth}"))
     }
 
     /// Such as `serial` or `ybw on 2 threads`.

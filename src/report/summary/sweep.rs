@@ -41,7 +41,7 @@ impl<'a> Growth<'a> {
         let point = |set_up: &&SetUp| {
             let positions = set_up.positions.iter().filter(|(at, _)| everywhere(at));
             let nodes = geometric_mean(positions.filter_map(|(_, repeats)| mean_nodes(repeats)))?;
-            Some((f64::from(set_up.depth), nodes))
+            Some((f64::from(set_up.depth?), nodes))
         };
         let nodes: Vec<_> = serial.iter().filter_map(point).collect();
         (nodes.len() > 1).then_some(Self { set_up: serial.last()?, nodes })

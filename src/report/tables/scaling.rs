@@ -62,6 +62,6 @@ fn labels(summary: &Summary, study: &Study, set_up: &SetUp) -> Vec<String> {
     vec![
         format!("{searcher} {}", set_up.scheme).trim_start().into(),
         format!("{mark}{}", set_up.threads),
-        if study.is_sweep() { set_up.depth.to_string() } else { NOTHING.into() },
+        set_up.depth.filter(|_| study.is_sweep()).map_or(NOTHING.into(), |it| it.to_string()),
     ]
 }

@@ -31,7 +31,10 @@ impl Drop for Running {
 impl Running {
     /// Starts `c.toml` into `out`, with its messages in `log`.
     fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
-        let mut command = Command::new(BINARY);
+        Self::start_with(Command::new(BINARY), sandbox, flags)
+    }
+
+    fn start_with(mut command: Command, sandbox: &Sandbox, flags: &[&str]) -> Self {
         command.args(["run", "c.toml", "--out", "out"]).args(flags).current_dir(sandbox.path(""));
         command.stdout(Stdio::null()).stderr(fs::File::create(sandbox.path("log")).unwrap());
         Self(command.spawn().unwrap())
@@ -136,6 +139,17 @@ fn a_signal_ends_a_deep_search_and_says_how_to_go_on() {
         assert!(sandbox.read("log").ends_with("plybench run c.toml --out out\n"));
         assert_eq!(committed(&sandbox).len(), 1, "only the header");
     }
+}
+
+#[test]
+fn under_nohup_a_closed_terminal_does_not_end_the_run() {
+    let sandbox = sandbox_with(&SMALL.replace("iterations = 2", "iterations = 100"));
+    let mut nohup = Command::new("nohup");
+    nohup.arg(BINARY);
+    let mut process = Running::start_with(nohup, &sandbox, &[]);
+    process.await_rows(&sandbox, 1);
+    kill_process(Pid::from_child(&process.0), Signal::HUP).unwrap();
+    assert_eq!(process.0.wait().unwrap().code(), Some(0));
 }
 
 #[test]

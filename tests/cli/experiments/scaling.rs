@@ -55,6 +55,37 @@ fn searches_and_depths_can_be_swept_over_a_file_of_positions() {
 }
 
 #[test]
+fn uct_is_timed_to_the_players_nodes_beside_searches_to_a_depth() {
+    let sandbox = sandbox_with(&format!("defaults.nodes = 3000{SCALING}search = ['mtdf', 'uct']"));
+    output(&mut run(&sandbox, "out", &[]));
+    let page = sandbox.read("out/report.html");
+    assert_says(&page, &["At its node limit, uct root", "At depth 3, mtdf ybw", "need not"]);
+    let (uct, mtdf): (Vec<Row>, Vec<Row>) =
+        sandbox.rows("out/scaling.csv").into_iter().partition(|row| row["search"] == "uct");
+    assert_eq!((distinct(&uct, "depth"), distinct(&mtdf, "depth")), ([""].into(), ["3"].into()));
+    assert_eq!(distinct(&uct, "parallel"), ["root", "serial"].into());
+    for nodes in column(&uct, "nodes") {
+        assert!((3000..6000).contains(&nodes.parse::<u64>().unwrap()), "{nodes}");
+    }
+    assert_says(&messages(&mut run(&sandbox, "out", &[])), &["already finished"]);
+}
+
+#[test]
+fn players_are_compared_and_one_thread_gives_the_critical_path() {
+    let sandbox = sandbox_with(&format!("{SCALING}player = ['alex', 'kira']"));
+    output(&mut run(&sandbox, "out", &[]));
+    for row in sandbox.rows("out/scaling.csv") {
+        let splits_alone = row["parallel"] != "serial" && row["threads"] == "1";
+        let [path, nodes] = ["critical_nodes", "nodes"].map(|it| row[it].parse::<u64>().ok());
+        assert_eq!(path.is_some(), splits_alone);
+        assert!(path < nodes && path != Some(0));
+    }
+    let speedups = sandbox.rows("out/speedup.csv");
+    assert_eq!(column(&speedups, "player"), [["Alex"; 5], ["Kira"; 5]].concat());
+    assert!(!column(&speedups, "versus_first").contains(&""));
+}
+
+#[test]
 fn only_missing_searches_are_timed_and_a_differing_value_is_an_error() {
     let sandbox = sandbox_with(SCALING);
     output(&mut run(&sandbox, "whole", &[]));
