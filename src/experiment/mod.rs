@@ -1,5 +1,6 @@
 //! The tournament and the scaling experiment.
 
+mod engines;
 mod grading;
 mod jobs;
 mod merge;
@@ -13,6 +14,7 @@ mod sequential;
 mod standing;
 mod tournament;
 
+pub use engines::check_engines;
 pub use merge::Shards;
 pub use progress::Console;
 pub use run::Run;

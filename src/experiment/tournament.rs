@@ -1,6 +1,7 @@
 //! Plays a tournament's games, several at once.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -19,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::games::{GameKind, with_game};
 use crate::player::Seat;
 use crate::random::combine;
-use crate::results::{Claim, GameRow, Journal, Lines, TurnRow, sort_games};
+use crate::results::{Claim, GameRow, Journal, Lines, TurnRow, log_engine_errors, sort_games};
 use crate::search::Stop;
 
 /// How often progress is drawn and Ctrl-C is passed on to the jobs.
@@ -51,6 +52,7 @@ impl Games<'_> {
         let remaining = schedule.fixtures().filter(|it| !is_final && !standing.has(it.game_id));
         let hall = Hall {
             plan,
+            folder: claim.path(),
             cores: cores(),
             queue: Mutex::new(Box::new(with_openings(remaining, supplies))),
             ledger: Mutex::new(Ledger { turns, games, played, test, failure: None }),
@@ -97,6 +99,7 @@ fn with_openings<'a>(
 /// What the jobs share.
 struct Hall<'a> {
     plan: &'a Plan,
+    folder: &'a Path,
     cores: usize,
     queue: Mutex<Box<dyn Iterator<Item = (Fixture<'a>, String)> + Send + 'a>>,
     ledger: Mutex<Ledger>,
@@ -151,6 +154,7 @@ impl Hall<'_> {
         loop {
             let Some((fixture, opening)) = lock(&self.queue).next() else { return Ok(()) };
             let (game, turns) = self.play(fixture, &opening, &mut seats)?;
+            log_engine_errors(self.folder, &game, seats.each_mut().map(Seat::take_error_output));
             self.commit(game, &turns)?;
         }
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::engine_log::ENGINE_LOG;
 use super::manifest::Manifest;
 use super::rows::{GameRow, Row, ScalingRow, TurnRow};
 use crate::error::{Error, Result};
@@ -84,7 +85,8 @@ impl Claim {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        let rows = [GameRow::FILE, TurnRow::FILE, ScalingRow::FILE].map(|it| self.path.join(it));
+        let rows = [GameRow::FILE, TurnRow::FILE, ScalingRow::FILE, ENGINE_LOG]
+            .map(|it| self.path.join(it));
         [(self.report_files)(&self.path), rows.into()].concat()
     }
 }

@@ -1,6 +1,7 @@
 //! `run.toml`: what was run, by which program and where.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use super::machine::Machine;
 use super::shard::Shard;
 use crate::config::Plan;
 use crate::error::{Error, Result};
+use crate::player::Engine;
 use crate::records::read_text;
 
 /// The version of the folder's layout. It rises only when an older program would misread it.
@@ -69,9 +71,17 @@ impl Manifest {
         let mut hashes = BTreeMap::from([players]);
         for file in plan.files() {
             // Of the text, so that saving it with other line ends or gzipping it changes nothing.
-            let digest = Sha256::digest(read_text(file)?);
-            let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-            hashes.insert(plan.name_of(file), format!("sha256:{hex}"));
+            hashes.insert(plan.name_of(file), hash_text(&Sha256::digest(read_text(file)?)));
+        }
+        for player in &plan.players {
+            for (game, settings) in &player.settings {
+                for (word, file) in settings.engine.iter().flat_map(Engine::files) {
+                    // A program may be runnable without being readable.
+                    let hash = fs::read(file).map(|bytes| hash_text(&Sha256::digest(bytes)));
+                    let name = format!("{word} ({} in {game})", player.name);
+                    hashes.insert(name, hash.unwrap_or("unreadable".into()));
+                }
+            }
         }
         Ok(Self {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -206,4 +216,8 @@ fn short_list(mut items: Vec<String>) -> String {
         items.push(format!("and {more} more"));
     }
     items.join("; ")
+}
+
+fn hash_text(digest: &[u8]) -> String {
+    digest.iter().fold("sha256:".into(), |text, byte| text + &format!("{byte:02x}"))
 }

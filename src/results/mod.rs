@@ -2,6 +2,7 @@
 
 mod cell;
 mod claim;
+mod engine_log;
 mod folder;
 mod journal;
 mod machine;
@@ -14,6 +15,7 @@ mod sort;
 
 pub use cell::escape;
 pub use claim::Claim;
+pub use engine_log::log_engine_errors;
 pub use folder::Folder;
 pub use journal::{Journal, Lines, tidy};
 pub use machine::Machine;
