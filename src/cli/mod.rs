@@ -1,6 +1,8 @@
 //! The command line: a file for each command.
 
 mod analyse;
+mod export;
+mod import;
 mod init;
 mod merge;
 mod perft;
@@ -39,6 +41,8 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Solve(solve::Args),
+    Import(import::Args),
+    Export(export::Args),
 }
 
 /// Runs the command in the process's arguments, and returns its exit status.
@@ -53,6 +57,8 @@ pub fn main() -> ExitCode {
         Command::Analyse(args) => analyse::run(&args),
         Command::Perft(args) => perft::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Export(args) => export::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -113,11 +113,11 @@ impl Plan {
         } = tournament;
         let turns = by_game(openings, |openings| match openings {
             Openings::Random(turns) => Some(integer(*turns)),
-            Openings::File(_) => None,
+            Openings::File(_, turns) => turns.map(integer),
         });
         let files = by_game(openings, |openings| match openings {
             Openings::Random(_) => None,
-            Openings::File(path) => Some(self.name_of(path).into()),
+            Openings::File(path, _) => Some(self.name_of(path).into()),
         });
         table([
             ("games", Some(words(games))),

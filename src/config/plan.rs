@@ -82,8 +82,8 @@ pub struct Tournament {
 pub enum Openings {
     /// This many seeded random turns from the start.
     Random(u32),
-    /// The positions in a file, in order.
-    File(PathBuf),
+    /// The positions in a file, in order; or of its game records, this many first turns.
+    File(PathBuf, Option<u32>),
 }
 
 /// The `[scaling]` table.
@@ -117,6 +117,11 @@ pub enum Positions {
 }
 
 impl Plan {
+    /// The plan of games that no config scheduled: imported ones, or those played by hand.
+    pub fn unscheduled() -> Self {
+        Self { seed: 1, players: Vec::new(), tournament: None, scaling: None, base: PathBuf::new() }
+    }
+
     /// The keys of the player called `name`, if it takes part in `game`.
     pub fn settings(&self, name: &str, game: GameKind) -> Option<&Settings> {
         self.players.iter().find(|player| player.name == name)?.settings.get(&game)
@@ -137,7 +142,7 @@ impl Plan {
         });
         let openings = self.tournament.iter().flat_map(|tournament| tournament.openings.values());
         let openings = openings.filter_map(|openings| match openings {
-            Openings::File(path) => Some(path),
+            Openings::File(path, _) => Some(path),
             Openings::Random(_) => None,
         });
         let positions = self.scaling.iter().flat_map(|scaling| scaling.positions.values());

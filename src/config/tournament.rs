@@ -7,10 +7,13 @@ use super::plan::{Format, MAX_JOBS, Openings, Tournament};
 use super::players::Roster;
 use crate::error::Result;
 use crate::games::{Game, GameKind, with_game};
+use crate::records::holds_records;
 use crate::stats::{Model, Sprt};
 
 /// The most games in a run.
 const MAX_GAMES: u64 = 100_000_000;
+/// The turns that fill a Connect6 board.
+const MAX_RECORD_TURNS: u32 = 181;
 const DEFAULT_ITERATIONS: u64 = 3;
 const DEFAULT_OPENING_TURNS: u32 = 4;
 const KEYS: [&str; 12] = [
@@ -57,9 +60,12 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
         let cause = format!("{total} games are more than the limit of {MAX_GAMES}");
         return Err(table.get("iterations").unwrap_or(entry).error(cause));
     }
-    let all_from_files = tournament.openings.values().all(|it| matches!(it, Openings::File(_)));
+    let all_from_files =
+        tournament.openings.values().all(|it| matches!(it, Openings::File(_, None)));
     if let Some(turns) = table.get("opening_turns").filter(|_| all_from_files) {
-        return Err(turns.error("`opening_turns` does not apply when `openings` names a file"));
+        return Err(
+            turns.error("`opening_turns` does not apply when `openings` names a file of positions")
+        );
     }
     let (players, games) = (tournament.players.len(), tournament.games.len());
     if let Some(sprt) = table.get("sprt").filter(|_| (players, games) != (2, 1)) {
@@ -92,12 +98,16 @@ fn openings(table: &Table<'_>, game: GameKind, base: &Path) -> Result<Openings> 
         let turns = turns.map(|turns| turns.integer(0..=most)).transpose()?;
         return Ok(Openings::Random(turns.unwrap_or(DEFAULT_OPENING_TURNS)));
     };
+    let path = file.path(base)?;
     let by_game = table.get("opening_turns").is_some_and(|it| matches!(it.value, Value::Table(_)));
-    match turns {
-        Some(turns) if by_game => {
+    // A `run.toml` has its keys by game, so reading one never opens the file.
+    match turns.filter(|_| by_game || holds_records(&path)) {
+        Some(turns) if game != GameKind::Connect6 => {
             Err(turns.error(format!("`{}` does not apply when `openings` names a file", turns.key)))
         }
-        _ => file.path(base).map(Openings::File),
+        turns => {
+            Ok(Openings::File(path, turns.map(|it| it.integer(0..=MAX_RECORD_TURNS)).transpose()?))
+        }
     }
 }
 

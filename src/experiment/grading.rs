@@ -23,7 +23,7 @@ pub fn positions_to_solve(plan: &Plan, tournament: &Tournament) -> Result<Vec<Li
         || players.any(|it| it.style == Style::Perfect);
     let mut positions = Vec::new();
     match tournament.openings.get(&GameKind::Linja).filter(|_| is_needed) {
-        Some(Openings::File(path)) => visit_positions(path, |position| {
+        Some(Openings::File(path, _)) => visit_positions(path, |position| {
             positions.push(position);
             Solution::check_holds(&position)
         })?,

@@ -42,7 +42,9 @@ impl Supply {
     /// The openings of `game`. `iterations` decides only whether there is a shortage.
     pub fn new(game: GameKind, source: &Openings, seed: u64, iterations: u64) -> Result<Self> {
         let turns = match source {
-            Openings::File(path) => return Ok(Self::cycle(from_file(game, path)?, iterations)),
+            Openings::File(path, turns) => {
+                return Ok(Self::cycle(from_file(game, path, *turns)?, iterations));
+            }
             Openings::Random(turns) => *turns,
         };
         let parts = [seed, Purpose::Openings as u64, game as u64];
@@ -74,7 +76,7 @@ impl Supply {
 /// The distinct positions to time in `game`.
 pub fn scaling_positions(game: GameKind, source: &Positions, seed: u64) -> Result<Vec<String>> {
     let count = match source {
-        Positions::File(path) => return from_file(game, path),
+        Positions::File(path) => return from_file(game, path, None),
         Positions::Seeded(count) => *count,
     };
     with_game!(game, G => {
@@ -91,9 +93,9 @@ pub fn scaling_positions(game: GameKind, source: &Positions, seed: u64) -> Resul
 }
 
 /// A file's positions in order, without those that repeat or mirror an earlier one.
-fn from_file(game: GameKind, path: &Path) -> Result<Vec<String>> {
+fn from_file(game: GameKind, path: &Path, turns: Option<u32>) -> Result<Vec<String>> {
     let (mut texts, mut seen) = (Vec::new(), HashSet::new());
-    with_game!(game, G => read_positions(path, |position: G| {
+    with_game!(game, G => read_positions(path, turns, |position: G| {
         if seen.insert(position.identity()) {
             texts.push(position.text());
         }

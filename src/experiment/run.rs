@@ -220,7 +220,7 @@ impl<'a> Run<'a> {
 fn shortage(tournament: &Tournament, game: GameKind, count: usize) -> String {
     let remedy = match tournament.openings[&game] {
         Openings::Random(_) => "raise `opening_turns`",
-        Openings::File(_) => "add positions to the file",
+        Openings::File(..) => "add positions to the file",
     };
     format!(
         "the supply of distinct {game} openings ({count}) is smaller than `iterations` ({}), so \

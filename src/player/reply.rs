@@ -17,6 +17,8 @@ named_enum! {
         Crash = "crash",
         /// A player with no time limit did not answer.
         Stalled = "stalled",
+        /// A player gave up.
+        Resigned = "resigned",
     }
 }
 

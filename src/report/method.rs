@@ -60,7 +60,9 @@ fn tournament(summary: &Summary, tournament: &Tournament) -> String {
         let source = match openings {
             Openings::Random(0) => "the start position".into(),
             Openings::Random(turns) => count(*turns, "seeded random turn"),
-            Openings::File(path) => format!("a line of {}", summary.manifest.plan.name_of(path)),
+            Openings::File(path, _) => {
+                format!("the next in {}", summary.manifest.plan.name_of(path))
+            }
         };
         format!("{source} in {}", title(game))
     });

@@ -1,0 +1,103 @@
+//! `plybench export`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::{print, tell};
+use crate::error::{Error, Result};
+use crate::games::{Connect6, Game, GameKind, Side};
+use crate::player::Termination;
+use crate::records::{Ending, Manner, RecordFormat, RecordedGame};
+use crate::results::{Folder, GameRow, Outcome};
+
+/// Write the Connect6 games of a results folder as records, a file for each
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  plybench export results/quick --format sgf --out records")]
+pub struct Args {
+    /// The results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// sgf or c6
+    #[arg(long)]
+    format: RecordFormat,
+    /// The folder for the records; no other record there is replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let folder = Folder::open(&args.folder)?;
+    if args.out.exists() && !args.out.is_dir() {
+        return Err(Error::Input(format!("{} is a file, not a folder", args.out.display())));
+    }
+    // Every game is checked before the first is written.
+    let (mut count, mut others) = (0, 0);
+    for row in folder.games()? {
+        match file_of(&row?, args)? {
+            Some((path, bytes)) if fs::read(&path).is_ok_and(|old| old != bytes) => {
+                let path = path.display();
+                return Err(Error::Input(format!(
+                    "{path} holds another game; choose another --out"
+                )));
+            }
+            Some(_) => count += 1,
+            None => others += 1,
+        }
+    }
+    if count == 0 {
+        let folder = args.folder.display();
+        return Err(Error::Input(format!(
+            "{folder} has no Connect6 game, and Linja has no records"
+        )));
+    }
+    fs::create_dir_all(&args.out).map_err(|cause| Error::io("create", &args.out, &cause))?;
+    for row in folder.games()?.take(count + others) {
+        if let Some((path, bytes)) = file_of(&row?, args)? {
+            fs::write(&path, bytes).map_err(|cause| {
+                let _ = fs::remove_file(&path);
+                Error::io("write", &path, &cause)
+            })?;
+        }
+    }
+    if others > 0 {
+        tell(&format!("Linja games have no form of record, and are left out: {others}."));
+    }
+    print(&format!("Records written to {}: {count}\n", args.out.display()))
+}
+
+/// The path and contents of a game's record, if it is a game of Connect6.
+fn file_of(row: &GameRow, args: &Args) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    if row.game != GameKind::Connect6 {
+        return Ok(None);
+    }
+    let game = recorded(row).map_err(|cause| {
+        Error::Input(format!("{}: game {}: {cause}", args.folder.display(), row.game_id))
+    })?;
+    // With the zeros, a shell lists the files in the games' order.
+    let name = format!("game-{:06}.{}", row.game_id, args.format);
+    Ok(Some((args.out.join(name), args.format.write(&game))))
+}
+
+/// The game from the empty board: its opening's turns, and then its record.
+fn recorded(row: &GameRow) -> std::result::Result<RecordedGame, String> {
+    let opening = row.opening.split_whitespace().filter(|it| !it.eq_ignore_ascii_case("start"));
+    let (mut position, mut turns) = (Connect6::start(), Vec::new());
+    for (number, text) in (1..).zip(opening.chain(row.record.split_whitespace())) {
+        let turn = position.parse_turn(text).map_err(|rule| format!("turn {number}: {rule}"))?;
+        position.play(turn);
+        turns.push(turn);
+    }
+    let winner = match row.result {
+        Outcome::First => Some(Side::First),
+        Outcome::Second => Some(Side::Second),
+        Outcome::Draw => None,
+    };
+    let manner = match row.termination {
+        Termination::Normal => Manner::Board,
+        Termination::Resigned => Manner::Conceded,
+        Termination::Time => Manner::Time,
+        Termination::Illegal | Termination::Crash | Termination::Stalled => Manner::Forfeit,
+    };
+    let players = [row.first.clone(), row.second.clone()];
+    Ok(RecordedGame { players, turns, ending: Some(Ending { winner, manner }) })
+}
