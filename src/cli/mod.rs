@@ -1,6 +1,9 @@
 //! The command line: a file for each command.
 
 mod analyse;
+mod check;
+mod completions;
+mod engine;
 mod export;
 mod import;
 mod init;
@@ -41,8 +44,11 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Solve(solve::Args),
+    Engine(engine::Args),
+    Check(check::Args),
     Import(import::Args),
     Export(export::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command in the process's arguments, and returns its exit status.
@@ -59,6 +65,9 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Engine(args) => engine::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

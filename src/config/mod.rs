@@ -12,4 +12,4 @@ mod spec;
 mod tournament;
 
 pub use plan::{MAX_JOBS, MAX_SEED, Openings, Plan, Positions, Scaling, Tournament};
-pub use spec::parse_spec;
+pub use spec::{parse_spec, spec_sets};

@@ -176,7 +176,7 @@ impl Tournament {
 impl Scaling {
     /// The algorithms to time for a player with these keys.
     pub fn searches_of(&self, settings: &Settings) -> Vec<Algorithm> {
-        if self.searches.is_empty() {
+        if self.searches.is_empty() || settings.engine.is_some() {
             vec![settings.method.algorithm]
         } else {
             self.searches.clone()

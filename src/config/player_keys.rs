@@ -59,7 +59,7 @@ impl<'a> Keys<'a> {
     pub fn read(table: Table<'a>, base: &Path) -> Result<Self> {
         Ok(Self {
             style: table.read("style", Entry::named)?,
-            search: table.read("search", Entry::named)?,
+            search: table.read("search", algorithm)?,
             threads: table.read("threads", |entry| entry.integer(1..=MAX_THREADS))?,
             parallel: table.read("parallel", Entry::named)?,
             budget: Budget {
@@ -221,6 +221,11 @@ impl Layers<'_> {
         Ok(settings)
     }
 
+    /// Whether any of the tables sets `key`.
+    pub fn sets(&self, key: &str) -> bool {
+        self.keys.iter().any(|keys| keys.table.get(key).is_some())
+    }
+
     fn engine(&self) -> Option<Engine> {
         EngineKeys::engine(self.keys.map(|keys| &keys.engine))
     }
@@ -235,6 +240,7 @@ impl Layers<'_> {
             book: Book::Off,
             ..defaults
         };
+        settings.method.algorithm = Algorithm::Engine;
         settings.method.threads = self.value("threads", |keys| keys.threads).unwrap_or(1);
         engine_keys::settle(engine, self.game, settings, self.keys.map(|keys| &keys.table))
     }
@@ -299,6 +305,13 @@ impl Layers<'_> {
         }
         Ok((if threads == 1 { Scheme::Serial } else { search.default_scheme() }, threads))
     }
+}
+
+/// One of plybench's own algorithms.
+pub fn algorithm(entry: &Entry) -> Result<Algorithm> {
+    Some(entry.named()?)
+        .filter(|&search| search != Algorithm::Engine)
+        .ok_or_else(|| entry.error("an outside engine is set with `command`, not `search`"))
 }
 
 fn movetime(entry: &Entry) -> Result<Duration> {

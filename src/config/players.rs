@@ -111,7 +111,13 @@ impl<'a> Roster<'a> {
         Layers::check_own_keys(&layers.collect::<Vec<_>>())
     }
 
-    fn layers<'s>(&'s self, name: &'s str, game: GameKind, timed_with_table: bool) -> Layers<'s> {
+    /// The tables that bear on the enlisted player `name` in `game`.
+    pub fn layers<'s>(
+        &'s self,
+        name: &'s str,
+        game: GameKind,
+        timed_with_table: bool,
+    ) -> Layers<'s> {
         let own = self.find(name).map(|(_, section)| section);
         let keys = [
             own.and_then(|section| section.by_game.get(&game)),

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use super::entry::{Entry, Table};
 use super::plan::{Positions, Scaling};
+use super::player_keys::algorithm;
 use super::players::Roster;
 use crate::clock::cores;
 use crate::error::Result;
 use crate::games::{GameKind, Style};
 use crate::named::Named;
-use crate::player::{MAX_THREADS, Settings};
+use crate::player::{MAX_THREADS, Protocol, Settings};
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
 
 const MAX_SEEDED_POSITIONS: usize = 100_000;
@@ -31,7 +32,7 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Scali
     let mut scaling = Scaling {
         games: table.games()?,
         players,
-        searches: table.read("search", |list| list.distinct(Entry::named))?.unwrap_or_default(),
+        searches: table.read("search", |list| list.distinct(algorithm))?.unwrap_or_default(),
         schemes: (table.read("parallel", |list| list.distinct(Entry::named))?)
             .unwrap_or(vec![Scheme::Root, Scheme::Ybw]),
         threads: table.read("threads", threads)?.unwrap_or_else(|| default_threads(cores())),
@@ -77,6 +78,18 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Scali
         return Err(listed.error(cause));
     }
     scaling.schemes.retain(is_used);
+    let engines = searches.iter().filter(|&&search| search == Algorithm::Engine).count();
+    if let Some(listed) = table.get("search").filter(|_| engines == searches.len()) {
+        return Err(listed.error("`search` does not apply to an outside engine"));
+    }
+    if engines > 0 && table.get("parallel").is_none() {
+        scaling.schemes.push(Scheme::Engine);
+    } else if engines > 0
+        && !scaling.schemes.is_empty()
+        && !scaling.schemes.contains(&Scheme::Engine)
+    {
+        return Err(place("parallel").error("add `engine` here, for the outside engine's threads"));
+    }
     if scaling.schemes.is_empty() {
         if let Some(listed) = table.get("threads").filter(|_| scaling.threads != [1]) {
             return Err(listed.error("`threads` does not apply when `parallel` is only `serial`"));
@@ -88,8 +101,8 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Scali
 
 /// Why `subject` cannot be timed with `searches`, and the key to blame.
 fn obstacle(subject: &Settings, searches: &[Algorithm]) -> Option<(&'static str, String)> {
-    if subject.engine.is_some() {
-        Some(("player", "an outside engine has no scheme that plybench can set".into()))
+    if let Some(engine) = subject.engine.as_ref().filter(|it| it.protocol != Protocol::Ugi) {
+        Some(("player", format!("the `{}` protocol cannot carry `threads`", engine.protocol)))
     } else if !subject.style.searches() {
         Some(("player", format!("a `{}` player has no search to time", subject.style)))
     } else if searches.contains(&Algorithm::Uct) && subject.budget.nodes.is_none() {

@@ -13,12 +13,35 @@ use crate::player::{Engine, Settings};
 /// The name and keys of the player that `spec` describes: `style=drake,depth=4`, `drake,depth=4`
 /// or `CONFIG.toml:NAME`. A player given by its keys is named after its style or program.
 pub fn parse_spec(game: GameKind, spec: &str) -> Result<(String, Settings)> {
+    with_layers(game, spec, |layers, declared| {
+        let settings = layers.settings()?;
+        let own =
+            || settings.engine.as_ref().map_or(settings.style.to_string(), Engine::short_name);
+        Ok((declared.map_or_else(own, String::from), settings))
+    })
+}
+
+/// Whether `spec` sets any of `keys`, rather than leave them to their defaults.
+pub fn spec_sets(game: GameKind, spec: &str, keys: &[&str]) -> Result<bool> {
+    with_layers(game, spec, |layers, _| Ok(keys.iter().any(|key| layers.sets(key))))
+}
+
+/// Gives `read` the tables of `spec`'s player, and its name if a config declares it.
+fn with_layers<T>(
+    game: GameKind,
+    spec: &str,
+    read: impl FnOnce(&Layers<'_>, Option<&str>) -> Result<T>,
+) -> Result<T> {
     const EXTENSION: &str = ".toml";
     let origin = Origin { source: format!("player `{spec}`").into(), line: None };
     let lower = spec.to_ascii_lowercase();
     if let Some(start) = lower.find(&format!("{EXTENSION}:")) {
         let (path, name) = spec.split_at(start + EXTENSION.len());
-        return from_config(game, Path::new(path), &name[1..], &origin);
+        let config = read_config(Path::new(path))?;
+        let mut roster = Roster::read(&top_table(&config)?, folder_of(Path::new(path)))?;
+        let name = roster.enlist(&name[1..]).map_err(|cause| origin.error(cause))?;
+        roster.check(&name, true)?;
+        return read(&roster.layers(&name, game, false), Some(&name));
     }
     if lower.ends_with(EXTENSION) && !spec.contains('=') {
         return Err(origin.error(format!("name one of its players, as in `{spec}:Drake`")));
@@ -40,23 +63,7 @@ pub fn parse_spec(game: GameKind, spec: &str) -> Result<(String, Settings)> {
     let layers =
         [Layers { game, name: spec, keys: [&own, &none, &none, &none], timed_with_table: false }];
     Layers::check_own_keys(&layers)?;
-    let settings = layers[0].settings()?;
-    let name = settings.engine.as_ref().map_or(settings.style.to_string(), Engine::short_name);
-    Ok((name, settings))
-}
-
-fn from_config(
-    game: GameKind,
-    path: &Path,
-    name: &str,
-    origin: &Origin,
-) -> Result<(String, Settings)> {
-    let config = read_config(path)?;
-    let mut roster = Roster::read(&top_table(&config)?, folder_of(path))?;
-    let name = roster.enlist(name).map_err(|cause| origin.error(cause))?;
-    roster.check(&name, true)?;
-    let settings = roster.settings(&name, game, false)?;
-    Ok((name, settings))
+    read(&layers[0], None)
 }
 
 #[cfg(test)]

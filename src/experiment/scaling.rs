@@ -113,7 +113,7 @@ impl<'a> Trial<'a> {
             repeat,
             turn: choice.turn,
             value: choice.value,
-            nodes: choice.nodes.unwrap_or_default(),
+            nodes: choice.nodes,
             wall_ms: millis(choice.wall),
             cpu_ms: choice.cpu.map(millis),
             cpu_percent: percent(choice.cpu, choice.wall, cores),
@@ -224,7 +224,9 @@ impl<'a> Searches<'a> {
     fn warm_up(&self, bench: &mut Bench, game: GameKind, position: &str) -> Result<()> {
         let set_ups = self.games.iter().flat_map(|(set_ups, _)| set_ups);
         for SetUp { settings, .. } in set_ups.filter(|set_up| set_up.game == game) {
-            let budget = Budget { movetime: Some(WARM_UP), ..settings.budget };
+            // An engine that knows no `movetime` must not forfeit for it.
+            let movetime = Some(WARM_UP).filter(|_| settings.engine.is_none());
+            let budget = Budget { movetime, ..settings.budget };
             bench.search(game, &Settings { budget, ..settings.clone() }, position)?;
         }
         Ok(())
@@ -246,7 +248,7 @@ impl Bench {
         });
         match reply {
             Reply::Turn(choice) => Ok(choice),
-            Reply::Forfeit { reason, .. } => Err(Error::Failure(reason)),
+            Reply::Forfeit { reason, .. } => Err(Error::Failure(format!("the engine {reason}"))),
         }
     }
 }

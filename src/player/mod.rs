@@ -8,14 +8,16 @@ mod perfect;
 mod proof;
 mod reply;
 mod seat;
+mod serve;
 mod settings;
 mod timing;
 
 pub use analysis::{Analysis, Analyst};
 pub use grade::Grade;
-pub use outside::{Engine, MAX_CLOUDICT_DEPTH, Protocol, check_start};
+pub use outside::{Engine, Finding, MAX_CLOUDICT_DEPTH, Protocol, check_start, examine};
 pub use perfect::exact_branches;
 pub use proof::Proof;
 pub use reply::{Choice, Reply, Request, Source, Termination};
 pub use seat::Seat;
+pub use serve::{Served, serve};
 pub use settings::{Book, Budget, Clock, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};

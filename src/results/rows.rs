@@ -182,8 +182,8 @@ row! {
         turn: String,
         /// The position's value for the side to move.
         value: Option<f64>,
-        /// Positions visited.
-        nodes: u64,
+        /// Positions visited, unless it is an outside engine that does not say.
+        nodes: Option<u64>,
         /// Wall time.
         wall_ms: f64,
         /// The CPU time of all its threads.

@@ -48,6 +48,11 @@ impl Stop {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Lets searches run again.
+    pub fn withdraw(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     /// Whether [`Stop::request`] was called.
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)

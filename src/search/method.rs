@@ -15,6 +15,8 @@ named_enum! {
         Mtdf = "mtdf",
         /// Monte Carlo tree search. It needs a node or time limit.
         Uct = "uct",
+        /// Whatever an outside engine does. It only labels rows.
+        Engine = "engine",
     }
 }
 
@@ -29,6 +31,8 @@ named_enum! {
         Ybw = "ybw",
         /// Every thread searches the whole tree, and they share only the table.
         Lazy = "lazy",
+        /// Whatever an outside engine does with its threads option. It only labels rows.
+        Engine = "engine",
     }
 }
 
@@ -41,7 +45,10 @@ impl Algorithm {
     /// Whether it can run under `scheme`.
     pub fn supports(self, scheme: Scheme) -> bool {
         match scheme {
-            Scheme::Serial | Scheme::Root => true,
+            Scheme::Serial => true,
+            Scheme::Engine => self == Self::Engine,
+            _ if self == Self::Engine => false,
+            Scheme::Root => true,
             Scheme::Ybw => self != Self::Uct,
             Scheme::Lazy => self.uses_table(),
         }
@@ -71,6 +78,7 @@ pub struct Method {
 impl Method {
     /// Whether a depth-limited search must return plain minimax's value and turn.
     pub fn equals_minimax(&self) -> bool {
-        !self.selective && self.algorithm != Algorithm::Uct && self.scheme != Scheme::Lazy
+        let is_exact = !matches!(self.algorithm, Algorithm::Uct | Algorithm::Engine);
+        is_exact && !self.selective && self.scheme != Scheme::Lazy
     }
 }

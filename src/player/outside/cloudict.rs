@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::dialect::{
     Dialect, Question, Report, after_word, greeting_time, node_count, readying_time,
+    stones_after_chatter,
 };
 use super::engine::Engine;
 use super::fault::{Fault, shown};
@@ -79,9 +80,16 @@ impl Dialect for Cloudict {
         Some(match stones.as_bytes() {
             // Cloudict writes a single stone, and only that, with its row first.
             [_, _] => stones.chars().rev().collect(),
-            [a, b, c, d] if stones.is_ascii() && (a, b) == (c, d) => stones[..2].into(),
-            _ => stones.into(),
+            _ => single_if_doubled(stones).into(),
         })
+    }
+}
+
+/// One stone for the same stone twice, which is how this protocol may write a single one.
+pub fn single_if_doubled(stones: &str) -> &str {
+    match stones.split_at_checked(2) {
+        Some((first, second)) if first == second => first,
+        _ => stones,
     }
 }
 
@@ -90,9 +98,7 @@ fn answer_in(line: &str) -> Option<&str> {
     if let Some(stones) = after_word("move", line) {
         return Some(stones).filter(|stones| !stones.contains(" - "));
     }
-    let stones = line.rsplit_once("move ")?.1.trim();
-    let on_board = stones.bytes().all(|letter| (b'A'..=b'S').contains(&letter));
-    (on_board && matches!(stones.len(), 2 | 4)).then_some(stones)
+    stones_after_chatter(line)
 }
 
 fn ask_name(link: &mut Link, limit: Duration) -> Result<String, Fault> {

@@ -79,6 +79,13 @@ pub fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
     rest.chars().next().is_none_or(char::is_whitespace).then(|| rest.trim())
 }
 
+/// The well-formed stones that end a line with `move` in its middle.
+pub fn stones_after_chatter(line: &str) -> Option<&str> {
+    let stones = line.rsplit_once("move ")?.1.trim();
+    let on_board = stones.bytes().all(|letter| (b'@'..=b'S').contains(&letter));
+    (on_board && matches!(stones.len(), 2 | 4)).then_some(stones)
+}
+
 /// A node count. One that no search could reach is refused, since it would overflow the totals.
 pub fn node_count(text: &str) -> Option<u64> {
     text.parse().ok().filter(|&count| count < 1 << 50)

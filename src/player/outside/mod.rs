@@ -1,5 +1,6 @@
 //! Outside engines: other programs that play over a protocol.
 
+mod checkup;
 mod cloudict;
 mod cpu;
 mod dialect;
@@ -12,6 +13,8 @@ mod sau;
 mod session;
 mod ugi;
 
-pub use cloudict::MAX_CLOUDICT_DEPTH;
+pub use checkup::{Finding, examine};
+pub use cloudict::{MAX_CLOUDICT_DEPTH, single_if_doubled};
 pub use engine::{Engine, Protocol};
 pub use player::{Outside, check_start};
+pub use sau::NO_STONE;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::dialect::{Dialect, Question, Report, after_word, greeting_time, readying_time};
+use super::dialect::{
+    Dialect, Question, Report, after_word, greeting_time, readying_time, stones_after_chatter,
+};
 use super::engine::Engine;
 use super::fault::{Fault, shown};
 use super::link::Link;
@@ -49,7 +51,8 @@ impl Dialect for Sau {
     }
 
     fn read(&mut self, line: &str, _: &mut Report) -> Option<String> {
-        let stones = after_word("move", line)?.split_whitespace().next().unwrap_or_default();
+        let stones = after_word("move", line).or_else(|| stones_after_chatter(line))?;
+        let stones = stones.split_whitespace().next().unwrap_or_default();
         Some(stones.strip_suffix(NO_STONE).unwrap_or(stones).into())
     }
 

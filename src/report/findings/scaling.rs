@@ -101,7 +101,7 @@ fn agreement(study: &Study) -> Vec<String> {
         }),
         (free > 0).then(|| {
             format!(
-                "lazy and uct need not return minimax's value and turn, so their times need not be \
+                "lazy, uct and engines need not return minimax's value and turn, so their times need not be \
                  of equal work; their answer differed from the serial one in {differing} of {}.",
                 count(free, "search")
             )

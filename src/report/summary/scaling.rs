@@ -56,7 +56,7 @@ pub struct Losses {
 /// One timed search.
 #[derive(Debug, Clone)]
 pub(super) struct Timed {
-    pub nodes: f64,
+    pub nodes: Option<f64>,
     pub critical_nodes: Option<f64>,
     wall_ms: f64,
     busy_percent: Option<f64>,
@@ -157,7 +157,7 @@ impl SetUp {
 
     /// Whether it has to return the serial search's value and turn.
     pub fn is_exact(&self) -> bool {
-        self.scheme != Scheme::Lazy && self.search != Algorithm::Uct
+        self.scheme != Scheme::Lazy && !matches!(self.search, Algorithm::Uct | Algorithm::Engine)
     }
 
     /// Such as `At depth 6`, to start a sentence.
@@ -200,11 +200,12 @@ impl SetUp {
     fn add(&mut self, position: usize, row: ScalingRow) {
         let ScalingRow { wall_ms, busy_percent, .. } = row;
         self.wall_ms.add(Some(wall_ms));
-        self.nodes.add(Some(row.nodes as f64));
+        let nodes = row.nodes.map(|nodes| nodes as f64);
+        self.nodes.add(nodes);
         self.cpu_percent.add_share(row.cpu_percent, Some(wall_ms));
         self.busy_percent.add_share(busy_percent, Some(wall_ms));
         self.positions.entry(position).or_default().push(Timed {
-            nodes: row.nodes as f64,
+            nodes,
             critical_nodes: row.critical_nodes.map(|nodes| nodes as f64),
             wall_ms,
             busy_percent,
@@ -270,7 +271,7 @@ impl SetUp {
         let (mut busy, mut needed) = (Vec::new(), Vec::new());
         for (theirs, own) in self.shared_positions(serial) {
             busy.push(middle(own, |it| it.busy_percent)?);
-            needed.push(middle(theirs, |it| Some(it.nodes))? / middle(own, |it| Some(it.nodes))?);
+            needed.push(middle(theirs, |it| it.nodes)? / middle(own, |it| it.nodes)?);
         }
         let (busy, needed) = (geometric_mean(busy)?, geometric_mean(needed)?);
         Some(Losses {
@@ -283,6 +284,6 @@ impl SetUp {
 
 pub(super) fn mean_nodes(repeats: &[Timed]) -> Option<f64> {
     let mut mean = Mean::default();
-    repeats.iter().for_each(|timed| mean.add(Some(timed.nodes)));
+    repeats.iter().for_each(|timed| mean.add(timed.nodes));
     mean.get()
 }

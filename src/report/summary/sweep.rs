@@ -60,7 +60,7 @@ impl<'a> Projection<'a> {
     fn of(serial: &SetUp, set_up: &'a SetUp) -> Option<Self> {
         let position = |(at, repeats): (_, &Vec<Timed>)| {
             let needed = mean_nodes(serial.positions.get(at)?)?;
-            Some([needed, repeats[0].nodes, repeats[0].critical_nodes?])
+            Some([needed, repeats[0].nodes?, repeats[0].critical_nodes?])
         };
         let nodes: Vec<_> = set_up.positions.iter().filter_map(position).collect();
         let splits = matches!(set_up.scheme, Scheme::Root | Scheme::Ybw);

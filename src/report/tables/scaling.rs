@@ -27,7 +27,7 @@ pub fn speedup(summary: &Summary, study: &Study) -> Table {
         .note_if(any(&|it| summary.oversubscribes(it.threads)), "* More threads than cores.")
         .note_if(
             any(&|it| !it.is_exact()),
-            "lazy and uct need not return minimax's value and turn.",
+            "lazy, uct and engines need not return minimax's value and turn.",
         )
 }
 

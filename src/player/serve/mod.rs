@@ -1,0 +1,47 @@
+//! A built-in player as an engine, for other programs' GUIs and match runners.
+
+mod served;
+mod stones;
+mod ugi;
+
+use std::io::{self, BufRead, Read, Write};
+
+pub use served::Served;
+
+use super::outside::Protocol;
+use crate::error::Result;
+use crate::games::Playable;
+
+/// A longer command is ignored. The longest game's is under a kilobyte.
+const MAX_LINE: u64 = 1 << 16;
+
+/// Answers the commands on standard input until `quit` or its end.
+pub fn serve<G: Playable>(protocol: Protocol, player: Served) -> Result<()> {
+    match protocol {
+        Protocol::Ugi => ugi::serve::<G>(player),
+        Protocol::Sau | Protocol::Cloudict => stones::serve(protocol, player),
+    }
+}
+
+/// Each line of standard input as its first word and the rest.
+fn commands() -> impl Iterator<Item = (String, String)> {
+    let mut input = io::stdin().lock();
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = (&mut input).take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
+        if length as u64 == MAX_LINE && line.pop_if(|last| *last == b'\n').is_none() {
+            input.skip_until(b'\n').ok()?;
+            line.clear();
+        }
+        let line = String::from_utf8_lossy(&line);
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        (length > 0).then(|| (word.to_ascii_lowercase(), rest.trim().into()))
+    })
+}
+
+/// Writes lines at once. If nobody reads them, the input is about to end too.
+fn say(lines: &str) {
+    let mut output = io::stdout().lock();
+    let _ = output.write_all(format!("{lines}\n").as_bytes()).and_then(|()| output.flush());
+}

@@ -1,0 +1,100 @@
+//! The engine's side of the SAU and Cloudict protocols, which differ in a few words.
+
+use std::io::{self, Write};
+
+use super::{Served, commands, say};
+use crate::error::Result;
+use crate::games::{Connect6, Game};
+use crate::player::outside::{MAX_CLOUDICT_DEPTH, NO_STONE, Protocol, single_if_doubled};
+use crate::player::{Budget, Choice};
+
+/// Both protocols have black open here.
+const CENTRE: &str = "JJ";
+
+pub fn serve(protocol: Protocol, player: Served) -> Result<()> {
+    let mut table = Table { protocol, player, position: Some(Connect6::start()), depth: None };
+    for (word, rest) in commands().take_while(|(word, _)| word != "quit" && word != "exit") {
+        table.obey(&word, &rest)?;
+    }
+    Ok(())
+}
+
+struct Table {
+    protocol: Protocol,
+    player: Served,
+    /// `None` after an illegal turn, since the referee's board is then not this one.
+    position: Option<Connect6>,
+    depth: Option<u8>,
+}
+
+impl Table {
+    fn obey(&mut self, word: &str, rest: &str) -> Result<()> {
+        match (self.protocol, word) {
+            (_, "name" | "name?") => say(&format!("name {}", self.player.name)),
+            (_, "new") => {
+                self.position = Some(Connect6::start());
+                self.player.new_game()?;
+                if rest.eq_ignore_ascii_case("black") {
+                    self.answer()?;
+                }
+            }
+            (_, "move") => {
+                self.place(None, rest);
+                self.answer()?;
+            }
+            (Protocol::Cloudict, "black" | "white") => self.place(Some(word), rest),
+            (Protocol::Cloudict, "next") => self.answer()?,
+            (Protocol::Cloudict, "depth") => match rest.parse() {
+                Ok(depth @ 1..=MAX_CLOUDICT_DEPTH) => self.depth = Some(depth),
+                _ => complain(&format!("`depth` runs from 1 to {MAX_CLOUDICT_DEPTH}")),
+            },
+            (Protocol::Cloudict, "vcf" | "unvcf") => self.player.settings.threats = word == "vcf",
+            (_, "" | "end" | "error") => {}
+            _ => complain(&format!("unknown command `{}`", word.escape_debug())),
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, colour: Option<&str>, stones: &str) {
+        let Some(position) = &mut self.position else { return };
+        let due = Connect6::COLOURS[position.side().index()];
+        let played = match colour {
+            Some(colour) if colour != due => Err(format!("it is {due}'s turn")),
+            _ => position.try_play(single_if_doubled(stones.trim_end_matches(NO_STONE))),
+        };
+        if let Err(rule) = played {
+            complain(&format!("cannot play `{}`: {rule}", stones.escape_debug()));
+            self.position = None;
+        }
+    }
+
+    fn answer(&mut self) -> Result<()> {
+        let Some(position) = self.position.as_mut().filter(|position| !position.is_over()) else {
+            complain("there is no turn to play; `new` starts a game");
+            return Ok(());
+        };
+        let turn = if position.text() == Connect6::start().text() {
+            CENTRE.into()
+        } else {
+            let budget = Budget { depth: self.depth, ..Budget::default() };
+            let Choice { turn, nodes, value, .. } = self.player.choose(position, Some(budget))?;
+            if let (Protocol::Cloudict, Some(nodes), Some(value)) = (self.protocol, nodes, value) {
+                say(&format!("Node :\t{nodes}\nScore :\t{value}"));
+            }
+            turn
+        };
+        self.place(None, &turn);
+        say(&match (self.protocol, turn.as_bytes()) {
+            (Protocol::Sau, [_, _]) => format!("move {turn}{NO_STONE}"),
+            // Cloudict and its GUI disagree on the axes of one stone, but not of one written twice.
+            (_, [column, row]) if column != row => format!("move {turn}{turn}"),
+            _ => format!("move {turn}"),
+        });
+        Ok(())
+    }
+}
+
+/// These protocols have no line for an error, and a referee may take any line for a turn.
+fn complain(cause: &str) {
+    let _ = writeln!(io::stderr(), "error: {cause}");
+}
