@@ -94,23 +94,23 @@ pub(super) fn lead_sentence([player, opponent]: [&str; 2], outcomes: &Outcomes) 
     };
     let games = count(outcomes.total() * outcomes.games_each(), "distinct game");
     let evidence = format!(
-        "{} of {games}, Elo {}",
+        "{player} took {} of the points in {games}, for an Elo of {}.",
         words::percent(100.0 * score),
-        words::elo(&outcomes.elo(), 0)
+        words::brief_elo(&outcomes.elo())
     );
     match outcomes.lead() {
-        Lead::Ahead => format!("{player} is ahead of {opponent}: {evidence}."),
-        Lead::Behind => format!("{player} is behind {opponent}: {evidence}."),
+        Lead::Ahead => format!("{player} is ahead of {opponent}. {evidence}"),
+        Lead::Behind => format!("{player} is behind {opponent}. {evidence}"),
         Lead::Level if outcomes.elo().error().is_some_and(|error| error < 50.0) => {
-            format!("{player} is level with {opponent}: {evidence}.")
+            format!("{player} is level with {opponent}. {evidence}")
         }
         Lead::Level => format!(
             "{player} against {opponent}: too few games to tell, and an even score gives no hint \
-             of how many more are needed ({evidence})."
+             of how many more are needed. {evidence}"
         ),
         Lead::Unclear { more_games } => format!(
             "{player} against {opponent}: too few games to tell; about {} more needed if the \
-             score holds ({evidence}).",
+             score holds. {evidence}",
             words::whole(two_digits(more_games))
         ),
     }
@@ -121,8 +121,8 @@ pub(super) fn test_sentence([player, opponent]: [&str; 2], sprt: &Sprt, llr: f64
     let Sprt { elo0, elo1, alpha, beta, model } = sprt;
     let lead = format!("the lead of {player} over {opponent}, in {model} Elo, is");
     let verdict = match sprt.verdict_at(llr) {
-        Verdict::H1 => format!("accepts H1: {lead} {elo1} rather than {elo0}"),
-        Verdict::H0 => format!("accepts H0: {lead} {elo0} rather than {elo1}"),
+        Verdict::H1 => format!("accepts H1: {lead} {elo1} or more, rather than {elo0} or less"),
+        Verdict::H0 => format!("accepts H0: {lead} {elo0} or less, rather than {elo1} or more"),
         Verdict::Undecided => format!("is undecided whether {lead} {elo0} or {elo1}"),
     };
     let (lower, upper) = sprt.bounds();

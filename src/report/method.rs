@@ -4,6 +4,7 @@ use super::summary::{STYLE_GAMES, Summary, title};
 use super::table::Table;
 use super::words::{count, list, whole};
 use crate::config::{Openings, Scaling, Tournament};
+use crate::stats::SOUND_OUTCOMES;
 
 const MAX_LISTED: usize = 200;
 
@@ -15,7 +16,7 @@ pub fn paragraphs(summary: &Summary) -> Vec<String> {
         paragraphs.push(format!(
             "A pairing's Elo, normalised Elo and likelihood of superiority come from {}, each counted \
              once however often it recurs. The intervals are large-sample ones and too narrow below \
-             about 30 of those, so the findings call a player ahead only if an exact sign-flip test \
+             about {SOUND_OUTCOMES} of those, so the findings call a player ahead only if an exact sign-flip test \
              agrees at the 5% level. Ratings are the joint maximum-likelihood fit of a logistic \
              model with a first mover's advantage; their intervals allow for draws and for games \
              that share an opening. The style measure is over each player's first {} games at most.",

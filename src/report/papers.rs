@@ -4,6 +4,7 @@ use super::summary::{Contest, Entrant, Summary};
 use super::table::Table;
 use super::words::{self, count, list, or_nothing, percent, time, times};
 use crate::games::{GameKind, Style};
+use crate::search::Algorithm;
 use crate::stats::Lead;
 
 pub const CITATIONS: [&str; 2] = [
@@ -124,11 +125,13 @@ fn connect6_paper() -> Comparison {
 
 fn ours(summary: &Summary) -> Vec<Comparison> {
     let study = summary.studies.iter().find(|study| study.game == GameKind::Connect6);
-    let timed = study.and_then(|study| study.deepest().next()).filter(|all| all[0].is_serial());
-    let scaling = timed.map(|all| {
+    // The paper's search is pvs.
+    let timed = study.and_then(|it| it.deepest().min_by_key(|all| all[0].search != Algorithm::Pvs));
+    let scaling = study.zip(timed.filter(|all| all[0].is_serial())).map(|(study, all)| {
+        let searcher = study.searcher(&all[0], &summary.roster.shown(all[0].player));
         let schemes = all.chunk_by(|a, b| a.scheme == b.scheme).filter_map(|it| summary.widest(it));
         let lines = [&all[0]].into_iter().chain(schemes).map(|it| Line {
-            search: it.method(),
+            search: format!("{searcher} {}", it.method()).trim_start().into(),
             ms: it.wall_ms.get(),
             cpu_percent: it.cpu_percent.get(),
         });

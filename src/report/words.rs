@@ -97,6 +97,11 @@ pub fn elo(estimate: &Estimate, decimals: usize) -> String {
     }
 }
 
+/// [`elo`] in whole points, or in tenths once it is known that well.
+pub fn brief_elo(estimate: &Estimate) -> String {
+    elo(estimate, usize::from(estimate.error().is_some_and(|error| error < 10.0)))
+}
+
 pub fn or_nothing<T>(value: Option<T>, text: impl Fn(T) -> String) -> String {
     value.map_or(NOTHING.into(), text)
 }

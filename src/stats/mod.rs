@@ -12,7 +12,7 @@ mod speedup;
 mod sprt;
 
 pub use estimate::Estimate;
-pub use outcomes::{Lead, Outcomes};
+pub use outcomes::{Lead, Outcomes, SOUND_OUTCOMES};
 pub use ratings::{MAX_RATED_PLAYERS, RatedGame, Ratings, Scale};
 pub use ratio::grouped_mean;
 pub use speedup::{Timings, geometric_mean, median, speedup};

@@ -7,6 +7,8 @@ use super::estimate::{ELO_PER_LOGIT, TAIL, Z_95, elo_of, least_chance, normal_be
 
 /// Normalised Elo points in one standard deviation of a game's score.
 pub(super) const ELO_PER_DEVIATION: f64 = 2.0 * ELO_PER_LOGIT;
+/// With fewer outcomes than this, a pairing's intervals cover noticeably less than they claim.
+pub const SOUND_OUTCOMES: u64 = 30;
 /// With more uneven outcomes than this, the normal curve stands in for the exact test.
 const MAX_EXACT: u64 = 400;
 

@@ -28,7 +28,7 @@ pub fn standings(names: &Names, contest: &Contest) -> Option<Figure> {
 pub fn ratings(names: &Names, contest: &Contest) -> Option<Figure> {
     let rows = Rows { names, contest };
     let marks = rows.entrants().map(|entrant| {
-        let text = words::elo(&entrant.rating, 0).replace('-', "−");
+        let text = words::brief_elo(&entrant.rating).replace('-', "−");
         (Mark::Interval(entrant.rating, names.colour(entrant.id)), text)
     });
     let panel = Panel { measure: "Rating (Elo)".into(), marks: marks.collect(), reach: 0.0 };

@@ -40,8 +40,8 @@ pub fn matrices(names: &Names, contest: &Contest) -> Option<Figure> {
     all.push(grid(format!("Total of {}", count(contest.games, "game")), &contest.total));
 
     let reading = if with_scores {
-        "A cell has the second player's score, then the first player's, summed in the total. \
-         Its colour shows who won more of its games."
+        "A cell has the row's score, then the column's, summed over its games. Its colour shows \
+         who won more of them."
     } else {
         "Players are in the order of the standings. A cell's colour shows who won more of its games."
     };
@@ -74,5 +74,9 @@ fn cell(meeting: &Meeting, with_scores: bool, has_points: bool) -> Cell {
         if has_points { meeting.scores } else { meeting.half_points.map(|half| half as f64 / 2.0) };
     let text = if with_scores { format!("{second}/{first}") } else { String::new() };
     let link = |id| Link { address: link(id), title: format!("Replay game {id}") };
-    Cell { text, colour, link: meeting.first_game.map(link) }
+    // The side with more points on the board need not have won more games.
+    let has_detail = with_scores && has_points && meeting.games() > 1;
+    let [first, second] = meeting.wins;
+    let detail = if has_detail { format!("won {second}/{first}") } else { String::new() };
+    Cell { text, detail, colour, link: meeting.first_game.map(link) }
 }

@@ -5,16 +5,17 @@ use super::{Names, cut_note};
 use crate::games::GameKind;
 use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Marker, Series};
 use crate::report::papers::{CONNECT6_SPEEDUP, LINJA_TREE};
-use crate::report::summary::{Contest, Projection, SetUp, Study, title};
+use crate::report::summary::{Contest, PROJECTED_THREADS, Projection, SetUp, Study, title};
 use crate::report::words::{count, fixed, rounded, times};
+use crate::search::Scheme;
+use crate::stats::Verdict;
 
 /// More lines than this cannot be told apart.
 pub const MAX_SERIES: usize = 12;
 /// As many points as a line can show.
 const MAX_POINTS: usize = 600;
-const PROJECTED_THREADS: [f64; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];
 const IDEAL: Key = Key::Dashes(Colour::MUTED, None);
-const PAPER: Key = Key::Point(Colour::INK, Marker(3));
+const PAPER: Key = Key::Cross(Colour::INK);
 
 pub fn llr(names: &Names, contest: &Contest) -> Option<Figure> {
     let pairing = contest.pairings.first()?;
@@ -36,14 +37,19 @@ pub fn llr(names: &Names, contest: &Contest) -> Option<Figure> {
     ];
     let [player, opponent] = [player, opponent].map(|id| names.label(id));
     let sprt = test.sprt;
+    let verdict = match test.verdict() {
+        Verdict::H0 => "H0",
+        Verdict::H1 => "H1",
+        Verdict::Undecided => "neither",
+    };
     let lines = Lines {
         title: format!("{}: sequential test of {player} against {opponent}", title(contest.game)),
         subtitle: format!(
-            "H0: {player} leads by {}. H1: by {}, in {} Elo. Verdict: {}.",
+            "H0: {player} leads by {} in {} Elo. H1: by {}. After {}, {verdict} is accepted.",
             sprt.elo0,
-            sprt.elo1,
             sprt.model,
-            test.verdict()
+            sprt.elo1,
+            count(last, "pair")
         ),
         y: Axis::linear("Log-likelihood ratio", Series::ys(&series).map(|llr| 1.05 * llr), 8),
         x,
@@ -61,8 +67,10 @@ pub fn speedup(names: &Names, study: &Study) -> Option<Figure> {
         let point = |it: &SetUp| Some((it.threads as f64, it.speedup.value?));
         let interval = |it: &SetUp| Some((it.threads as f64, it.speedup.low?, it.speedup.high?));
         let (label, colour, marker) = look(names, study, searcher, &set_ups[0]);
+        let widest = names.summary.widest(set_ups).and_then(point);
+        let figure = widest.map(|(threads, speedup)| format!(": {} on {threads}", times(speedup)));
         Series {
-            label,
+            label: label + &figure.unwrap_or_default(),
             key: Key::Line(colour, Some(marker)),
             points: set_ups.iter().filter_map(point).collect(),
             intervals: set_ups.iter().filter_map(interval).collect(),
@@ -81,12 +89,15 @@ pub fn speedup(names: &Names, study: &Study) -> Option<Figure> {
     let crowded = (most > cores).then(|| {
         format!(" Beyond {} there are more threads than cores.", count(cores as u64, "thread"))
     });
+    let inexact = (study.set_ups.iter().any(|it| it.scheme == Scheme::Lazy))
+        .then_some(" lazy need not return the serial search's value and turn.");
     let lines = Lines {
         title: format!("{}: speed-up against threads", title(study.game)),
         subtitle: format!(
-            "{}. Bars are 95% intervals.{}{cut}",
+            "{}. Bars are 95% intervals.{}{}{cut}",
             study.setting(|player| names.label(player), true),
-            crowded.unwrap_or_default()
+            crowded.unwrap_or_default(),
+            inexact.unwrap_or_default()
         ),
         y: Axis::linear("Speed-up over serial search (×)", Series::ys(&series), 8),
         x,
@@ -104,8 +115,10 @@ pub fn projection(names: &Names, study: &Study) -> Option<Figure> {
         let (label, colour, marker) =
             look(names, study, study.searchers().position(is_own)?, set_up);
         let point = |threads: f64| Some((threads, projection.speedup(threads)?));
-        let points = PROJECTED_THREADS.into_iter().filter_map(point).collect();
-        Some(Series::new(format!("{label}, projected"), Key::Dashes(colour, Some(marker)), points))
+        let points: Vec<_> = PROJECTED_THREADS.into_iter().filter_map(point).collect();
+        let (threads, speedup) = points.last()?;
+        let label = format!("{label}, projected: {} on {threads}", times(*speedup));
+        Some(Series::new(label, Key::Dashes(colour, Some(marker)), points))
     };
     let mut series: Vec<Series> = projections.iter().filter_map(line).take(MAX_SERIES).collect();
     series.first()?;

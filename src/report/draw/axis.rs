@@ -13,6 +13,8 @@ pub struct Axis {
     low: f64,
     high: f64,
     logarithmic: bool,
+    /// Whether data lie only at the ticks.
+    pub(super) discrete: bool,
 }
 
 impl Axis {
@@ -38,6 +40,7 @@ impl Axis {
             low: first * step,
             high: last * step,
             logarithmic: false,
+            discrete: false,
         }
     }
 
@@ -48,7 +51,14 @@ impl Axis {
         let last = ((high - 1e-9).ceil() as i32).max(first + 1);
         let ticks = (first..=last).map(|power| base.powi(power)).map(|value| (value, si(value)));
         let [low, high] = [first, last].map(|power| base.powi(power).log10());
-        Self { title: title.into(), ticks: ticks.collect(), low, high, logarithmic: true }
+        Self {
+            title: title.into(),
+            ticks: ticks.collect(),
+            low,
+            high,
+            logarithmic: true,
+            discrete: false,
+        }
     }
 
     /// An axis with a tick at each of the whole `values`, and a little room at both ends.
@@ -59,7 +69,24 @@ impl Axis {
         let (low, high) = extent(values.iter().map(|&x| if logarithmic { x.log10() } else { x }));
         let room = if high > low { (high - low) * 0.06 } else { 1.0 };
         let ticks = values.into_iter().map(|value| (value, fixed(value, 0))).collect();
-        Self { title: title.into(), ticks, low: low - room, high: high + room, logarithmic }
+        Self {
+            title: title.into(),
+            ticks,
+            low: low - room,
+            high: high + room,
+            logarithmic,
+            discrete: true,
+        }
+    }
+
+    /// Ends a linear axis at these values, and not at the ticks beyond them.
+    pub(super) fn within(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = extent(values.into_iter().chain([0.0]));
+        if high > low {
+            self.ticks.retain(|(value, _)| (low - 1e-9..=high + 1e-9).contains(value));
+            (self.low, self.high) = (low, high);
+        }
+        self
     }
 
     /// Drops the ticks between whole numbers, for an axis that counts things.

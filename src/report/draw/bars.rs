@@ -3,6 +3,7 @@
 use super::figure::{Anchor, MARGIN, WIDTH};
 use super::font::{BODY, SMALL};
 use super::{Axis, Colour, Figure, Key, Marker};
+use crate::report::words::fixed;
 use crate::stats::Estimate;
 
 const MIN_PLOT_WIDTH: f64 = 140.0;
@@ -64,11 +65,12 @@ impl Panel {
             }
             _ => mark.extremes(),
         });
-        Axis::linear(
-            &self.measure,
-            extremes.chain([self.reach]),
-            (width / 50.0).clamp(4.0, 8.0) as u32,
-        )
+        let values: Vec<f64> = extremes.chain([self.reach]).collect();
+        let steps = (width / 50.0).clamp(4.0, 8.0) as u32;
+        let axis = Axis::linear(&self.measure, values.clone(), steps);
+        let has_bars = self.marks.iter().any(|(mark, _)| matches!(mark, Mark::Bar(_)));
+        // A sliver beyond zero or beyond the reach should not cost a whole step of the axis.
+        if has_bars && self.reach > 0.0 { axis.within(values) } else { axis }
     }
 }
 
@@ -103,6 +105,9 @@ impl Bars {
                         span.1 + 3.0
                     }
                 };
+                // No grid line runs through the figure.
+                let corner = (end + 7.0 + SMALL.width(text), y + 7.0);
+                figure.rectangle((end + 3.0, y - 7.0), corner, Colour::WHITE);
                 figure.text(text, (end + 5.0, y), Anchor::Start, SMALL);
             }
             start = span.1 + panel.text_width();
@@ -112,7 +117,7 @@ impl Bars {
     }
 }
 
-/// Returns the bar's right end.
+/// Writes each part's length in a stacked bar where it fits, and returns the bar's right end.
 fn bar(
     figure: &mut Figure,
     parts: &[(f64, Colour)],
@@ -124,6 +129,10 @@ fn bar(
     for &(length, colour) in parts.iter().filter(|(length, _)| *length != 0.0) {
         let end = &mut ends[usize::from(length > 0.0)];
         figure.rectangle((x(*end), y - half), (x(*end + length), y + half), colour);
+        let (text, room) = (fixed(length, 0).replace('-', "−"), x(*end + length) - x(*end));
+        if parts.len() > 1 && length.abs() >= 1.0 && SMALL.width(&text) + 4.0 < room.abs() {
+            figure.label(&text, (x(*end) + room / 2.0, y), colour.contrast());
+        }
         *end += length;
     }
     x(ends[1])

@@ -11,10 +11,10 @@ impl Colour {
     pub const GREY: Self = Self(0xb3b3b3);
     pub const FAINT: Self = Self(0xe6e6e6);
 
-    /// Okabe and Ito's palette, then darker and lighter rounds of it.
+    /// Okabe and Ito's palette with grey for its faint yellow, then darker and lighter rounds of it.
     pub fn of_player(index: usize) -> Self {
         const PALETTE: [u32; 7] =
-            [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442];
+            [0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0x4d4d4d];
         let colour = Self(PALETTE[index % PALETTE.len()]);
         match index / PALETTE.len() % 5 {
             0 => colour,
@@ -36,6 +36,12 @@ impl Colour {
         let mix = |(a, b): (u8, u8)| f64::from(a) + share * (f64::from(b) - f64::from(a));
         let channels = self.channels().into_iter().zip(other.channels());
         Self(channels.fold(0, |packed, pair| packed << 8 | mix(pair).round() as u32))
+    }
+
+    /// Ink or white, whichever can be read on this colour.
+    pub(super) fn contrast(self) -> Self {
+        let [red, green, blue] = self.channels().map(f64::from);
+        if 0.3 * red + 0.59 * green + 0.11 * blue < 128.0 { Self::WHITE } else { Self::INK }
     }
 
     pub(super) fn channels(self) -> [u8; 3] {

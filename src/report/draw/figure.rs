@@ -42,6 +42,8 @@ pub enum Key {
     Line(Colour, Option<Marker>),
     Dashes(Colour, Option<Marker>),
     Point(Colour, Marker),
+    /// A cross that leaves the markers around it in view.
+    Cross(Colour),
 }
 
 /// Where a part of a chart leads when the chart stands in a page.
@@ -99,6 +101,12 @@ impl Figure {
         }
     }
 
+    /// A small text with its middle at `at`.
+    pub(super) fn label(&mut self, text: &str, at: Point, colour: Colour) {
+        let text = Shape::Text { text: text.into(), at, anchor: Anchor::Middle, font: SMALL };
+        self.shapes.push((text, colour));
+    }
+
     pub(super) fn rectangle(&mut self, a: Point, b: Point, colour: Colour) {
         let (top_left, bottom_right) = ((a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1)));
         self.shapes.push((Shape::Rectangle(top_left, bottom_right), colour));
@@ -129,6 +137,13 @@ impl Figure {
         let (colour, Marker(kind)) = match key {
             Key::Patch(colour) => {
                 return self.rectangle((x - 6.0, y - 6.0), (x + 6.0, y + 6.0), colour);
+            }
+            Key::Cross(colour) => {
+                for rise in [-6.0, 6.0] {
+                    let points = vec![(x - 6.0, y - rise), (x + 6.0, y + rise)];
+                    self.shapes.push((Shape::Path { points, thickness: 1.7 }, colour));
+                }
+                return;
             }
             Key::Line(_, None) | Key::Dashes(_, None) => return,
             Key::Line(colour, Some(marker))
@@ -171,7 +186,8 @@ impl Key {
         let (Self::Patch(colour)
         | Self::Line(colour, _)
         | Self::Dashes(colour, _)
-        | Self::Point(colour, _)) = self;
+        | Self::Point(colour, _)
+        | Self::Cross(colour)) = self;
         colour
     }
 }

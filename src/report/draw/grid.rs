@@ -11,6 +11,8 @@ const ROLE: f64 = 18.0;
 #[derive(Debug, Clone)]
 pub struct Cell {
     pub text: String,
+    /// A smaller second line, which may be empty.
+    pub detail: String,
     pub colour: Colour,
     pub link: Option<Link>,
 }
@@ -61,9 +63,10 @@ pub fn grids(
 impl<'a> Layout<'a> {
     fn new(labels: &'a [String], roles: [&'a str; 2], grids: &[Grid]) -> Self {
         let cells = grids.iter().flat_map(|grid| grid.cells.iter().flatten());
-        let text = BODY.widest(cells.map(|cell| &cell.text));
+        let text =
+            cells.map(|it| BODY.width(&it.text).max(SMALL.width(&it.detail))).fold(0.0, f64::max);
         let label = BODY.widest(labels);
-        let cell = if text > 0.0 { ((text + 12.0).max(64.0), 32.0) } else { (18.0, 18.0) };
+        let cell = if text > 0.0 { ((text + 12.0).max(64.0), 36.0) } else { (18.0, 18.0) };
         let upward_labels = label + GAP > cell.0;
         let inset =
             (ROLE + label + GAP, 2.0 * ROLE + GAP + if upward_labels { label } else { 14.0 });
@@ -93,7 +96,10 @@ impl<'a> Layout<'a> {
             let colour = cell.as_ref().map_or(Colour::WHITE, |cell| cell.colour);
             figure.rectangle(corners[0], corners[1], colour);
             if let Some(cell) = cell {
-                figure.text(&cell.text, (x(column + 0.5), y(row + 0.5)), Anchor::Middle, BODY);
+                let (across, down) = (x(column + 0.5), y(row + 0.5));
+                let lift = if cell.detail.is_empty() { 0.0 } else { 7.0 };
+                figure.text(&cell.text, (across, down - lift), Anchor::Middle, BODY);
+                figure.text(&cell.detail, (across, down + lift), Anchor::Middle, SMALL);
                 figure.links.extend(cell.link.clone().map(|link| (corners, link)));
             }
         }

@@ -5,6 +5,8 @@ use super::font::{BODY, SMALL};
 use super::{Axis, Colour, Figure, Key};
 
 const PLOT_HEIGHT: f64 = 270.0;
+/// The most room that the series at one tick are spread over.
+const SPREAD: f64 = 36.0;
 
 /// Points that belong together.
 pub struct Series {
@@ -62,8 +64,8 @@ impl Lines {
         figure.height += figure.bottom_axis(&self.x, across, up.1);
         figure.rule((left, up.0), (left, up.1), 0.7, Colour::MUTED);
 
-        let place = |x: f64, y: f64| (self.x.place(x, across), self.y.place(y, up));
-        for series in &self.series {
+        for (series, shift) in self.series.iter().zip(self.shifts()) {
+            let place = |x: f64, y: f64| (self.x.place(x, across) + shift, self.y.place(y, up));
             for &(x, low, high) in &series.intervals {
                 let (ends, colour) = ([place(x, low), place(x, high)], series.key.colour());
                 figure.rule(ends[0], ends[1], 1.0, colour);
@@ -77,5 +79,16 @@ impl Lines {
         }
         let entry = |series: &Series| (series.key, series.label.clone());
         figure.finish(&self.series.iter().map(entry).collect::<Vec<_>>())
+    }
+
+    /// How far to move each series sideways, so that error bars at one tick do not hide each other.
+    fn shifts(&self) -> impl Iterator<Item = f64> {
+        let moves = |series: &Series| self.x.discrete && !series.intervals.is_empty();
+        let count = self.series.iter().filter(|series| moves(series)).count() as f64;
+        let (step, mut place) = ((SPREAD / count).min(10.0), -(count + 1.0) / 2.0);
+        self.series.iter().map(move |series| {
+            place += f64::from(moves(series));
+            if moves(series) { place * step } else { 0.0 }
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! Whatever about a run could make a reader take its numbers for more than they are.
 
-use crate::report::summary::{Contest, Study, Summary, title};
-use crate::report::words::{count, list, time, whole};
+use crate::report::summary::{Contest, Pairing, Study, Summary, title};
+use crate::report::words::{count, list, percent, time, whole};
 use crate::results::Shard;
 use crate::stats::{MAX_RATED_PLAYERS, Scale, Verdict};
 
 /// Below this, waking the threads and reading the clocks are a large part of a search's time.
 const SHORTEST_SOUND_MS: f64 = 5.0;
+/// A serial search that has less of a core than this, in percent, was kept waiting.
+const LEAST_UNDISTURBED: f64 = 85.0;
 
 pub fn all(summary: &Summary) -> Vec<String> {
     let mut caveats: Vec<String> =
@@ -14,7 +16,7 @@ pub fn all(summary: &Summary) -> Vec<String> {
     for contest in &summary.contests {
         caveats.extend(of_contest(summary, contest).into_iter().flatten());
     }
-    caveats.extend(summary.studies.iter().flat_map(of_study).flatten());
+    caveats.extend(summary.studies.iter().flat_map(|study| of_study(summary, study)).flatten());
     caveats
 }
 
@@ -36,7 +38,7 @@ fn extent(summary: &Summary) -> [Option<String>; 2] {
         (true, so_far) => so_far.map(|so_far| format!("The run finished, yet {so_far}.")),
     };
     let part = (shard != Shard::WHOLE)
-        .then(|| format!("This is shard {shard} only. `plybench merge` joins it to the others."));
+        .then(|| format!("This is shard {shard} only. The merge command joins it to the others."));
     [completeness, part]
 }
 
@@ -47,7 +49,7 @@ fn timing(summary: &Summary) -> [Option<String>; 3] {
     let threads = entrants.filter_map(|entrant| entrant.threads).max().unwrap_or(0);
     [
         machines.iter().any(|machine| machine.build == "debug").then(|| {
-            "A debug build took these times. Build with `--release` before quoting them.".into()
+            "A debug build took these times. Build with --release before quoting them.".into()
         }),
         (machines.len() > 1).then(|| {
             format!("Times and CPU shares are pooled from {} different machines.", machines.len())
@@ -63,11 +65,15 @@ fn timing(summary: &Summary) -> [Option<String>; 3] {
     ]
 }
 
-fn of_contest(summary: &Summary, contest: &Contest) -> [Option<String>; 7] {
+fn of_contest(summary: &Summary, contest: &Contest) -> [Option<String>; 8] {
     let game = title(contest.game);
     let games = |number: u64| count(number, &format!("{game} game"));
     let duplicates = contest.duplicate_games();
-    let forfeits = contest.forfeits.iter().map(|(how, &n)| format!("{} by `{how}`", whole(n)));
+    let forfeits =
+        contest.forfeits.iter().map(|(how, &n)| format!("{} marked \"{how}\"", whole(n)));
+    let has_one_colour = |&Pairing { players: [a, b], .. }: &Pairing| {
+        !contest.total.contains_key(&[a, b]) || !contest.total.contains_key(&[b, a])
+    };
     let [recorded, found] = contest.turns;
     let has_turns = found > 0 || summary.manifest.plan.tournament.is_some();
     [
@@ -83,6 +89,12 @@ fn of_contest(summary: &Summary, contest: &Contest) -> [Option<String>; 7] {
         }),
         (contest.entrants.len() > MAX_RATED_PLAYERS && contest.scale != Scale::Common).then(|| {
             format!("No more than {} can be rated together.", count(MAX_RATED_PLAYERS, "player"))
+        }),
+        (!contest.paired && contest.pairings.iter().any(has_one_colour)).then(|| {
+            format!(
+                "Some {game} pairings were played with one choice of colours only, so their Elo \
+                 mixes strength with the first mover's advantage."
+            )
         }),
         (contest.unpaired > 0).then(|| {
             format!(
@@ -107,8 +119,11 @@ fn of_contest(summary: &Summary, contest: &Contest) -> [Option<String>; 7] {
     ]
 }
 
-fn of_study(study: &Study) -> [Option<String>; 3] {
+fn of_study(summary: &Summary, study: &Study) -> [Option<String>; 4] {
     let game = title(study.game);
+    let serial = study.deepest().map(|set_ups| &set_ups[0]).filter(|it| it.is_serial());
+    let timed = serial.filter(|it| it.wall_ms.get() >= Some(SHORTEST_SOUND_MS));
+    let of_a_core = timed.filter_map(|it| Some(it.cpu_percent.get()? * summary.cores()? as f64));
     let parallel = study.deepest().filter(|set_ups| set_ups.iter().any(|it| !it.is_serial()));
     let shortest = parallel.filter_map(|set_ups| set_ups[0].wall_ms.get()).reduce(f64::min);
     let differing: u64 =
@@ -119,6 +134,13 @@ fn of_study(study: &Study) -> [Option<String>; 3] {
                 "{} of {game} returned another value or turn than the serial search, so the times \
                  are not of equal work.",
                 count(differing, "timed search")
+            )
+        }),
+        of_a_core.reduce(f64::min).filter(|&share| share < LEAST_UNDISTURBED).map(|share| {
+            format!(
+                "The serial {game} search ran for only {} of its time, so the machine was probably \
+                 busy with something else. Time it again when it is idle.",
+                percent(share)
             )
         }),
         shortest.filter(|&ms| ms < SHORTEST_SOUND_MS).map(|ms| {

@@ -22,12 +22,19 @@ pub fn strength(summary: &Summary, contest: &Contest) -> Vec<String> {
         let verdict = test_sentence([&names[0], &names[1]], &test.sprt, test.llr());
         let pairs = count(test.path.len() - 1, "distinct pair");
         let rest = match test.verdict() {
-            Verdict::Undecided => format!("It has had {pairs}; raise `iterations` to go on."),
+            Verdict::Undecided => format!("It has had {pairs}; raise iterations to go on."),
             _ => format!(
                 "It stopped after {pairs}. Stopping at a bound tends to exaggerate the Elo."
             ),
         };
-        return vec![format!("{verdict} {rest}")];
+        let [player, opponent] = names;
+        let gist = match test.verdict() {
+            Verdict::H1 if test.sprt.elo0 >= 0.0 => format!("{player} is ahead of {opponent}."),
+            Verdict::H1 => format!("{player} passes the test against {opponent}."),
+            Verdict::H0 => format!("{player} fails the test against {opponent}."),
+            Verdict::Undecided => format!("{player} against {opponent}: too few games to tell."),
+        };
+        return vec![format!("{gist} {verdict} {rest}")];
     }
 
     let entrants = &contest.entrants;
@@ -41,7 +48,7 @@ pub fn strength(summary: &Summary, contest: &Contest) -> Vec<String> {
         lead_sentence([&names[0], &names[1]], &pairing.outcomes)
     };
     if contest.pairings.len() <= MAX_SENTENCES {
-        return nearest_first.map(sentence).collect();
+        return points(summary, contest).into_iter().chain(nearest_first.map(sentence)).collect();
     }
     let is_settled = |it: &&Pairing| matches!(it.outcomes.lead(), Lead::Ahead | Lead::Behind);
     let overview = format!(
@@ -53,6 +60,15 @@ pub fn strength(summary: &Summary, contest: &Contest) -> Vec<String> {
         count(contest.pairings.len(), "pairing"),
     );
     [overview].into_iter().chain(nearest_first.take(MAX_SENTENCES / 2).map(sentence)).collect()
+}
+
+/// The standings in a line. Between two players, their pairing already says it.
+fn points(summary: &Summary, contest: &Contest) -> Option<String> {
+    let item = |it: &Entrant| {
+        format!("{} has {} of {}", summary.roster.shown(it.id), it.points(), whole(it.played()))
+    };
+    let all = list(contest.entrants.iter().map(item));
+    (contest.entrants.len() > 2).then(|| format!("On points, {all}."))
 }
 
 /// The sides, the styles and the cost.
@@ -91,7 +107,7 @@ fn advantage(contest: &Contest) -> Option<String> {
         Some(advantage) if advantage.error().is_some() => {
             let excludes_zero = advantage.low > Some(0.0) || advantage.high < Some(0.0);
             let doubt = if excludes_zero { "" } else { ", which may be luck" };
-            format!("The first mover's advantage is {} Elo{doubt}.", words::elo(&advantage, 0))
+            format!("The first mover's advantage is {} Elo{doubt}.", words::brief_elo(&advantage))
         }
         _ => "These games cannot put the first mover's advantage in Elo.".into(),
     };

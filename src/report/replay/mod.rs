@@ -44,9 +44,9 @@ impl<'a> Replay<'a> {
     fn ending(&self) -> String {
         let game = &self.sample.game;
         let forfeit = match (game.termination, game.reason.as_str()) {
-            (Termination::Normal, "") => String::new(),
-            (termination, "") => format!(" It ended by `{termination}`."),
-            (termination, reason) => format!(" It ended by `{termination}`: {reason}."),
+            (Termination::Normal, _) => String::new(),
+            (termination, "") => format!(" The loser forfeited ({termination})."),
+            (termination, reason) => format!(" The loser forfeited ({termination}): {reason}."),
         };
         let turns = count(self.stages.len() - 1, "turn");
         plain(&format!("{} after {turns}.{forfeit}", result(game)))

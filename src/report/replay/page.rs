@@ -105,6 +105,7 @@ fn viewer() -> Markup {
                 div {
                     div.scroll { table #replay-turns {} }
                     p #replay-note .note {}
+                    p.note { "A dot marks a piece that has just arrived, and a ring one that has left." }
                     p.note.keys { "← and → step, Home and End jump, Esc closes." }
                 }
             }

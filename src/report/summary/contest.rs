@@ -46,6 +46,7 @@ pub type Meetings = BTreeMap<[PlayerId; 2], Meeting>;
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Meeting {
     pub half_points: [u64; 2],
+    pub wins: [u64; 2],
     pub scores: [f64; 2],
     /// The lowest `game_id` among its games.
     pub first_game: Option<u64>,
@@ -131,6 +132,7 @@ impl Meeting {
         self.first_game = Some(self.first_game.map_or(row.game_id, |id| id.min(row.game_id)));
         for (side, score) in [row.first_score, row.second_score].into_iter().enumerate() {
             self.half_points[side] += row.result.half_points()[side] as u64;
+            self.wins[side] += u64::from(row.result.half_points()[side] == 2);
             self.scores[side] += score;
         }
     }

@@ -17,7 +17,7 @@ pub use grades::{Course, Courses, Grades, PHASES};
 pub use roster::{PlayerId, Roster};
 pub use samples::{Sample, Samples};
 pub use scaling::{SetUp, Study};
-pub use sweep::Projection;
+pub use sweep::{Growth, PROJECTED_THREADS, Projection};
 
 use crate::error::Result;
 use crate::games::{Game, GameKind, with_game};

@@ -5,6 +5,9 @@ use super::{SetUp, Study};
 use crate::search::Scheme;
 use crate::stats::geometric_mean;
 
+/// The thread counts that speed-up is projected to.
+pub const PROJECTED_THREADS: [f64; 5] = [4.0, 8.0, 16.0, 32.0, 64.0];
+
 /// How the serial search of one player and algorithm grows with depth.
 pub struct Growth<'a> {
     /// The deepest of its set-ups.
@@ -13,7 +16,7 @@ pub struct Growth<'a> {
     pub nodes: Vec<(f64, f64)>,
 }
 
-/// The most that a scheme's shape of work allows.
+/// The speed-up that a scheme's shape of work allows.
 pub struct Projection<'a> {
     /// The scheme's run on one thread.
     pub set_up: &'a SetUp,

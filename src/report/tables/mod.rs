@@ -2,6 +2,7 @@
 
 mod grades;
 mod scaling;
+mod sweep;
 mod tournament;
 
 use super::papers;
@@ -28,8 +29,10 @@ pub fn for_terminal(summary: &Summary) -> Vec<Table> {
             tables.push(tournament::effort(summary, contest).limit(TERMINAL_ROWS, STANDINGS));
         }
     }
-    let speedups = summary.studies.iter().map(|study| scaling::speedup(summary, study));
-    tables.extend(speedups.map(|table| table.limit(TERMINAL_ROWS, SPEEDUP)));
+    for study in &summary.studies {
+        tables.push(scaling::speedup(summary, study, false).limit(TERMINAL_ROWS, SPEEDUP));
+        tables.extend(sweep::growth(summary, study).map(|it| it.limit(TERMINAL_ROWS, SPEEDUP)));
+    }
     tables
 }
 
@@ -46,8 +49,10 @@ pub fn for_page(summary: &Summary) -> Vec<Table> {
         tables.push(tournament::effort(summary, contest).limit(PAGE_ROWS, STANDINGS));
     }
     for study in &summary.studies {
-        tables.push(scaling::speedup(summary, study).limit(PAGE_ROWS, SPEEDUP));
-        tables.extend(scaling::losses(summary, study).map(|it| it.limit(PAGE_ROWS, SPEEDUP)));
+        tables.push(scaling::speedup(summary, study, true).limit(PAGE_ROWS, SPEEDUP));
+        let others = [scaling::losses, sweep::projection, sweep::growth];
+        let others = others.into_iter().filter_map(|table| table(summary, study));
+        tables.extend(others.map(|table| table.limit(PAGE_ROWS, SPEEDUP)));
     }
     tables.extend(papers::connect6_table(summary));
     tables

@@ -4,7 +4,10 @@ use crate::report::summary::{SetUp, Study, Summary, title};
 use crate::report::table::Table;
 use crate::report::words::{NOTHING, fixed, or_nothing, percent, ratio, signed, time, times};
 
-pub fn speedup(summary: &Summary, study: &Study) -> Table {
+/// Unless `in_full`, a sweep shows only its greatest depth.
+pub fn speedup(summary: &Summary, study: &Study, in_full: bool) -> Table {
+    let shown: Vec<&SetUp> =
+        if in_full { study.set_ups.iter().collect() } else { study.deepest().flatten().collect() };
     let several = study.searchers().count() > 1;
     let row = |set_up: &SetUp| {
         let mut row = labels(summary, study, set_up);
@@ -19,9 +22,11 @@ pub fn speedup(summary: &Summary, study: &Study) -> Table {
         ]);
         row
     };
-    let figures = ["Mean time", "Speed-up", "Efficiency", "Extra nodes", "CPU", "Busy", "vs first"];
+    let figures =
+        ["Mean time", "Speed-up", "Efficiency", "Node overhead", "CPU", "Busy", "vs first"];
     let any = |holds: &dyn Fn(&SetUp) -> bool| study.set_ups.iter().any(holds);
-    table(summary, study, "speed-up", &figures, study.set_ups.iter().map(row))
+    table(summary, study, "speed-up", &figures, shown.into_iter().map(row))
+        .note_if(!in_full && study.is_sweep(), "The report has the lesser depths.")
         .note("Speed-up is over the serial search of the same positions, with its 95% interval.")
         .note_if(several, "\"vs first\" is the speed-up over the first player and search.")
         .note_if(any(&|it| summary.oversubscribes(it.threads)), "* More threads than cores.")
@@ -40,7 +45,7 @@ pub fn losses(summary: &Summary, study: &Study) -> Option<Table> {
     let rows: Vec<_> = study.set_ups.iter().filter_map(row).collect();
     let figures = ["Efficiency", "Extra nodes", "Idle", "Slower nodes"];
     let note = "Shares of all the threads' time, which add up to 100%. Idle time includes spinning. \
-                A negative share is a gain.";
+                A negative share is a gain. Each is averaged over positions as the speed-up is.";
     (!rows.is_empty()).then(|| table(summary, study, "lost speed-up", &figures, rows).note(note))
 }
 

@@ -8,7 +8,7 @@ use crate::report::summary::{
 };
 use crate::report::table::Table;
 use crate::report::words::{self, NOTHING, count, fixed, or_nothing, percent, si, time, whole};
-use crate::stats::Outcomes;
+use crate::stats::{Outcomes, SOUND_OUTCOMES};
 
 const MAX_CROSS_PLAYERS: usize = 40;
 /// With more players than this, the cross table's columns are headed by rank.
@@ -21,7 +21,7 @@ pub fn standings(summary: &Summary, contest: &Contest) -> Table {
         row.extend([
             entrant.points().to_string(),
             percent(entrant.percent()),
-            words::elo(&entrant.rating, 0),
+            words::brief_elo(&entrant.rating),
             or_nothing(entrant.score.get().filter(|_| has_points(contest.game)), |it| fixed(it, 1)),
             or_nothing(entrant.turn_ms.get(), time),
         ]);
@@ -84,8 +84,8 @@ pub fn pairings(summary: &Summary, contest: &Contest, in_full: bool) -> Table {
             or_nothing(pairs, |pairs| whole(pairs.total())),
             or_nothing(pairs.filter(|_| in_full), kinds),
             if contest.duplicate_games() > 0 { whole(pairing.duplicates) } else { NOTHING.into() },
-            words::elo(&outcomes.elo(), 0),
-            words::elo(&outcomes.normalized_elo(), 0),
+            words::brief_elo(&outcomes.elo()),
+            words::brief_elo(&outcomes.normalized_elo()),
             or_nothing(outcomes.superiority(), percent),
             or_nothing(pairing.test.as_ref(), |test| fixed(test.llr(), 2)),
             or_nothing(pairing.test.as_ref(), |test| test.verdict().to_string()),
@@ -98,7 +98,7 @@ pub fn pairings(summary: &Summary, contest: &Contest, in_full: bool) -> Table {
         "W-D-L",
         "Pairs",
         "Pairs by points",
-        "Duplicates",
+        if contest.paired { "Duplicate pairs" } else { "Duplicates" },
         "Elo",
         "nElo",
         "LOS",
@@ -113,6 +113,11 @@ pub fn pairings(summary: &Summary, contest: &Contest, in_full: bool) -> Table {
             "Pairs by points counts the distinct pairs of games in which the player took 0, ½, 1, 1½ \
              and 2 points. nElo is normalised Elo, and LOS the likelihood of superiority.",
         );
+    let is_short = |it: &Pairing| it.outcomes.vary() && it.outcomes.total() < SOUND_OUTCOMES;
+    let table = table.note_if(
+        contest.pairings.iter().any(is_short),
+        "With so few games these intervals are too narrow and LOS too sure; go by the findings.",
+    );
     let reasons: BTreeSet<_> =
         contest.pairings.iter().filter_map(|it| gaps(&it.outcomes)).collect();
     reasons.into_iter().fold(table, Table::note)

@@ -2,6 +2,7 @@
 
 mod made;
 mod names;
+mod replay;
 mod scaling;
 mod stats;
 mod tournaments;

@@ -66,12 +66,16 @@ fn a_sweep_compares_searches_with_the_first_listed_and_finds_their_growth() {
             made.timed(&set_up, "AA", (nodes, 100), &[nodes.into()]);
         }
     }
-    made.report();
+    let text = made.report();
     let rows = made.rows("speedup.csv");
     assert_figures(&rows[0], &[("search", "pvs"), ("versus_first", "1")]);
     assert_figures(&rows[4], &[("search", "minimax"), ("depth", "2"), ("versus_first", "0.0625")]);
     assert_says(&made.read("report.html"), "is 10.0 for pvs and 40.0 for minimax");
     assert_says(&made.read("charts/connect6-nodes-by-depth.svg"), "minimax (b = 40.0)");
+    assert_says(
+        &text,
+        "Branching Depth 1 Depth 2 Depth 3 pvs 10.0 30 300 3k minimax 40.0 120 4.8k",
+    );
 }
 
 #[test]
@@ -83,4 +87,27 @@ fn a_differing_answer_is_a_warning_unless_the_scheme_may_differ() {
     assert_says(&made.read("report.html"), "differed from the serial one in 1 of 1 search");
     made.scaling = made.scaling.replace("lazy", "ybw");
     assert_says(&made.report(), "1 timed search of Connect6 returned another value");
+}
+
+#[test]
+fn a_projection_shares_out_all_but_the_critical_path() {
+    let mut made = experiment("parallel = \"ybw\"\nthreads = [1]\ndepth = 3");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0]);
+    made.scaling += "connect6,Ann,pvs,3,ybw,1,AA,1,AABB,7,1060,100,,,,100\n";
+    made.report();
+    // 1000 / (100 + 960 / threads)
+    let row = ["2.94", "4.55", "6.25", "7.69", "8.70", "10.0"].map(|it| format!("<td>{it}×</td>"));
+    assert_says(&made.read("report.html"), &row.concat());
+    let chart = made.read("charts/connect6-projection.svg");
+    assert_says(&chart, "ybw, projected: 8.70× on 64");
+    assert_says(&chart, "3.53× on 4 cores");
+}
+
+#[test]
+fn a_serial_search_that_was_kept_waiting_is_a_warning() {
+    let mut made = experiment("threads = [1]\ndepth = 3");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0]);
+    assert!(!made.report().contains("busy"));
+    made.scaling = made.scaling.replace(",100,50,100,", ",60,30,100,");
+    assert_says(&made.report(), "ran for only 60.0% of its time");
 }

@@ -77,7 +77,7 @@ fn a_gauntlet_is_rated_through_its_first_player() {
 #[test]
 fn the_sequential_test_has_its_verdict_and_its_path() {
     let mut made = Made::of_pairs([1, 2, 3, 4, 5], "sprt = { elo0 = 0, elo1 = 20 }");
-    assert_says(&made.report(), "The sequential test is undecided");
+    assert_says(&made.report(), "too few games to tell. The sequential test is undecided");
     let llr = &figures("--pairs 1,2,3,4,5 --sprt 0,20")["llr"];
     assert_figures(&made.rows("pairings.csv")[0], &[("llr", llr), ("verdict", "undecided")]);
     assert_says(&made.read("charts/connect6-llr.svg"), "Accept H1 at 2.94");
@@ -181,4 +181,14 @@ fn redrawing_removes_its_own_stale_charts_and_no_other_file() {
     made.sandbox.write("out/charts/mine.png", "the user's");
     made.report();
     assert!(!made.has("charts/connect6-llr.png") && made.has("charts/mine.png"));
+}
+
+#[test]
+fn a_match_with_fixed_colours_says_that_its_elo_is_mixed() {
+    let keys = "iterations = 2\nswap_colours = false";
+    let mut made = Made::new("connect6", &["Ann", "Bob"], "tournament", keys);
+    (1..=2).for_each(|iteration| made.game(iteration, ["Ann", "Bob"], 2));
+    assert_says(&made.report(), "one choice of colours only");
+    made.game(3, ["Bob", "Ann"], 2);
+    assert!(!made.report().contains("choice of colours"));
 }

@@ -23,7 +23,7 @@ fn regrets_explain_every_margin_and_the_report_sums_them() {
     let openings = turns.iter().filter(|turn| turn["number"] == "1").zip(&games);
     for (turn, game) in openings {
         let known = ENDGAMES.iter().find(|known| known.0 == game["opening"]).unwrap();
-        assert_eq!(number(turn, "exact_value"), known.2.into());
+        assert_eq!(number(turn, "exact_value"), f64::from(known.2));
     }
 
     for standing in sandbox.rows("out/standings.csv") {
