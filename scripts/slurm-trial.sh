@@ -19,6 +19,8 @@ state=$(mktemp -d)
 chmod 755 "$state"
 daemons=()
 stop() {
+    # Jobs would outlive the daemons.
+    if ((${#daemons[@]} == 3)); then timeout 5 scancel --partition trial 2>/dev/null || true; fi
     kill "${daemons[@]}" 2>/dev/null || true
     wait
     rm -rf "$state"

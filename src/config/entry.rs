@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use toml::de::{DeTable, DeValue};
 
+use super::hints;
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::named::{Named, unknown};
@@ -69,7 +70,9 @@ impl Entry {
             let origin = document.origin(cause.span().unwrap_or_default());
             let line = text.lines().nth(origin.line.unwrap_or(1) - 1).unwrap_or_default();
             let shown: String = line.trim().chars().take(80).collect();
-            origin.error(format!("invalid TOML in `{shown}`: {}", cause.message()))
+            let hint =
+                hints::for_invalid(line).map(|hint| format!(" ({hint})")).unwrap_or_default();
+            origin.error(format!("invalid TOML in `{shown}`: {}{hint}", cause.message()))
         })?;
         Ok(document.entry("config", 0..0, &DeValue::Table(table.into_inner())))
     }
@@ -172,7 +175,7 @@ impl Entry {
         let mut table = BTreeMap::new();
         for entry in entries {
             let key = valid.iter().find(|key| key.eq_ignore_ascii_case(&entry.key));
-            let key = key.ok_or_else(|| entry.error(unknown("key", &entry.key, valid)))?;
+            let key = key.ok_or_else(|| entry.unknown_key(valid))?;
             if table.insert(*key, entry).is_some() {
                 return Err(entry.error(format!("`{key}` is set twice")));
             }
@@ -187,6 +190,17 @@ impl Entry {
         }
         let entry = self.table(&game_names())?.get(game.name());
         Ok(entry.map(|entry| entry.with_key(&format!("{}.{game}", self.key))))
+    }
+
+    fn unknown_key(&self, valid: &[&str]) -> Error {
+        let key = &self.key;
+        // `players` for `player` is a slip of the pen, and not a key in the wrong table.
+        let is_near = |word: &&str| strsim::levenshtein(&key.to_lowercase(), word) <= 1;
+        let is_in_file = self.origin.line.is_some();
+        match hints::home_of(key).filter(|_| is_in_file && !valid.iter().any(is_near)) {
+            Some(home) => self.error(format!("unknown key `{key}` here; it belongs {home}")),
+            None => self.error(unknown("key", key, valid)),
+        }
     }
 
     fn with_key(&self, key: &str) -> Self {

@@ -4,6 +4,7 @@ mod check;
 mod engine_keys;
 mod entry;
 mod filled;
+mod hints;
 mod plan;
 mod player_keys;
 mod players;

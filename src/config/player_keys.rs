@@ -198,6 +198,7 @@ impl Layers<'_> {
         if role.style == Style::Perfect && !self.game.is_solved() {
             let cause = format!("the `perfect` style needs a solution, and {} has none", self.game);
             let entry = self.keys.iter().find_map(|keys| keys.table.get("style"));
+            let entry = entry.or(self.keys[1].table.get("name"));
             return Err(entry.map_or(Error::Input(cause.clone()), |entry| entry.error(cause)));
         }
         if !role.style.searches() {

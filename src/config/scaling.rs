@@ -14,11 +14,11 @@ use crate::named::Named;
 use crate::player::{MAX_THREADS, Protocol, Settings};
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
 
-const MAX_SEEDED_POSITIONS: usize = 100_000;
+const MAX_SEEDED_POSITIONS: usize = 10_000;
 const MAX_REPEATS: u32 = 10_000;
 const DEFAULT_POSITIONS: usize = 8;
 const DEFAULT_REPEATS: u32 = 5;
-const KEYS: [&str; 8] =
+pub const KEYS: [&str; 8] =
     ["games", "player", "search", "threads", "parallel", "depth", "positions", "repeats"];
 
 /// Checks the table.

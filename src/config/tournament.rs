@@ -16,7 +16,7 @@ const MAX_GAMES: u64 = 100_000_000;
 const MAX_RECORD_TURNS: u32 = 181;
 const DEFAULT_ITERATIONS: u64 = 3;
 const DEFAULT_OPENING_TURNS: u32 = 4;
-const KEYS: [&str; 12] = [
+pub const KEYS: [&str; 12] = [
     "games",
     "players",
     "iterations",
