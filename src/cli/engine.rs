@@ -30,6 +30,10 @@ pub fn run(args: &Args) -> Result<()> {
     if settings.engine.is_some() {
         return Err(Error::Input("only a built-in player can be served, not a `command`".into()));
     }
+    if settings.learning.is_some() {
+        let cause = "a player with a `difficulty` cannot be served: it is never told its opponent";
+        return Err(Error::Input(cause.into()));
+    }
     let mut player = Served::new(format!("plybench-{name}"), settings, args.seed);
     player.sets_limit =
         spec_sets(args.game, &args.player, &["depth", "nodes", "movetime", "clock"])?;

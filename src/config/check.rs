@@ -6,7 +6,7 @@ use std::path::Path;
 use super::entry::{Entry, Table, Value};
 use super::plan::{MAX_SEED, Plan, Player};
 use super::players::Roster;
-use super::{engine_keys, scaling, tournament};
+use super::{engine_keys, learning_keys, scaling, tournament};
 use crate::error::{Error, Result};
 use crate::records::read_text_up_to;
 
@@ -69,6 +69,7 @@ impl Plan {
         let seed = seed.unwrap_or(DEFAULT_SEED);
         let plan = Self { seed, players, tournament, scaling, base: base.into() };
         engine_keys::check_openings(&plan)
+            .and_then(|()| learning_keys::check(&plan))
             .map_err(|cause| table.get("tournament").unwrap_or(config).error(cause))?;
         Ok(plan)
     }

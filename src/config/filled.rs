@@ -26,7 +26,7 @@ impl Plan {
 
     /// The keys of one player in one game that apply to it, as they are written in a config.
     pub fn player_keys(&self, name: &str, game: GameKind, settings: &Settings) -> Table {
-        let Settings { style, method, budget, time_margin, width, threats, book, engine } =
+        let Settings { style, method, budget, time_margin, width, threats, book, engine, learning } =
             settings;
         if !style.searches() {
             return table([("style", Some(word(style)))]);
@@ -39,6 +39,7 @@ impl Plan {
             Book::File(path) => self.name_of(path).into(),
             switch => Value::from(*switch == Book::BuiltIn),
         };
+        let memory = learning.as_ref().and_then(|it| it.memory.as_ref());
         let keys = table([
             ("style", Some(word(style))),
             ("search", Some(word(method.algorithm))),
@@ -54,6 +55,8 @@ impl Plan {
             ("width", candidates.then(|| integer(*width))),
             ("threats", candidates.then_some((*threats).into())),
             ("book", candidates.then_some(book)),
+            ("difficulty", learning.as_ref().map(|it| word(it.difficulty))),
+            ("memory", memory.map(|path| self.name_of(path).into())),
         ]);
         match engine {
             Some(engine) => engine_keys::filled(engine, keys),
@@ -106,9 +109,11 @@ impl Plan {
             swap_colours,
             jobs,
             format,
+            challengers,
             openings,
             fair_openings,
             grade,
+            relearn_every,
             sprt,
         } = tournament;
         let turns = by_game(openings, |openings| match openings {
@@ -127,10 +132,12 @@ impl Plan {
             ("swap_colours", Some((*swap_colours).into())),
             ("jobs", jobs.map(integer)),
             ("format", Some(word(format))),
+            ("challengers", (*challengers > 1).then(|| integer(*challengers))),
             ("opening_turns", turns),
             ("openings", files),
             ("fair_openings", Some((*fair_openings).into())),
             ("grade", Some((*grade).into())),
+            ("relearn_every", relearn_every.map(integer)),
             ("sprt", sprt.and_then(|sprt| Value::try_from(sprt).ok())),
         ])
     }

@@ -5,6 +5,7 @@ mod engine_keys;
 mod entry;
 mod filled;
 mod hints;
+mod learning_keys;
 mod plan;
 mod player_keys;
 mod players;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::named::named_enum;
-use crate::player::{Book, Settings};
+use crate::player::{Book, Learning, Settings};
 use crate::search::{Algorithm, Scheme};
 use crate::stats::Sprt;
 
@@ -67,12 +67,16 @@ pub struct Tournament {
     pub jobs: Option<usize>,
     /// Who plays whom.
     pub format: Format,
+    /// In a gauntlet, how many of the first players meet all the rest, and not each other.
+    pub challengers: usize,
     /// Where each game's openings come from.
     pub openings: BTreeMap<GameKind, Openings>,
     /// Whether Linja's openings are only those that best play brings within a point of a draw.
     pub fair_openings: bool,
     /// Whether every Linja turn is compared with perfect play.
     pub grade: bool,
+    /// The iterations after which learners forget what they have learnt.
+    pub relearn_every: Option<u64>,
     /// The test of the first player against the second that ends the run once it is decided.
     pub sprt: Option<Sprt>,
 }
@@ -133,7 +137,21 @@ impl Plan {
             .ok_or_else(|| Error::Input(format!("`{name}` takes no part in {game} in this run")))
     }
 
-    /// Every file that the config names.
+    /// How the player called `name` learns in `game`, if it does.
+    pub fn learning(&self, name: &str, game: GameKind) -> Option<&Learning> {
+        self.settings(name, game)?.learning.as_ref()
+    }
+
+    /// The name and keys of every learner in each game of the tournament.
+    pub fn learners(&self) -> impl Iterator<Item = (&str, &Learning)> {
+        let entries = self.tournament.iter().flat_map(|tournament| {
+            let in_games = |name| tournament.games.iter().map(move |&game| (name, game));
+            tournament.players.iter().map(String::as_str).flat_map(in_games)
+        });
+        entries.filter_map(|(name, game)| Some((name, self.learning(name, game)?)))
+    }
+
+    /// Every file that the config names, but for memories, which a run changes.
     pub fn files(&self) -> Vec<&PathBuf> {
         let settings = self.players.iter().flat_map(|player| player.settings.values());
         let books = settings.filter_map(|settings| match &settings.book {
@@ -163,8 +181,13 @@ impl Tournament {
             .flat_map(|first| (0..count).map(move |second| [first, second]))
             .filter(|[first, second]| first != second || self.self_play)
             .filter(|[first, second]| first <= second || self.swap_colours)
-            .filter(|pairing| self.format == Format::RoundRobin || pairing.contains(&0))
+            .filter(|&pairing| self.format == Format::RoundRobin || self.is_challenge(pairing))
             .collect()
+    }
+
+    fn is_challenge(&self, [first, second]: [usize; 2]) -> bool {
+        first.min(second) < self.challengers
+            && (first == second || first.max(second) >= self.challengers)
     }
 
     /// The number of games in one iteration.

@@ -1,6 +1,6 @@
 //! A player's keys: their values, when they apply, and how inherited ones combine.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::engine_keys::{self, EngineKeys};
@@ -9,12 +9,13 @@ use crate::error::{Error, Result};
 use crate::games::{GameKind, Style};
 use crate::named::Named;
 use crate::player::{
-    Book, Budget, Clock, Engine, MAX_HASH_MB, MAX_THREADS, Protocol, Settings, WIDTHS,
+    Book, Budget, Clock, Difficulty, Engine, Learning, MAX_HASH_MB, MAX_THREADS, Protocol,
+    Settings, WIDTHS,
 };
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
 
 /// Every player key. A new one also needs a field in [`Keys`] and a line in `filled.rs`.
-pub const PLAYER_KEYS: [&str; 19] = [
+pub const PLAYER_KEYS: [&str; 21] = [
     "style",
     "search",
     "threads",
@@ -29,6 +30,8 @@ pub const PLAYER_KEYS: [&str; 19] = [
     "width",
     "threats",
     "book",
+    "difficulty",
+    "memory",
     "command",
     "protocol",
     "dir",
@@ -51,6 +54,8 @@ pub struct Keys<'a> {
     width: Option<usize>,
     threats: Option<bool>,
     book: Option<Book>,
+    difficulty: Option<Difficulty>,
+    memory: Option<PathBuf>,
     engine: EngineKeys,
 }
 
@@ -74,6 +79,8 @@ impl<'a> Keys<'a> {
             width: table.read("width", |entry| entry.integer(WIDTHS))?,
             threats: table.read("threats", Entry::boolean)?,
             book: table.read("book", |entry| book(entry, base))?,
+            difficulty: table.read("difficulty", Entry::named)?,
+            memory: table.read("memory", |entry| entry.path(base))?,
             engine: EngineKeys::read(&table, base)?,
             table,
         })
@@ -125,6 +132,7 @@ struct Role {
     style: Style,
     search: Algorithm,
     timed_with_table: bool,
+    has_difficulty: bool,
     /// What it speaks, if it is an outside engine.
     protocol: Option<Protocol>,
 }
@@ -135,6 +143,7 @@ impl Role {
         style: Style::Neutral,
         search: Algorithm::Pvs,
         timed_with_table: false,
+        has_difficulty: true,
         protocol: None,
     };
 
@@ -153,7 +162,8 @@ impl Role {
             _ if !self.style.searches() => {
                 Some(format!("the `{}` style, which does not search", self.style))
             }
-            "depth" if self.search == Algorithm::Uct => Some(search()),
+            "depth" | "difficulty" | "memory" if self.search == Algorithm::Uct => Some(search()),
+            "memory" if !self.has_difficulty => Some("a player with no `difficulty`".into()),
             "hash_mb" if self.timed_with_table => None,
             "hash_mb" | "selective" if !self.search.uses_table() => Some(search()),
             _ => None,
@@ -219,6 +229,10 @@ impl Layers<'_> {
         settings.width = self.value("width", |keys| keys.width).unwrap_or(settings.width);
         settings.threats = self.value("threats", |keys| keys.threats).unwrap_or(settings.threats);
         settings.book = self.value("book", |keys| keys.book.clone()).unwrap_or(settings.book);
+        settings.learning = self.value("difficulty", |keys| keys.difficulty).map(|difficulty| {
+            let memory = self.value("memory", |keys| keys.memory.clone());
+            Learning { difficulty, memory, game: self.game }
+        });
         Ok(settings)
     }
 
@@ -254,6 +268,7 @@ impl Layers<'_> {
             style: style.or(Style::from_name(self.name).ok()).unwrap_or(Style::Neutral),
             search: search.unwrap_or(Settings::defaults(self.game).method.algorithm),
             timed_with_table: self.timed_with_table,
+            has_difficulty: self.keys.iter().any(|keys| keys.difficulty.is_some()),
             protocol: self.engine().map(|engine| engine.protocol),
         }
     }

@@ -11,7 +11,7 @@ use crate::named::{Named, unknown};
 use crate::player::Settings;
 
 /// The most players in a config.
-const MAX_PLAYERS: usize = 1000;
+pub const MAX_PLAYERS: usize = 1000;
 /// The most characters in a name.
 const MAX_NAME_LENGTH: usize = 200;
 /// Who plays when the config names nobody.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::entry::{Entry, Table, Value};
 use super::plan::{Format, MAX_JOBS, Openings, Tournament};
-use super::players::Roster;
+use super::players::{MAX_PLAYERS, Roster};
 use crate::error::Result;
 use crate::games::{Game, GameKind, with_game};
 use crate::records::holds_records;
@@ -16,7 +16,7 @@ const MAX_GAMES: u64 = 100_000_000;
 const MAX_RECORD_TURNS: u32 = 181;
 const DEFAULT_ITERATIONS: u64 = 3;
 const DEFAULT_OPENING_TURNS: u32 = 4;
-pub const KEYS: [&str; 12] = [
+pub const KEYS: [&str; 14] = [
     "games",
     "players",
     "iterations",
@@ -24,10 +24,12 @@ pub const KEYS: [&str; 12] = [
     "swap_colours",
     "jobs",
     "format",
+    "challengers",
     "opening_turns",
     "openings",
     "fair_openings",
     "grade",
+    "relearn_every",
     "sprt",
 ];
 
@@ -45,13 +47,22 @@ pub fn read(entry: &Entry, roster: &mut Roster<'_>, base: &Path) -> Result<Tourn
         swap_colours: table.read("swap_colours", Entry::boolean)?.unwrap_or(true),
         jobs: table.read("jobs", |entry| entry.integer(1..=MAX_JOBS))?,
         format: table.read("format", Entry::named)?.unwrap_or(Format::RoundRobin),
+        challengers: table.read("challengers", |it| it.integer(1..=MAX_PLAYERS))?.unwrap_or(1),
         openings: openings.collect::<Result<_>>()?,
         fair_openings: solution_switch(&table, "fair_openings", &games)?,
         grade: solution_switch(&table, "grade", &games)?,
+        relearn_every: table.read("relearn_every", |entry| entry.integer(1..=MAX_GAMES))?,
         sprt: table.read("sprt", sprt)?,
         games,
     };
 
+    if let Some(challengers) = table.get("challengers") {
+        if tournament.format != Format::Gauntlet {
+            return Err(challengers.error("`challengers` applies only to `format = \"gauntlet\"`"));
+        } else if tournament.challengers >= tournament.players.len() {
+            return Err(challengers.must_be("fewer than the players"));
+        }
+    }
     let total = tournament.games_per_iteration() * tournament.iterations;
     if total == 0 {
         return Err(entry.error("a tournament needs two players, or `self_play = true`"));

@@ -3,6 +3,7 @@
 mod engines;
 mod grading;
 mod jobs;
+mod learning;
 mod merge;
 mod openings;
 mod progress;

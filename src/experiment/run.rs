@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::learning::Beginnings;
 use super::openings::Supply;
 use super::progress::Console;
 use super::scaling::Searches;
@@ -23,6 +24,7 @@ pub struct Run<'a> {
     supplies: BTreeMap<GameKind, Supply>,
     /// The positions from which the tournament needs Linja's solution.
     to_solve: Vec<Linja>,
+    beginnings: Beginnings<'a>,
     searches: Option<Searches<'a>>,
     /// What the user should know before it starts.
     pub warnings: Vec<String>,
@@ -82,6 +84,7 @@ impl<'a> Run<'a> {
             schedule: plan.tournament.as_ref().map(|tournament| Schedule::new(tournament, shard)),
             supplies,
             to_solve,
+            beginnings: Beginnings::read(plan, shard)?,
             searches,
             warnings,
         })
@@ -164,8 +167,17 @@ impl<'a> Run<'a> {
 
         if let Some(schedule) = &self.schedule {
             let standing = earlier.standing.unwrap_or_else(|| Standing::start(schedule));
-            Games { plan: self.plan, schedule, supplies: self.supplies, standing, jobs }
-                .play(claim, console, stop)?;
+            self.beginnings.settle(claim, standing.played() > 0)?;
+            let beginnings = &self.beginnings;
+            Games {
+                plan: self.plan,
+                schedule,
+                supplies: self.supplies,
+                standing,
+                beginnings,
+                jobs,
+            }
+            .play(claim, console, stop)?;
         }
         if let Some(searches) = &self.searches {
             searches.time(&earlier.timed, claim, console, stop)?;

@@ -47,6 +47,7 @@ pub fn set_ups<'a>(plan: &Plan, scaling: &'a Scaling, game: GameKind) -> Result<
                         budget: Budget { depth, nodes, ..Budget::default() },
                         threats: false,
                         book: Book::Off,
+                        learning: None,
                         ..own.clone()
                     };
                     set_ups.push(SetUp { game, player, settings });

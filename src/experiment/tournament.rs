@@ -8,6 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::grading;
+use super::learning::{Beginnings, Leg, Relay};
 use super::openings::{Purpose, Supply};
 use super::progress::Console;
 use super::referee::Referee;
@@ -38,6 +39,8 @@ pub struct Games<'a> {
     pub supplies: BTreeMap<GameKind, Supply>,
     /// The games already played.
     pub standing: Standing,
+    /// What the learners knew before the first game.
+    pub beginnings: &'a Beginnings<'a>,
     /// How many to play at once.
     pub jobs: usize,
 }
@@ -45,8 +48,9 @@ pub struct Games<'a> {
 impl Games<'_> {
     /// Plays the remaining games, and leaves all rows in schedule order.
     pub fn play(self, claim: &Claim, console: Console, stop: &Stop) -> Result<()> {
-        let Self { plan, schedule, supplies, mut standing, jobs } = self;
+        let Self { plan, schedule, supplies, mut standing, beginnings, jobs } = self;
         let (played, is_final) = (standing.played(), standing.is_final(schedule));
+        let relay = Relay::new(beginnings, claim, |game_id| standing.has(game_id))?;
         let (turns, games) = (Journal::open(claim)?, Journal::open(claim)?);
         let test = standing.test.take();
         let remaining = schedule.fixtures().filter(|it| !is_final && !standing.has(it.game_id));
@@ -55,6 +59,7 @@ impl Games<'_> {
             folder: claim.path(),
             cores: cores(),
             queue: Mutex::new(Box::new(with_openings(remaining, supplies))),
+            relay: Mutex::new(relay),
             ledger: Mutex::new(Ledger { turns, games, played, test, failure: None }),
             halt: Stop::default(),
         };
@@ -76,7 +81,13 @@ impl Games<'_> {
         progress.finish(last_game.unwrap_or(ledger.played));
         ledger.turns.close()?;
         ledger.games.close()?;
-        sort_games(claim, last_game.unwrap_or(u64::MAX))
+        sort_games(claim, last_game.unwrap_or(u64::MAX))?;
+        match last_game {
+            // Games after the test's verdict were given up or dropped, and must teach nothing.
+            Some(_) => Relay::new(beginnings, claim, |_| true)?,
+            None => hall.relay.into_inner().unwrap_or_else(PoisonError::into_inner),
+        }
+        .finish(stop)
     }
 }
 
@@ -102,6 +113,7 @@ struct Hall<'a> {
     folder: &'a Path,
     cores: usize,
     queue: Mutex<Box<dyn Iterator<Item = (Fixture<'a>, String)> + Send + 'a>>,
+    relay: Mutex<Relay<'a>>,
     ledger: Mutex<Ledger>,
     /// Ends the games under way: on a failure, on Ctrl-C, or once the test is decided.
     halt: Stop,
@@ -152,10 +164,19 @@ impl Hall<'_> {
     fn work(&self) -> Result<()> {
         let mut seats = [(); 2].map(|()| Seat::new(self.halt.clone()));
         loop {
-            let Some((fixture, opening)) = lock(&self.queue).next() else { return Ok(()) };
-            let (game, turns) = self.play(fixture, &opening, &mut seats)?;
+            let mut queue = lock(&self.queue);
+            let Some((fixture, opening)) = queue.next() else { return Ok(()) };
+            let mut leg = lock(&self.relay).enter(fixture);
+            drop(queue);
+            if let Some(leg) = &mut leg
+                && !leg.wait(&self.halt)?
+            {
+                return Ok(());
+            }
+            let (game, turns) = self.play(fixture, &opening, &mut seats, leg.as_mut())?;
             log_engine_errors(self.folder, &game, seats.each_mut().map(Seat::take_error_output));
             self.commit(game, &turns)?;
+            leg.into_iter().for_each(Leg::hand_on);
         }
     }
 
@@ -164,6 +185,7 @@ impl Hall<'_> {
         fixture: Fixture<'_>,
         opening: &str,
         seats: &mut [Seat; 2],
+        leg: Option<&mut Leg<'_>>,
     ) -> Result<(GameRow, Vec<TurnRow>)> {
         let [first, second] = fixture.players.map(|name| self.plan.player_in(name, fixture.game));
         let settings = [first?, second?];
@@ -172,8 +194,14 @@ impl Hall<'_> {
                 let parts = [self.plan.seed, Purpose::Game as u64, fixture.game_id, side as u64];
                 seat.begin::<G>(settings[side], combine(&parts))?;
             }
+            if let Some(leg) = &leg {
+                leg.brief(fixture.players, seats);
+            }
             let (game, mut turns) = Referee::<G>::new(fixture, opening, settings, self.cores)?
                 .play(|side, request| seats[side.index()].choose(request))?;
+            if let Some(leg) = leg {
+                leg.study::<G>(&game, seats.each_mut().map(Seat::learner))?;
+            }
             if fixture.game.is_solved() && self.plan.tournament.iter().any(|it| it.grade) {
                 grading::grade::<G>(opening, &mut turns, &self.halt)?;
             }

@@ -3,6 +3,7 @@
 mod analysis;
 mod built_in;
 mod grade;
+mod learning;
 mod outside;
 mod perfect;
 mod proof;
@@ -14,6 +15,7 @@ mod timing;
 
 pub use analysis::{Analysis, Analyst};
 pub use grade::Grade;
+pub use learning::{Difficulty, Learner, Learning, Memory, Profile};
 pub use outside::{Engine, Finding, MAX_CLOUDICT_DEPTH, Protocol, check_start, examine};
 pub use perfect::exact_branches;
 pub use proof::Proof;

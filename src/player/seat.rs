@@ -1,6 +1,7 @@
 //! A place at the board, which one player after another takes.
 
 use super::built_in::BuiltIn;
+use super::learning::Learner;
 use super::outside::Outside;
 use super::reply::{Reply, Request};
 use super::settings::Settings;
@@ -13,17 +14,19 @@ use crate::search::Stop;
 pub struct Seat {
     stop: Stop,
     built_in: Option<BuiltIn>,
+    learner: Option<Learner>,
     outside: Outside,
 }
 
 impl Seat {
     /// An empty seat. Once `stop` is requested, its player's answer is [`Error::Interrupted`].
     pub fn new(stop: Stop) -> Self {
-        Self { outside: Outside::new(stop.clone()), stop, built_in: None }
+        Self { outside: Outside::new(stop.clone()), stop, built_in: None, learner: None }
     }
 
     /// Seats a player for a new game, with an empty table and a generator seeded from `seed`.
     pub fn begin<G: Playable>(&mut self, settings: &Settings, seed: u64) -> Result<()> {
+        self.learner = Learner::of(settings, &self.stop)?;
         if let Some(engine) = &settings.engine {
             return self.outside.begin(engine, settings);
         }
@@ -33,6 +36,11 @@ impl Seat {
             None => self.built_in = Some(BuiltIn::new(settings, seed, self.stop.clone())?),
         }
         Ok(())
+    }
+
+    /// The seated player's learning, if it learns. It begins each game knowing nothing.
+    pub fn learner(&mut self) -> Option<&mut Learner> {
+        self.learner.as_mut()
     }
 
     /// The end of what a seated outside engine has written to its error output since the last call.
@@ -53,7 +61,10 @@ impl Seat {
             request.clocks[side],
             request.increments[side],
         );
-        let choice = player.choose(request.position, limits)?;
+        let choice = match &mut self.learner {
+            Some(learner) => learner.choose(player, request, limits)?,
+            None => player.choose(request.position, limits)?,
+        };
         // A search that was cut short is not the player's real choice.
         if self.stop.is_requested() { Err(Error::Interrupted) } else { Ok(Reply::Turn(choice)) }
     }

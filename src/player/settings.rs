@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::learning::Learning;
 use super::outside::Engine;
 use crate::games::{GameKind, Style, TreeKeys};
 use crate::search::{Algorithm, Method, Scheme};
@@ -66,6 +67,8 @@ pub struct Settings {
     pub book: Book,
     /// The outside engine that plays. Only the limits, `threads` and `threats` then apply.
     pub engine: Option<Engine>,
+    /// How it learns what its opponents do, if it does.
+    pub learning: Option<Learning>,
 }
 
 impl Settings {
@@ -93,6 +96,7 @@ impl Settings {
             threats: extras,
             book: if extras { Book::BuiltIn } else { Book::Off },
             engine: None,
+            learning: None,
         }
     }
 }

@@ -11,9 +11,11 @@ use super::engine_log::ENGINE_LOG;
 use super::manifest::Manifest;
 use super::rows::{GameRow, Row, ScalingRow, TurnRow};
 use crate::error::{Error, Result};
+use crate::games::GameKind;
 
 /// A file and not the folder itself, because NFS locks only what is open for writing.
 const LOCK_FILE: &str = ".lock";
+const MEMORY_COPY: &str = "memory-at-start-";
 
 /// A results folder that no other process may write to while this value lives.
 #[derive(Debug)]
@@ -64,6 +66,11 @@ impl Claim {
         remove((self.report_files)(&self.path))
     }
 
+    /// Where the run keeps the memory that its `player`-th player, from 1, began `game` with.
+    pub fn memory_copy(&self, player: usize, game: GameKind) -> PathBuf {
+        self.path.join(format!("{MEMORY_COPY}{player}-{game}.toml"))
+    }
+
     /// Writes `run.toml`.
     pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
         let mut file = Replacement::of(&self.path.join(Manifest::FILE))?;
@@ -87,7 +94,10 @@ impl Claim {
     fn files(&self) -> Vec<PathBuf> {
         let rows = [GameRow::FILE, TurnRow::FILE, ScalingRow::FILE, ENGINE_LOG]
             .map(|it| self.path.join(it));
-        [(self.report_files)(&self.path), rows.into()].concat()
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let copies = entries.filter(|it| it.file_name().to_string_lossy().starts_with(MEMORY_COPY));
+        let copies = copies.map(|entry| entry.path()).collect();
+        [(self.report_files)(&self.path), rows.into(), copies].concat()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which charts a folder gets, and their files.
 
 mod grades;
+mod learning;
 mod names;
 mod players;
 mod scaling;
@@ -24,10 +25,11 @@ const MAX_ROWS: usize = 40;
 /// A chart's name, and what draws it if there are data for it.
 type Kind<T> = (&'static str, fn(&Names, &T) -> Option<Figure>);
 
-const OF_CONTESTS: [Kind<Contest>; 13] = [
+const OF_CONTESTS: [Kind<Contest>; 14] = [
     ("scores", scores::matrices),
     ("standings", players::standings),
     ("ratings", players::ratings),
+    ("learning", learning::curves),
     ("llr", trends::llr),
     ("length-and-time", players::length_and_time),
     ("nodes", players::nodes),

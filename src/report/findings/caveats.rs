@@ -13,6 +13,7 @@ const LEAST_UNDISTURBED: f64 = 85.0;
 pub fn all(summary: &Summary) -> Vec<String> {
     let mut caveats: Vec<String> =
         extent(summary).into_iter().chain(timing(summary)).flatten().collect();
+    caveats.extend(learning(summary));
     for contest in &summary.contests {
         caveats.extend(of_contest(summary, contest).into_iter().flatten());
     }
@@ -40,6 +41,16 @@ fn extent(summary: &Summary) -> [Option<String>; 2] {
     let part = (shard != Shard::WHOLE)
         .then(|| format!("This is shard {shard} only. The merge command joins it to the others."));
     [completeness, part]
+}
+
+/// Whether games depend on each other.
+fn learning(summary: &Summary) -> Option<String> {
+    summary.manifest.plan.learners().next().map(|_| {
+        "A learner's games are not independent: each depends on its earlier ones against that \
+         opponent, and its strength changes as it goes. Elo, intervals and tests assume \
+         independent games at a steady strength, so for learners they are only a guide."
+            .into()
+    })
 }
 
 /// Whether the times can be trusted.

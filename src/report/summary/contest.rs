@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Courses, Entrant, PlayerId, Samples};
+use super::{Courses, Entrant, PlayerId, Samples, Scorebook};
 use crate::games::GameKind;
 use crate::player::Termination;
 use crate::results::GameRow;
@@ -37,6 +37,8 @@ pub struct Contest {
     pub turns: [u64; 2],
     pub courses: Courses,
     pub samples: Samples,
+    /// Kept only if the tournament has learners.
+    pub scorebook: Scorebook,
 }
 
 /// What happened for each first and second player.

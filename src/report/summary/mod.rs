@@ -3,6 +3,7 @@
 mod contest;
 mod entrant;
 mod grades;
+mod learning;
 mod roster;
 mod samples;
 mod scaling;
@@ -14,6 +15,7 @@ use std::path::Path;
 pub use contest::{Contest, Meeting, Meetings, Pairing};
 pub use entrant::{Entrant, STYLE_GAMES};
 pub use grades::{Course, Courses, Grades, PHASES};
+pub use learning::{Curve, Encounter, Learners, Scorebook};
 pub use roster::{PlayerId, Roster};
 pub use samples::{Sample, Samples};
 pub use scaling::{SetUp, Study};

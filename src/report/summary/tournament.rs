@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::contest::Test;
 use super::entrant::{STYLE_GAMES, style_samples};
 use super::grades::Setting;
-use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster, Samples};
+use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster, Samples, Scorebook};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::player::Termination;
@@ -44,6 +44,7 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
         Err(Error::Input(format!("{}: {cause}", folder.path.join(file).display())))
     };
     let (mut tallies, mut seats) = (BTreeMap::new(), Vec::new());
+    let has_learners = folder.manifest.plan.learners().next().is_some();
     for row in folder.games()? {
         let row = row?;
         let players = [roster.enter(&row.first), roster.enter(&row.second)];
@@ -54,7 +55,11 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
         // Only a schedule of our own pairs its games.
         let paired = plan.is_some_and(|plan| plan.swap_colours);
         let new = || Tally::new(row.game, paired, plan.and_then(|plan| plan.sprt));
-        tallies.entry(row.game).or_insert_with(new).add(&row, players);
+        let tally = tallies.entry(row.game).or_insert_with(new);
+        tally.add(&row, players);
+        if has_learners {
+            tally.contest.scorebook.add(&row, players);
+        }
         seats.push(Seats {
             game_id: row.game_id,
             game: row.game,
@@ -113,6 +118,7 @@ impl Tally {
             turns: [0; 2],
             courses: Courses::default(),
             samples: Samples::default(),
+            scorebook: Scorebook::default(),
         };
         Self {
             contest,

@@ -1,6 +1,7 @@
 //! The tables of the terminal and of the page.
 
 mod grades;
+mod learning;
 mod scaling;
 mod sweep;
 mod tournament;
@@ -24,6 +25,7 @@ pub fn for_terminal(summary: &Summary) -> Vec<Table> {
                 tournament::pairings(summary, contest, false).limit(TERMINAL_PAIRINGS, PAIRINGS),
             );
         }
+        tables.extend(learning::both(summary, contest, TERMINAL_ROWS));
         tables.extend(grades::table(summary, contest).map(|it| it.limit(TERMINAL_ROWS, STANDINGS)));
         if contest.mixes_threads() || !contest.has_standings() {
             tables.push(tournament::effort(summary, contest).limit(TERMINAL_ROWS, STANDINGS));
@@ -45,6 +47,7 @@ pub fn for_page(summary: &Summary) -> Vec<Table> {
             tables.extend(tournament::cross(summary, contest));
             tables.push(tournament::pairings(summary, contest, true).limit(PAGE_ROWS, PAIRINGS));
         }
+        tables.extend(learning::both(summary, contest, PAGE_ROWS));
         tables.extend(grades::table(summary, contest).map(|it| it.limit(PAGE_ROWS, STANDINGS)));
         tables.push(tournament::effort(summary, contest).limit(PAGE_ROWS, STANDINGS));
     }

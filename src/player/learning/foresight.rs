@@ -1,0 +1,147 @@
+//! Choosing a turn with a guess at the opponent.
+//!
+//! Minimax has to allow for every reply. With one predicted reply the tree becomes a line, which
+//! can be followed far. The more a guess is trusted, the longer its lines and the more they count.
+
+use std::cmp::Reverse;
+
+use super::profile::Guess;
+use super::scout::{SHALLOW, Scout};
+use crate::clock::Stopwatch;
+use crate::error::Result;
+use crate::games::{Playable, TreeKeys};
+use crate::search::{Branch, DECISIVE, INFINITE, Limits, Root, Tree, Value, Verdict};
+
+/// The turns that are compared, the one that the player would have chosen anyway included.
+const SHORTLIST: usize = 4;
+/// The replies in a line, at full trust.
+const MOST_REPLIES: f64 = 6.0;
+
+/// A guess that is trusted enough to act on.
+#[derive(Clone, Copy)]
+pub struct Belief {
+    guess: Guess,
+    trust: f64,
+    replies: u32,
+}
+
+impl Belief {
+    pub fn of((guess, trust): (Guess, f64)) -> Option<Self> {
+        let replies = (trust * MOST_REPLIES).round() as u32;
+        (replies > 0).then_some(Self { guess, trust, replies })
+    }
+}
+
+/// A second look at one position.
+pub struct Foresight<'a, G> {
+    pub position: &'a G,
+    /// The learner's own.
+    pub keys: TreeKeys,
+    pub belief: Belief,
+    /// What it may spend, going by the scout's nodes and by the stopwatch.
+    pub limits: Limits,
+    pub scout: &'a mut Scout,
+    pub stopwatch: &'a Stopwatch,
+}
+
+impl<G: Playable> Foresight<'_, G> {
+    /// A turn that promises more than `usual` against this opponent, with its minimax value.
+    pub fn improve_on(&mut self, usual: G::Turn) -> Result<Option<Verdict>> {
+        let shortlist = self.shortlist(usual);
+        let Some((&first, others)) = shortlist.split_first() else { return Ok(None) };
+        // With half a share, it reaches a depth that the others can mostly match.
+        let baseline = self.minimax(first, self.limits.depth, 2 * SHORTLIST as u32)?;
+        let Some(mut most) = self.worth(baseline)? else { return Ok(None) };
+        let mut best = None;
+        for &branch in others {
+            if self.is_spent() {
+                break;
+            }
+            let verdict = self.minimax(branch, Some(baseline.depth), SHORTLIST as u32)?;
+            // No hope of a mistake is worth a forced loss.
+            if verdict.depth == baseline.depth
+                && verdict.score.value > -DECISIVE
+                && let Some(worth) = self.worth(verdict)?.filter(|&worth| worth > most)
+            {
+                (most, best) = (worth, Some(verdict));
+            }
+        }
+        Ok(best)
+    }
+
+    /// Values a branch with one in so many `parts` of the nodes and the time that are left.
+    fn minimax(&mut self, branch: Branch, depth: Option<u8>, parts: u32) -> Result<Verdict> {
+        let left = self.limits.after(self.stopwatch.read().0);
+        let limits = Limits { depth, soft_time: None, ..share(left, self.scout.nodes, parts) };
+        self.scout.search(self.position, Root::Only(branch), limits)
+    }
+
+    /// A branch's minimax value, drawn toward the end of its line as far as the guess is trusted.
+    fn worth(&mut self, verdict: Verdict) -> Result<Option<f64>> {
+        let (trust, safe) = (self.belief.trust, f64::from(verdict.score.value));
+        Ok(self.follow(verdict.branch)?.map(|end| safe + trust * (f64::from(end) - safe)))
+    }
+
+    /// `usual`, then the turns that look best at a glance; nothing if there is no choice to make.
+    fn shortlist(&mut self, usual: G::Turn) -> Vec<Branch> {
+        let mut tree = self.position.tree(self.keys);
+        let (mut candidates, mut scratch) = (Vec::new(), Vec::new());
+        tree.candidates(&mut candidates);
+        let is_usual = |branch| G::turn_of(branch) == usual;
+        if candidates.len() < 2 || !candidates.iter().any(|it| is_usual(it.branch())) {
+            return Vec::new();
+        }
+        candidates.sort_by_cached_key(|&candidate| {
+            let undo = tree.play(candidate.branch());
+            self.scout.nodes += 1;
+            let for_opponent = if self.scout.deepest >= SHALLOW && tree.settled().is_none() {
+                let reply = tree.best_leaf(INFINITE, &mut scratch);
+                self.scout.nodes += reply.leaves;
+                reply.score
+            } else {
+                tree.leaf()
+            };
+            tree.undo(candidate.branch(), undo);
+            (!is_usual(candidate.branch()), for_opponent.value, Reverse(candidate))
+        });
+        candidates.iter().take(SHORTLIST).map(|it| it.branch()).collect()
+    }
+
+    /// The value at the end of the line that begins with `branch`, in which the opponent plays as
+    /// guessed and the learner as it would without learning; `None` if the limits run out first.
+    fn follow(&mut self, branch: Branch) -> Result<Option<Value>> {
+        let own = Guess { style: self.keys.style, depth: self.scout.deepest };
+        let mut position = self.position.after(G::turn_of(branch));
+        let mut turns_left = 2 * self.belief.replies - 1;
+        loop {
+            let is_own_turn = turns_left.is_multiple_of(2);
+            if let Some(value) = position.tree(self.keys).settled() {
+                return Ok(Some(if is_own_turn { value } else { -value }));
+            } else if self.is_spent() {
+                return Ok(None);
+            } else if turns_left == 0 {
+                let verdict =
+                    self.scout.search(&position, Root::Plain, Limits::depth(own.depth))?;
+                return Ok(Some(verdict.score.value));
+            }
+            let mover = if is_own_turn { own } else { self.belief.guess };
+            position.play(self.scout.predict(mover, &position)?);
+            turns_left -= 1;
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.limits.nodes.is_some_and(|nodes| self.scout.nodes >= nodes)
+            || self.limits.time.is_some_and(|time| self.stopwatch.read().0 >= time)
+    }
+}
+
+/// One in so many `parts` of the time in `limits`, and of their nodes after `visited`.
+pub fn share(limits: Limits, visited: u64, parts: u32) -> Limits {
+    Limits {
+        nodes: limits.nodes.map(|nodes| (nodes.saturating_sub(visited) / u64::from(parts)).max(1)),
+        time: limits.time.map(|time| time / parts),
+        soft_time: limits.soft_time.map(|time| time / parts),
+        ..limits
+    }
+}

@@ -1,0 +1,125 @@
+//! A learner's profiles of all its opponents, and the file that keeps them.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
+
+use super::profile::Profile;
+use crate::error::{Error, Result};
+use crate::games::GameKind;
+use crate::records::read_text_up_to;
+
+/// It rises only when an older program would misread the file.
+const FORMAT: i64 = 1;
+/// Room for tens of thousands of opponents.
+const MAX_FILE_MB: u64 = 16;
+const PREAMBLE: &str = "\
+# What a plybench player has learnt. For each opponent, style and depth from 1:
+# how many of a million recent turns that built-in player would have predicted.
+";
+
+/// Profiles by game, and by the opponent's name in lower case.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Memory(BTreeMap<GameKind, BTreeMap<String, Profile>>);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    format: i64,
+    /// A file that is cut short is often still good TOML.
+    checksum: u32,
+    opponents: Memory,
+}
+
+impl Memory {
+    /// What is known of an opponent, which may be nothing.
+    pub fn profile(&self, game: GameKind, opponent: &str) -> Profile {
+        let known = self.0.get(&game).and_then(|opponents| opponents.get(&opponent.to_lowercase()));
+        known.cloned().unwrap_or_default()
+    }
+
+    /// Replaces what is known of an opponent.
+    pub fn set(&mut self, game: GameKind, opponent: &str, profile: Profile) {
+        self.0.entry(game).or_default().insert(opponent.to_lowercase(), profile);
+    }
+
+    /// Reads the file. If there is none yet, nothing is known.
+    pub fn read(path: &Path) -> Result<Self> {
+        if path.metadata().is_err_and(|cause| cause.kind() == ErrorKind::NotFound) {
+            return Ok(Self::default());
+        }
+        let refuse = |cause: &str| {
+            Error::Input(format!(
+                "the memory {} is damaged, or is not a memory: {cause}\n\
+                 It is left as it is. To start afresh, move it away or name another `memory`.",
+                path.display()
+            ))
+        };
+        let text = read_text_up_to(path, MAX_FILE_MB).map_err(|it| refuse(&it.to_string()))?;
+        // The format comes first, since a newer one may have changed every other key.
+        let table: toml::Table = toml::from_str(&text).map_err(|it| refuse(it.message()))?;
+        match table.get("format").and_then(toml::Value::as_integer) {
+            Some(FORMAT) => {}
+            Some(format) if format > FORMAT => {
+                return Err(Error::Input(format!(
+                    "the memory {} has format {format}, which is newer than this plybench; \
+                     upgrade plybench",
+                    path.display()
+                )));
+            }
+            _ => return Err(refuse("it lacks `format = 1`")),
+        }
+        let keys: Keys = toml::from_str(&text).map_err(|it| refuse(it.message()))?;
+        if keys.checksum != keys.opponents.checksum() {
+            return Err(refuse("its contents do not match its checksum"));
+        }
+        Ok(keys.opponents)
+    }
+
+    /// Replaces the file, all at once or not at all.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let keys = Keys { format: FORMAT, checksum: self.checksum(), opponents: self.clone() };
+        let text = toml::to_string(&keys).map_err(std::io::Error::other);
+        // A link stays a link.
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let written = text.and_then(|text| {
+            let mut file = AtomicWriteFile::open(target)?;
+            write!(file, "{PREAMBLE}{text}")?;
+            file.commit()
+        });
+        written.map_err(|cause| Error::io("write", path, &cause))
+    }
+
+    /// Puts these profiles in the file, and keeps all others that it has by now.
+    pub fn merge_into(&self, path: &Path) -> Result<()> {
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
+        // Where a folder cannot be locked, the file is still never half written.
+        let _lock = File::open(&folder).and_then(|folder| folder.lock().map(|()| folder));
+        let mut merged = Self::read(path)?;
+        for (&game, opponents) in &self.0 {
+            merged.0.entry(game).or_default().extend(opponents.clone());
+        }
+        merged.write(path)
+    }
+
+    /// Of the values and not of the text, so that other line ends or spacing change nothing.
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for (game, opponents) in &self.0 {
+            for (opponent, profile) in opponents {
+                hasher.update(format!("{game}\n{opponent}\n").as_bytes());
+                for (style, shares) in profile.shares() {
+                    hasher.update(style.to_string().as_bytes());
+                    shares.iter().for_each(|share| hasher.update(&share.to_le_bytes()));
+                }
+            }
+        }
+        hasher.finalize()
+    }
+}

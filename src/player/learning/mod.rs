@@ -1,0 +1,28 @@
+//! Players that learn which built-in player their opponent resembles, and play against that.
+//!
+//! An opponent's turn becomes an observation of which guesses predicted it. Observations move a
+//! [`Profile`], whose best guess steers the learner's foresight. A [`Memory`] keeps the profiles.
+
+mod foresight;
+mod learner;
+mod memory;
+mod profile;
+mod scout;
+
+use std::path::PathBuf;
+
+use crate::games::GameKind;
+pub use learner::Learner;
+pub use memory::Memory;
+pub use profile::{Difficulty, Profile};
+
+/// A learner's keys.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Learning {
+    /// How fast it learns.
+    pub difficulty: Difficulty,
+    /// The file that keeps what it has learnt.
+    pub memory: Option<PathBuf>,
+    /// The game that it learns.
+    pub game: GameKind,
+}

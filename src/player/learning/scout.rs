@@ -1,0 +1,71 @@
+//! The side searches of a learner: what would another player do here, and what is a turn worth?
+
+use super::profile::Guess;
+use crate::clock::Stopwatch;
+use crate::error::{Error, Result};
+use crate::games::{GameKind, Playable};
+use crate::player::built_in::BuiltIn;
+use crate::player::settings::{Book, Budget, Settings};
+use crate::search::{Algorithm, Limits, Method, Root, Scheme, Stop, Verdict};
+
+/// Guesses this shallow take too little time to matter, and gain nothing from a table.
+pub const SHALLOW: u8 = 2;
+
+/// A serial player that starts every search cold, so that no answer depends on earlier ones.
+pub struct Scout {
+    /// The learner's keys, as far as they suit such a player.
+    settings: Settings,
+    player: BuiltIn,
+    stop: Stop,
+    /// The depth of the deepest guess.
+    pub deepest: u8,
+    /// The positions visited since this was last set to zero.
+    pub nodes: u64,
+}
+
+impl Scout {
+    pub fn new(learner: &Settings, game: GameKind, stop: Stop) -> Result<Self> {
+        let Budget { depth, .. } = learner.budget;
+        // No limit may cut a guess short, or what is learnt would depend on the machine.
+        let has_other_limit = learner.budget != Budget { depth, ..Budget::default() };
+        let most = if has_other_limit { SHALLOW } else { game.default_depth() };
+        let method = Method {
+            algorithm: Algorithm::Pvs,
+            scheme: Scheme::Serial,
+            threads: 1,
+            hash_mb: usize::from(depth.is_none_or(|depth| depth > SHALLOW)),
+            selective: false,
+        };
+        let settings = Settings { method, book: Book::Off, ..learner.clone() };
+        let player = BuiltIn::new(&settings, 0, stop.clone())?;
+        let deepest = depth.map_or(most, |depth| depth.min(most));
+        Ok(Self { settings, player, stop, deepest, nodes: 0 })
+    }
+
+    /// The turn that `guess` would play in a game that is not over.
+    pub fn predict<G: Playable>(&mut self, guess: Guess, position: &G) -> Result<G::Turn> {
+        self.player.reset(&Settings { style: guess.style, ..self.settings.clone() }, 0)?;
+        let choice = self.player.choose(position, Limits::depth(guess.depth))?;
+        self.count(choice.nodes)?;
+        position.parse_turn(&choice.turn).map_err(Error::Failure)
+    }
+
+    /// A search in the learner's own style.
+    pub fn search<G: Playable>(
+        &mut self,
+        position: &G,
+        root: Root,
+        limits: Limits,
+    ) -> Result<Verdict> {
+        self.player.reset(&self.settings, 0)?;
+        let (choice, verdict) = self.player.search(position, root, limits, &Stopwatch::start())?;
+        self.count(choice.nodes)?;
+        Ok(verdict)
+    }
+
+    /// Fails once a stop is requested, since the search may then have been cut short.
+    fn count(&mut self, nodes: Option<u64>) -> Result<()> {
+        self.nodes += nodes.unwrap_or(0);
+        if self.stop.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,161 @@
+//! How learners score as they get to know their opponents.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use super::{Contest, PlayerId, Summary};
+use crate::player::Settings;
+use crate::results::GameRow;
+use crate::stats::{Estimate, grouped_mean};
+
+/// By player and opponent, then by iteration: the player's half points and its games.
+#[derive(Debug, Default)]
+pub struct Scorebook(BTreeMap<[PlayerId; 2], BTreeMap<u64, [u8; 2]>>);
+
+impl Scorebook {
+    pub(super) fn add(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
+        let sides = [[first, second], [second, first]].into_iter().zip(row.result.half_points());
+        for (players, half_points) in sides.filter(|_| first != second && row.iteration > 0) {
+            let [sum, games] = self.0.entry(players).or_default().entry(row.iteration).or_default();
+            (*sum, *games) = (sum.saturating_add(half_points as u8), games.saturating_add(1));
+        }
+    }
+
+    fn opponents(&self, player: PlayerId) -> impl Iterator<Item = PlayerId> {
+        self.0.range([player, 0]..=[player, PlayerId::MAX]).map(|(players, _)| players[1])
+    }
+
+    /// Each iteration with the player's points in percent, summed over its games, and their number.
+    fn scores(&self, players: [PlayerId; 2]) -> impl Iterator<Item = (u64, [f64; 2])> {
+        let iterations = self.0.get(&players).into_iter().flatten();
+        iterations.map(|(&it, &[sum, games])| (it, [50.0 * f64::from(sum), games.into()]))
+    }
+}
+
+/// A learner against one opponent.
+pub struct Encounter {
+    pub players: [PlayerId; 2],
+    pub games: u64,
+    /// Its share of the points, in percent.
+    pub score: Estimate,
+    /// Its lead in percentage points over its control, in the iterations that both played.
+    pub gain: Estimate,
+}
+
+/// A player's share of the points at each stage of a match, in percent.
+pub struct Curve {
+    pub player: PlayerId,
+    pub learns: bool,
+    /// By the stage's place in [`Learners::stages`].
+    pub scores: Vec<Estimate>,
+    opponents: Vec<PlayerId>,
+}
+
+/// The learners of one contest.
+pub struct Learners<'a> {
+    book: &'a Scorebook,
+    /// Each learner, and its control: a player with the same keys that does not learn.
+    controls: BTreeMap<PlayerId, Option<PlayerId>>,
+    /// The iterations after which learners start over, if they do.
+    pub period: Option<u64>,
+}
+
+impl<'a> Learners<'a> {
+    /// `None` unless a learner has met another player.
+    pub fn of(summary: &Summary, contest: &'a Contest) -> Option<Self> {
+        let (plan, book) = (&summary.manifest.plan, &contest.scorebook);
+        let players = summary.roster.ids().filter(|&id| book.opponents(id).next().is_some());
+        let players: Vec<(PlayerId, &Settings)> = players
+            .filter_map(|id| Some((id, plan.settings(summary.roster.name(id), contest.game)?)))
+            .collect();
+        let with_control = |&(id, settings): &(PlayerId, &Settings)| {
+            let unlearning = Settings { learning: None, ..settings.clone() };
+            (id, players.iter().find(|(_, other)| **other == unlearning).map(|it| it.0))
+        };
+        let learners = players.iter().filter(|(_, settings)| settings.learning.is_some());
+        let controls: BTreeMap<_, _> = learners.map(with_control).collect();
+        let period = plan.tournament.as_ref()?.relearn_every;
+        (!controls.is_empty()).then_some(Self { book, controls, period })
+    }
+
+    /// Every learner against each of its opponents.
+    pub fn encounters(&self) -> Vec<Encounter> {
+        let encounter = |learner: PlayerId, opponent: PlayerId| {
+            let own = || self.book.scores([learner, opponent]);
+            let control = self.controls[&learner].into_iter();
+            let control: BTreeMap<_, _> =
+                control.flat_map(|control| self.book.scores([control, opponent])).collect();
+            let leads = own().filter_map(|(iteration, [sum, games])| {
+                let [other, _] = control.get(&iteration).filter(|it| it[1] == games)?;
+                Some((iteration, [sum - other, games]))
+            });
+            Encounter {
+                players: [learner, opponent],
+                games: own().map(|(_, [_, games])| games as u64).sum(),
+                score: self.mean(own()),
+                gain: self.mean(leads),
+            }
+        };
+        let meetings = |&learner| self.book.opponents(learner).map(move |other| (learner, other));
+        self.controls.keys().flat_map(meetings).map(|(it, other)| encounter(it, other)).collect()
+    }
+
+    /// The iterations since learning began, in stages that double: 1, 2, 3–4, 5–8 and so on.
+    pub fn stages(&self) -> Vec<RangeInclusive<u64>> {
+        let iterations = self.book.0.values().flat_map(BTreeMap::keys);
+        let last = iterations.map(|&iteration| self.age(iteration)).max().unwrap_or(0);
+        let ends = (0..u64::BITS).map(|power| 1_u64 << power).take_while(|end| end / 2 < last);
+        ends.map(|end| end / 2 + 1..=end.min(last)).collect()
+    }
+
+    /// Each control's curve, and those of its learners against the opponents that both met.
+    pub fn curves(&self) -> Vec<Curve> {
+        let (mut curves, stages) = (Vec::<Curve>::new(), self.stages());
+        for (&learner, &control) in &self.controls {
+            let met_both = |other: &PlayerId| {
+                !self.controls.contains_key(other)
+                    && control.is_some_and(|it| self.book.0.contains_key(&[it, *other]))
+            };
+            let mut opponents: Vec<_> = self.book.opponents(learner).collect();
+            let control = control.filter(|_| opponents.iter().any(met_both));
+            opponents.retain(|other| control.is_none() || met_both(other));
+            for player in control.into_iter().chain([learner]) {
+                if curves.iter().any(|it| it.player == player && it.opponents == opponents) {
+                    continue;
+                }
+                let score = |stage: &RangeInclusive<u64>| {
+                    let all = opponents.iter().flat_map(|&other| self.book.scores([player, other]));
+                    self.mean(all.filter(|&(iteration, _)| stage.contains(&self.age(iteration))))
+                };
+                let (learns, scores) = (player == learner, stages.iter().map(score).collect());
+                curves.push(Curve { player, learns, scores, opponents: opponents.clone() });
+            }
+        }
+        curves
+    }
+
+    /// What the intervals take to be independent.
+    pub fn interval_note(&self) -> &'static str {
+        match self.period {
+            Some(_) => "The 95% intervals are over the matches that learners begin afresh.",
+            None => {
+                "The 95% intervals treat iterations as independent, which a learner's are not; \
+                 `relearn_every` gives independent matches."
+            }
+        }
+    }
+
+    /// An iteration's place, from 1, since learners last started over.
+    fn age(&self, iteration: u64) -> u64 {
+        (iteration - 1) % self.period.unwrap_or(u64::MAX) + 1
+    }
+
+    fn mean(&self, scores: impl Iterator<Item = (u64, [f64; 2])>) -> Estimate {
+        let mut groups = BTreeMap::<u64, [f64; 2]>::new();
+        for (iteration, [sum, games]) in scores {
+            let group = groups.entry((iteration - 1) / self.period.unwrap_or(1)).or_default();
+            *group = [group[0] + sum, group[1] + games];
+        }
+        grouped_mean(groups.values().copied())
+    }
+}
