@@ -35,6 +35,8 @@ named_enum! {
         Table = "table",
         /// An outside engine.
         Engine = "engine",
+        /// A person.
+        Human = "human",
     }
 }
 

@@ -4,6 +4,8 @@ use super::summary::{STYLE_GAMES, Summary, title};
 use super::table::Table;
 use super::words::{count, list, whole};
 use crate::config::{Openings, Scaling, Tournament};
+use crate::player::Settings;
+use crate::search::{Algorithm, Scheme};
 use crate::stats::SOUND_OUTCOMES;
 
 const MAX_LISTED: usize = 200;
@@ -16,11 +18,11 @@ pub fn paragraphs(summary: &Summary) -> Vec<String> {
         paragraphs.push(format!(
             "A pairing's Elo, normalised Elo and likelihood of superiority come from {}, each counted \
              once however often it recurs. The intervals are large-sample ones and too narrow below \
-             about {SOUND_OUTCOMES} of those, so the findings call a player ahead only if an exact sign-flip test \
-             agrees at the 5% level. Ratings are the joint maximum-likelihood fit of a logistic \
+             about {SOUND_OUTCOMES} of those, so the findings call a player ahead only if an exact \
+             sign-flip test agrees at the 5% level. Ratings are the joint maximum-likelihood fit of a logistic \
              model with a first mover's advantage; their intervals allow for draws and for games \
              that share an opening. The style measure is over each player's first {} games at most.",
-            if plan.tournament.is_some() { "pairs of games with colours swapped" } else { "single games" },
+            if summary.contests[0].paired { "pairs of games with colours swapped" } else { "single games" },
             whole(STYLE_GAMES)
         ));
     }
@@ -53,6 +55,13 @@ pub fn players(summary: &Summary) -> Option<Table> {
         "The scaling experiment sets its own depth, threads and scheme, and uses no book and no \
          threat search.",
     );
+    let is_inexact = |Settings { method, .. }: &Settings| {
+        method.scheme == Scheme::Lazy || method.algorithm == Algorithm::Uct
+    };
+    let table = table.note_if(
+        plan.players.iter().flat_map(|player| player.settings.values()).any(is_inexact),
+        "lazy and uct need not return minimax's value and turn.",
+    );
     (table.lines.len() > 1).then(|| table.limit(MAX_LISTED, "run.toml"))
 }
 
@@ -69,12 +78,13 @@ fn tournament(summary: &Summary, tournament: &Tournament) -> String {
     });
     format!(
         "The tournament is a {} of {}{}{}, played {} at a time. In an iteration every pairing plays \
-         both colours from one opening: {}. A referee checks every turn.",
+         {} from one opening: {}. A referee checks every turn.",
         tournament.format,
         if tournament.sprt.is_some() { "at most " } else { "" },
         count(tournament.iterations, "iteration"),
         if tournament.self_play { " with self-play, which stays out of the standings" } else { "" },
         count(summary.manifest.jobs, "game"),
+        if tournament.swap_colours { "both colours" } else { "once, with fixed colours," },
         list(openings),
     )
 }

@@ -25,6 +25,9 @@ const CONNECT6_CPU_PERCENT: [f64; 2] = [18.46, 98.97];
 /// The cores of the Connect6 paper's processor, and the ratio of its two times.
 pub const CONNECT6_SPEEDUP: (f64, f64) = (4.0, CONNECT6_MS[0] / CONNECT6_MS[1]);
 
+/// The most AIs whose game times a sentence lists.
+const MAX_OPPONENTS: usize = 8;
+
 /// Serial against parallel search in Connect6, from one source.
 struct Comparison {
     source: &'static str,
@@ -43,6 +46,7 @@ pub fn comparisons(summary: &Summary) -> Vec<String> {
     let linja = summary.contests.iter().find(|contest| contest.game == GameKind::Linja);
     let mut sentences: Vec<String> =
         linja.and_then(|it| linja_order(summary, it)).into_iter().collect();
+    sentences.extend(linja.and_then(|it| linja_game_times(summary, it)));
     let ours = ours(summary);
     if !ours.is_empty() {
         let cores = summary.cores().map(|cores| format!(" on {}", count(cores, "core")));
@@ -156,6 +160,19 @@ fn ours(summary: &Summary) -> Vec<Comparison> {
         Comparison { source: "match", lines: lines.collect() }
     });
     [played, scaling].into_iter().flatten().filter(|it| it.lines.len() > 1).collect()
+}
+
+fn linja_game_times(summary: &Summary, contest: &Contest) -> Option<String> {
+    let finished = contest.sittings.by_opponent().into_iter().filter(|((_, cut), _)| !cut);
+    let ours = list(finished.take(MAX_OPPONENTS).map(|((ai, _), times)| {
+        format!("{} against {}", time(times.mean()), summary.roster.shown(ai))
+    }));
+    (!ours.is_empty()).then(|| {
+        format!(
+            "In the Linja paper a person's game took about 540 s against Alex, 420 s against Drake \
+             and 360 s against Kira, with an animation of 2.5 s for the AI's move. Here it took {ours}."
+        )
+    })
 }
 
 /// Holds each of the paper's three claims against the games between those two styles.

@@ -82,11 +82,11 @@ fn sequential_tests_err_at_their_stated_rates() {
         let cases = [(0.0, Verdict::H1, [3.5, 6.5]), (0.035, Verdict::H0, [8.0, 12.0])];
         for (shift, wrong, range) in cases {
             check_rate(&format!("{model} test, false {wrong}"), 2500, range, |random| {
-                let mut counts = [0; 5];
-                while sprt.verdict(&counts) == Verdict::Undecided {
+                let (mut counts, verdict) = ([0; 5], |it| sprt.verdict_at(sprt.llr(&it)));
+                while verdict(counts) == Verdict::Undecided {
                     counts[draw(&leaning(shift), random)] += 1;
                 }
-                sprt.verdict(&counts) == wrong
+                verdict(counts) == wrong
             });
         }
     }

@@ -84,11 +84,6 @@ impl Sprt {
         self.llr_of(&Outcomes::Pairs(*pairs))
     }
 
-    /// Where the test stands after these pairs.
-    pub fn verdict(&self, pairs: &[u64; 5]) -> Verdict {
-        self.verdict_at(self.llr(pairs))
-    }
-
     /// Where the test stands at this log-likelihood ratio.
     pub fn verdict_at(&self, llr: f64) -> Verdict {
         match self.bounds() {

@@ -6,6 +6,7 @@ mod names;
 mod players;
 mod scaling;
 mod scores;
+mod sittings;
 mod trends;
 
 use std::path::{Path, PathBuf};
@@ -25,13 +26,14 @@ const MAX_ROWS: usize = 40;
 /// A chart's name, and what draws it if there are data for it.
 type Kind<T> = (&'static str, fn(&Names, &T) -> Option<Figure>);
 
-const OF_CONTESTS: [Kind<Contest>; 14] = [
+const OF_CONTESTS: &[Kind<Contest>] = &[
     ("scores", scores::matrices),
     ("standings", players::standings),
     ("ratings", players::ratings),
     ("learning", learning::curves),
     ("llr", trends::llr),
     ("length-and-time", players::length_and_time),
+    ("game-times", sittings::game_times),
     ("nodes", players::nodes),
     ("style", players::style),
     ("regret", players::regret),
@@ -42,7 +44,7 @@ const OF_CONTESTS: [Kind<Contest>; 14] = [
     ("match-cpu", players::cpu),
 ];
 
-const OF_STUDIES: [Kind<Study>; 6] = [
+const OF_STUDIES: &[Kind<Study>] = &[
     ("time-per-turn", scaling::time_per_turn),
     ("cpu", scaling::cpu),
     ("speedup", trends::speedup),
@@ -77,8 +79,8 @@ impl Chart {
 /// Every chart that there are data for.
 pub fn all(summary: &Summary) -> Result<Vec<Chart>> {
     let names = [Names::for_svg(summary), Names::for_png(summary)];
-    let contests = summary.contests.iter().flat_map(|it| draw(&names, it.game, it, &OF_CONTESTS));
-    let studies = summary.studies.iter().flat_map(|it| draw(&names, it.game, it, &OF_STUDIES));
+    let contests = summary.contests.iter().flat_map(|it| draw(&names, it.game, it, OF_CONTESTS));
+    let studies = summary.studies.iter().flat_map(|it| draw(&names, it.game, it, OF_STUDIES));
     contests.chain(studies).collect()
 }
 

@@ -139,8 +139,8 @@ impl Figure {
                 return self.rectangle((x - 6.0, y - 6.0), (x + 6.0, y + 6.0), colour);
             }
             Key::Cross(colour) => {
-                for rise in [-6.0, 6.0] {
-                    let points = vec![(x - 6.0, y - rise), (x + 6.0, y + rise)];
+                for rise in [-7.5, 7.5] {
+                    let points = vec![(x - 7.5, y - rise), (x + 7.5, y + rise)];
                     self.shapes.push((Shape::Path { points, thickness: 1.7 }, colour));
                 }
                 return;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Courses, Entrant, PlayerId, Samples, Scorebook};
+use super::{Courses, Entrant, PlayerId, Samples, Scorebook, Sittings};
 use crate::games::GameKind;
 use crate::player::Termination;
 use crate::results::GameRow;
@@ -39,6 +39,7 @@ pub struct Contest {
     pub samples: Samples,
     /// Kept only if the tournament has learners.
     pub scorebook: Scorebook,
+    pub sittings: Sittings,
 }
 
 /// What happened for each first and second player.

@@ -7,6 +7,7 @@ mod learning;
 mod roster;
 mod samples;
 mod scaling;
+mod sittings;
 mod sweep;
 mod tournament;
 
@@ -19,6 +20,7 @@ pub use learning::{Curve, Encounter, Learners, Scorebook};
 pub use roster::{PlayerId, Roster};
 pub use samples::{Sample, Samples};
 pub use scaling::{SetUp, Study};
+pub use sittings::Sittings;
 pub use sweep::{Growth, PROJECTED_THREADS, Projection};
 
 use crate::error::Result;

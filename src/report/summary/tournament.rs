@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::contest::Test;
 use super::entrant::{STYLE_GAMES, style_samples};
 use super::grades::Setting;
-use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster, Samples, Scorebook};
+use super::{Contest, Courses, Entrant, Pairing, PlayerId, Roster, Samples, Scorebook, Sittings};
 use crate::error::{Error, Result};
 use crate::games::GameKind;
 use crate::player::Termination;
@@ -88,6 +88,7 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
             tally.entrant(player, players).grades.add(&row, setting);
             tally.contest.courses.add(&row, player, players);
             tally.contest.samples.add_turn(&row);
+            tally.contest.sittings.add_turn(&row, player);
             tally.contest.turns[1] += 1;
         });
     }
@@ -119,6 +120,7 @@ impl Tally {
             courses: Courses::default(),
             samples: Samples::default(),
             scorebook: Scorebook::default(),
+            sittings: Sittings::default(),
         };
         Self {
             contest,
@@ -141,6 +143,7 @@ impl Tally {
         let contest = &mut self.contest;
         contest.games += 1;
         contest.samples.add_game(row);
+        contest.sittings.add_game(row, players);
         contest.turns[0] += u64::from(row.turns);
         contest.total.entry(players).or_default().add(row);
         if contest.paired {

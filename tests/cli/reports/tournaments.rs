@@ -192,3 +192,27 @@ fn a_match_with_fixed_colours_says_that_its_elo_is_mixed() {
     made.game(3, ["Bob", "Ann"], 2);
     assert!(!made.report().contains("choice of colours"));
 }
+
+#[test]
+fn game_times_are_by_ai_whichever_colour_the_person_had() {
+    let mut made = Made::new("linja", &["human", "Alex", "Kira"], "tournament", "iterations = 1");
+    let games = [
+        ("human,Alex", "normal", "500000,2000"),
+        ("Alex,human", "resigned", "4000,300000"),
+        ("human,Alex", "time", "9000,"),
+        ("Kira,Alex", "normal", "1000,1000"),
+    ];
+    for (id, (seats, end, times)) in (1..).zip(games) {
+        made.games += &format!("{id},linja,1,{seats},start,first,6,6,{end},0,,,{times},,,\n");
+    }
+    made.report();
+    assert!(!made.has("charts/linja-game-times.svg"), "no turn shows a person yet");
+
+    made.turns += "1,1,human,ab-df,,,,,500000,,,human,\n";
+    assert_says(&made.report(), "Here it took 403 s against Alex.");
+    let chart = made.read("charts/linja-game-times.svg");
+    for words in ["403 s (2 games)", "> 400 <", "Alex, unfinished", "9.00 s (1 game)"] {
+        assert_says(&chart, words);
+    }
+    assert!(!chart.contains("Kira"));
+}

@@ -1,0 +1,29 @@
+//! The Linja paper's chart of how long a person's game against each AI takes.
+
+use super::{MAX_ROWS, Names, cut_note};
+use crate::report::draw::{Bars, Colour, Figure, Key, Mark, Panel};
+use crate::report::summary::{Contest, title};
+use crate::report::words::{count, time, time_unit};
+
+pub fn game_times(names: &Names, contest: &Contest) -> Option<Figure> {
+    let all = contest.sittings.by_opponent();
+    let (size, unit) = time_unit(all.values().map(|times| times.mean()).reduce(f64::max)?);
+    let rows = all.iter().take(MAX_ROWS).map(|(&(ai, cut_short), times)| {
+        let label = names.label(ai) + if cut_short { ", unfinished" } else { "" };
+        let parts = times.means().into_iter().zip([Colour::GREY, names.colour(ai)]);
+        let bar = Mark::Bar(parts.map(|(ms, colour)| (ms / size, colour)).collect());
+        (label, (bar, format!("{} ({})", time(times.mean()), count(times.games, "game"))))
+    });
+    let (rows, marks) = rows.unzip();
+    let bars = Bars {
+        title: format!("{}: game times against each AI", title(contest.game)),
+        subtitle: format!(
+            "Both sides' thinking time in games with a person. The coloured part is the AI's.{}",
+            cut_note(all.len(), MAX_ROWS)
+        ),
+        rows,
+        panels: vec![Panel { measure: format!("Mean time per game ({unit})"), marks, reach: 0.0 }],
+        legend: vec![(Key::Patch(Colour::GREY), "The person's time".into())],
+    };
+    Some(bars.figure())
+}
