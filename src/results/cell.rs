@@ -5,6 +5,8 @@ use std::io::Write;
 
 use crate::named::Named;
 
+const MILLION: u64 = 1_000_000;
+
 /// A value that fills one cell.
 pub trait Cell: Sized {
     /// Appends the cell, quoted if it has to be.
@@ -66,8 +68,21 @@ impl<T: Cell> Cell for Option<T> {
 
 impl Cell for f64 {
     fn write(&self, line: &mut Vec<u8>) {
-        // Adding zero turns -0 into 0. Writing to a vector cannot fail.
-        let _ = write!(line, "{}", self + 0.0);
+        // Times are whole nanoseconds, whose digits come several times quicker from an integer.
+        let millionths = (self.abs() * 1e6 + 0.5) as u64;
+        if millionths >= 10_u64.pow(f64::DIGITS) || millionths as f64 / 1e6 != self.abs() {
+            // Writing to a vector cannot fail.
+            let _ = write!(line, "{self}");
+            return;
+        }
+        line.extend((*self < 0.0).then_some(b'-'));
+        (millionths / MILLION).write(line);
+        if !millionths.is_multiple_of(MILLION) {
+            let mut buffer = itoa::Buffer::new();
+            let padded = buffer.format(MILLION + millionths % MILLION);
+            line.push(b'.');
+            line.extend(padded[1..].trim_end_matches('0').as_bytes());
+        }
     }
 
     fn read(text: &str, decimal_mark: char) -> Result<Self, String> {
@@ -83,7 +98,7 @@ macro_rules! whole_cells {
     ($($type:ty),+) => {$(
         impl Cell for $type {
             fn write(&self, line: &mut Vec<u8>) {
-                let _ = write!(line, "{self}");
+                line.extend(itoa::Buffer::new().format(*self).as_bytes());
             }
 
             fn read(text: &str, decimal_mark: char) -> Result<Self, String> {
@@ -145,6 +160,16 @@ mod tests {
         for name in ["=1+1", "'=x", "''@x", "'plain", "-", "Kira"] {
             assert!(!escape(name).starts_with(['=', '@', '-']));
             assert_eq!(String::read(&escape(name), '.').unwrap(), name);
+        }
+    }
+
+    #[test]
+    fn numbers_are_written_as_the_standard_library_prints_them() {
+        let times = (0..20_000_u32).map(|step| f64::from(step).powi(4) / 1e6);
+        for number in times.chain([-0.0, -7.25, 0.5, 100.0, 1e-7, 1.0 / 3.0, -1e300]) {
+            let mut line = Vec::new();
+            number.write(&mut line);
+            assert_eq!(String::from_utf8(line).unwrap(), (number + 0.0).to_string());
         }
     }
 

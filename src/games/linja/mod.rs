@@ -78,8 +78,9 @@ impl Game for Linja {
     }
 
     fn random_branch(&self, generator: &mut Generator) -> Branch {
-        let branches = self.opening_branches(0);
-        branches[generator.random_range(0..branches.len() as u32) as usize]
+        let mut branches = self.branches();
+        let rank = generator.random_range(0..branches.len() as u32);
+        *branches.select_nth_unstable(rank as usize).1
     }
 
     fn play(&mut self, turn: Branch) {
@@ -140,9 +141,7 @@ impl Playable for Linja {
     }
 
     fn styled_text(&self, turn: Branch, style: Style) -> String {
-        let texts =
-            turns::all_turns(self.rows).into_iter().filter(|&(own, _)| rows::pack(own) == turn);
-        let ranked = texts.map(|(_, steps)| {
+        let ranked = turns::ways_to(self.rows, rows::unpack(turn)).into_iter().map(|steps| {
             (Reverse(styles::liking(style, steps)), notation::turn_text(steps, self.side))
         });
         ranked.min().map(|(_, text)| text).unwrap_or_default()

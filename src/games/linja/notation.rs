@@ -1,7 +1,7 @@
 //! Positions and turns as text.
 
 use super::rows::{self, Counts, PIECES, ROW_CAPACITY, Rows, TARGET};
-use super::turns::{Step, Steps, all_turns};
+use super::turns::{Step, Steps, all_turns, outcome_of};
 use crate::games::game::excerpt;
 use crate::games::{Diagram, Side};
 
@@ -77,8 +77,11 @@ fn step_text(step: Step, side: Side) -> String {
 }
 
 pub fn turn_text(steps: Steps, side: Side) -> String {
-    let texts: Vec<String> = steps.iter().map(|step| step_text(step, side)).collect();
-    if texts.is_empty() { "pass".into() } else { texts.join("-") }
+    let mut text = String::with_capacity("ab-cd-ef-gh-".len());
+    for step in steps.iter() {
+        text.extend([row_name(step.from, side), row_name(step.to, side), '-']);
+    }
+    if text.pop().is_some() { text } else { "pass".into() }
 }
 
 /// The steps that `text` names, legal or not.
@@ -101,11 +104,10 @@ pub fn parse_steps(text: &str, side: Side) -> Result<Vec<Step>, String> {
 /// Where the mover's pieces stand after the legal turn `text`.
 pub fn parse_turn(rows: Rows, side: Side, text: &str) -> Result<Counts, String> {
     let given = parse_steps(text, side)?;
-    let turns = all_turns(rows);
-    if let Some(&(own, _)) = turns.iter().find(|(_, steps)| steps.iter().eq(given.iter().copied()))
-    {
+    if let Some(own) = outcome_of(rows, &given) {
         return Ok(own);
     }
+    let turns = all_turns(rows);
     let agreed = |steps: Steps| steps.iter().zip(&given).take_while(|(a, b)| a == *b).count();
     let good = turns.iter().map(|&(_, steps)| agreed(steps)).max().unwrap_or(0);
     let mut legal: Vec<String> = (turns.iter().filter(|&&(_, steps)| agreed(steps) == good))

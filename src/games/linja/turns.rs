@@ -1,6 +1,6 @@
 //! Generating turns: the rules of movement.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::rows::{self, Counts, EACH_ROW, Rows, TARGET};
 
@@ -111,6 +111,27 @@ pub fn all_turns(rows: Rows) -> Vec<(Counts, Steps)> {
         Continue(())
     });
     turns
+}
+
+/// Where the mover's pieces end up after `given`, if those steps are a legal turn.
+pub fn outcome_of(rows: Rows, given: &[Step]) -> Option<Counts> {
+    // Packing loses a step that goes nowhere, so a match is checked again.
+    let packed = given.iter().copied().fold(Steps::default(), Steps::and);
+    let is_given = |steps: Steps| steps == packed && steps.iter().eq(given.iter().copied());
+    for_each_turn(rows, |own, steps| if is_given(steps) { Break(own) } else { Continue(()) })
+        .break_value()
+}
+
+/// Every legal turn after which the mover's pieces stand at `wanted`.
+pub fn ways_to(rows: Rows, wanted: Counts) -> Vec<Steps> {
+    let mut ways = Vec::with_capacity(16);
+    let _ = for_each_turn::<()>(rows, |own, steps| {
+        if own == wanted {
+            ways.push(steps);
+        }
+        Continue(())
+    });
+    ways
 }
 
 /// Appends `item(own)` to `list` once for each way that the mover's pieces can end up.
