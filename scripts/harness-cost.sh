@@ -20,7 +20,7 @@ note_end_of_play() {
     done
 }
 
-# measure PLAYER-KEYS PLAYERS ITERATIONS JOBS: a Linja round robin, on as many cores as jobs.
+# measure PLAYER-KEYS PLAYERS ITERATIONS JOBS: a Linja round robin.
 measure() {
     local keys=$1 players=$2 iterations=$3 jobs=$4
     {
@@ -30,20 +30,20 @@ measure() {
     } >"$scratch/config.toml"
     rm -rf "$scratch/out"
     # shellcheck disable=SC2016
-    env time --format '%e %M' --output "$scratch/whole" taskset --cpu-list "0-$((jobs - 1))" \
+    env time --format '%e %U %S %M' --output "$scratch/whole" \
         sh -c 'echo $$ >"$0/pid" && exec "$@"' "$scratch" \
         "$plybench" run "$scratch/config.toml" --jobs "$jobs" --out "$scratch/out" \
         2>&1 >/dev/null | note_end_of_play
     echo "$players $jobs $((players * (players - 1) * iterations))" \
         "$(<"$scratch/play") $(<"$scratch/whole") $(wc -c <"$scratch/out/report.html")" |
         awk -v keys="$keys" '{
-            printf "%-16s %7d %4d %8d %7.1f %7.0f %8.0f %7.1f %7.0f %7.0f\n",
-                keys, $1, $2, $3, $4, $3 / $4, $5 / 1024, $6, $7 / 1024, $8 / 1024 }'
+            printf "%-16s %7d %4d %8d %7.1f %7.0f %8.0f %8.1f %7.1f %8.0f %7.0f\n",
+                keys, $1, $2, $3, $4, $3 / $4, $5 / 1024, $6, $7 + $8, $9 / 1024, $10 / 1024 }'
 }
 
 (($#)) || set -- games 100000 games 1000000 crowd jobs
-echo "                                       -------- playing ------- -- with report -- report"
-echo "keys             players jobs    games seconds games/s peak MiB seconds peak MiB    KiB"
+echo "                                       -------- playing -------  ---- whole command -----  report"
+echo "keys             players jobs    games seconds games/s peak MiB  seconds   CPU s peak MiB     KiB"
 while (($#)); do
     case $1 in
     games)
