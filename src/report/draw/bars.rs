@@ -126,11 +126,12 @@ fn bar(
     half: f64,
 ) -> f64 {
     let mut ends = [0.0; 2];
+    let decimals = usize::from(parts.iter().map(|(length, _)| length.abs()).sum::<f64>() < 20.0);
     for &(length, colour) in parts.iter().filter(|(length, _)| *length != 0.0) {
         let end = &mut ends[usize::from(length > 0.0)];
         figure.rectangle((x(*end), y - half), (x(*end + length), y + half), colour);
-        let (text, room) = (fixed(length, 0).replace('-', "−"), x(*end + length) - x(*end));
-        if parts.len() > 1 && length.abs() >= 1.0 && SMALL.width(&text) + 4.0 < room.abs() {
+        let (text, room) = (fixed(length, decimals).replace('-', "−"), x(*end + length) - x(*end));
+        if parts.len() > 1 && SMALL.width(&text) + 4.0 < room.abs() {
             figure.label(&text, (x(*end) + room / 2.0, y), colour.contrast());
         }
         *end += length;

@@ -9,6 +9,7 @@ use super::summary::{Sample, colours, has_points, title};
 use super::table::Table;
 use super::words::{NOTHING, count, decimal, or_nothing, plain, signed_decimal, time, whole};
 use crate::games::{Diagram, Game, Side, with_game};
+use crate::named::Named;
 use crate::player::Termination;
 use crate::results::{GameRow, Outcome};
 
@@ -43,13 +44,14 @@ impl<'a> Replay<'a> {
     /// Such as `Drake (blue) wins 51–37 after 24 turns.`
     fn ending(&self) -> String {
         let game = &self.sample.game;
-        let forfeit = match (game.termination, game.reason.as_str()) {
-            (Termination::Normal, _) => String::new(),
-            (termination, "") => format!(" The loser forfeited ({termination})."),
-            (termination, reason) => format!(" The loser forfeited ({termination}): {reason}."),
+        let (termination, reason) = (game.termination, &game.reason);
+        let how = match termination {
+            Termination::Normal => String::new(),
+            _ if reason.is_empty() || reason == termination.name() => format!(" ({termination})"),
+            _ => format!(" ({termination}: {reason})"),
         };
         let turns = count(self.stages.len() - 1, "turn");
-        plain(&format!("{} after {turns}.{forfeit}", result(game)))
+        plain(&format!("{} after {turns}{how}.", result(game)))
     }
 
     /// A row for each turn.
@@ -95,6 +97,7 @@ fn result(game: &GameRow) -> String {
         Outcome::Second => {
             (format!("{} ({second}) wins", game.second), game.second_score, game.first_score)
         }
+        Outcome::Draw if game.termination != Termination::Normal => return "No result".into(),
         Outcome::Draw => ("Drawn".into(), game.first_score, game.second_score),
     };
     // After a forfeit the points on the board did not decide anything.

@@ -28,7 +28,7 @@ fn show_prints_each_turn_with_what_is_known_of_it() {
     made.report();
     let text = output(&mut made.sandbox.plybench(&["show", "out", "7"]));
     assert_says(&text, "Linja, game 7: Ann (red) against Bob (blue)");
-    assert_says(&text, "Ann (red) wins after 3 turns. The loser forfeited (time).");
+    assert_says(&text, "Ann (red) wins after 3 turns (time).");
     assert_says(
         &text,
         "Value Time Nodes Regret Depth Source 1 red ab-df 8–6 -1.25 2.50 ms 12,345 3 4",
