@@ -1,6 +1,6 @@
 //! A learner during one game: it studies the opponent's turns, and second-guesses its own.
 
-use super::foresight::{Belief, Foresight, share};
+use super::lookahead::{Belief, Lookahead, share};
 use super::profile::{Difficulty, Guess, Lesson, Profile};
 use super::scout::Scout;
 use crate::clock::Stopwatch;
@@ -67,7 +67,7 @@ impl Learner {
     }
 
     /// The turn of `player`, or one that should do better against this opponent. Studying and
-    /// foresight count toward the limits and the turn's cost.
+    /// lookahead count toward the limits and the turn's cost.
     pub(in crate::player) fn choose<G: Playable>(
         &mut self,
         player: &mut BuiltIn,
@@ -79,7 +79,7 @@ impl Learner {
         let mut profile = self.profile.clone();
         profile
             .learn(&self.study(request.opening, request.turns, position.side())?, self.difficulty);
-        let belief = profile.best_guess(self.scout.deepest).and_then(Belief::of);
+        let belief = profile.best_guess(self.scout.deepest).and_then(|it| Belief::of(it, limits));
 
         let (studying, studying_cpu) = stopwatch.read();
         let (left, parts) = (limits.after(studying), if belief.is_some() { 2 } else { 1 });
@@ -92,21 +92,21 @@ impl Learner {
             let usual = position.parse_turn(&choice.turn).map_err(Error::Failure)?;
             let limits = Limits { time: left.soft_time, ..left }.after(choice.wall);
             let (scout, keys) = (&mut self.scout, player.settings().tree_keys());
-            let mut foresight =
-                Foresight { position, keys, belief, limits, scout, stopwatch: &stopwatch };
-            if let Some(better) = foresight.improve_on(usual)? {
+            let mut lookahead =
+                Lookahead { position, keys, belief, limits, scout, stopwatch: &stopwatch };
+            if let Some(better) = lookahead.improve_on(usual)? {
                 choice.turn = position.styled_text(G::turn_of(better.branch), keys.style);
                 choice.value = Some(f64::from(better.score.value) / G::VALUE_SCALE);
                 choice.depth = Some(better.depth);
             }
         }
-        let (foreseeing, foreseeing_cpu) = stopwatch.read();
+        let (looking, looking_cpu) = stopwatch.read();
         Ok(Choice {
             nodes: Some(self.scout.nodes),
             critical_nodes: None,
-            wall: studying + choice.wall + foreseeing,
-            cpu: choice.cpu.map(|cpu| studying_cpu + cpu + foreseeing_cpu),
-            busy: choice.busy.map(|busy| studying + busy + foreseeing),
+            wall: studying + choice.wall + looking,
+            cpu: choice.cpu.map(|cpu| studying_cpu + cpu + looking_cpu),
+            busy: choice.busy.map(|busy| studying + busy + looking),
             ..choice
         })
     }

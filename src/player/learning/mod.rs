@@ -1,10 +1,10 @@
 //! Players that learn which built-in player their opponent resembles, and play against that.
 //!
 //! An opponent's turn becomes an observation of which guesses predicted it. Observations move a
-//! [`Profile`], whose best guess steers the learner's foresight. A [`Memory`] keeps the profiles.
+//! [`Profile`], whose best guess steers the learner's lookahead. A [`Memory`] keeps the profiles.
 
-mod foresight;
 mod learner;
+mod lookahead;
 mod memory;
 mod profile;
 mod scout;

@@ -36,7 +36,8 @@ impl Scout {
             hash_mb: usize::from(depth.is_none_or(|depth| depth > SHALLOW)),
             selective: false,
         };
-        let settings = Settings { method, book: Book::Off, ..learner.clone() };
+        let threats = learner.threats && !has_other_limit;
+        let settings = Settings { method, threats, book: Book::Off, ..learner.clone() };
         let player = BuiltIn::new(&settings, 0, stop.clone())?;
         let deepest = depth.map_or(most, |depth| depth.min(most));
         Ok(Self { settings, player, stop, deepest, nodes: 0 })

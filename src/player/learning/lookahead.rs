@@ -16,6 +16,8 @@ use crate::search::{Branch, DECISIVE, INFINITE, Limits, Root, Tree, Value, Verdi
 const SHORTLIST: usize = 4;
 /// The replies in a line, at full trust.
 const MOST_REPLIES: f64 = 6.0;
+/// The least trust for which a player gives up half of its nodes or time.
+const TRUST_TO_SHARE: f64 = 0.75;
 
 /// A guess that is trusted enough to act on.
 #[derive(Clone, Copy)]
@@ -26,14 +28,19 @@ pub struct Belief {
 }
 
 impl Belief {
-    pub fn of((guess, trust): (Guess, f64)) -> Option<Self> {
+    pub fn of((guess, trust): (Guess, f64), limits: Limits) -> Option<Self> {
         let replies = (trust * MOST_REPLIES).round() as u32;
-        (replies > 0).then_some(Self { guess, trust, replies })
+        let is_free = limits.nodes.is_none() && limits.time.is_none();
+        (replies > 0 && (is_free || trust >= TRUST_TO_SHARE)).then_some(Self {
+            guess,
+            trust,
+            replies,
+        })
     }
 }
 
 /// A second look at one position.
-pub struct Foresight<'a, G> {
+pub struct Lookahead<'a, G> {
     pub position: &'a G,
     /// The learner's own.
     pub keys: TreeKeys,
@@ -44,7 +51,7 @@ pub struct Foresight<'a, G> {
     pub stopwatch: &'a Stopwatch,
 }
 
-impl<G: Playable> Foresight<'_, G> {
+impl<G: Playable> Lookahead<'_, G> {
     /// A turn that promises more than `usual` against this opponent, with its minimax value.
     pub fn improve_on(&mut self, usual: G::Turn) -> Result<Option<Verdict>> {
         let shortlist = self.shortlist(usual);
