@@ -27,6 +27,8 @@ mod experiment;
 
 mod report;
 
+mod play;
+
 mod cli;
 
 pub use cli::main;

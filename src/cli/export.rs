@@ -94,10 +94,14 @@ fn recorded(row: &GameRow) -> std::result::Result<RecordedGame, String> {
     };
     let manner = match row.termination {
         Termination::Normal => Manner::Board,
-        Termination::Resigned => Manner::Conceded,
+        Termination::Resigned | Termination::Abandoned => Manner::Conceded,
         Termination::Time => Manner::Time,
         Termination::Illegal | Termination::Crash | Termination::Stalled => Manner::Forfeit,
     };
     let players = [row.first.clone(), row.second.clone()];
-    Ok(RecordedGame { players, turns, ending: Some(Ending { winner, manner }) })
+    Ok(RecordedGame {
+        players,
+        turns,
+        ending: Some(Ending { winner, manner }).filter(|_| row.counts()),
+    })
 }

@@ -35,6 +35,7 @@ impl Template {
 
 /// Write a commented starter config
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  plybench init quick.toml --template quick")]
 pub struct Args {
     /// The file to write; one that exists is never replaced
     #[arg(default_value = "plybench.toml")]

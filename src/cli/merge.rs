@@ -10,6 +10,7 @@ use crate::results::{Claim, Manifest};
 
 /// Join the shards of one run into one results folder, and report on it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  plybench merge shard-1 shard-2 --out results/whole")]
 pub struct Args {
     /// The shards' folders, in any order
     #[arg(required = true, value_name = "DIR")]

@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod merge;
 mod perft;
+mod play;
 mod report;
 mod run;
 mod show;
@@ -44,6 +45,7 @@ enum Command {
     Analyse(analyse::Args),
     Perft(perft::Args),
     Solve(solve::Args),
+    Play(play::Args),
     Engine(engine::Args),
     Check(check::Args),
     Import(import::Args),
@@ -65,6 +67,7 @@ pub fn main() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Engine(args) => engine::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Completions(args) => completions::run(&args),

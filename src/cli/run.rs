@@ -29,6 +29,7 @@ static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
 /// The same command again finishes an interrupted run, or extends one whose `iterations` were
 /// raised.
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  plybench run configs/quick.toml --out results/quick")]
 pub struct Args {
     /// The config, a TOML file; `plybench init` writes one
     config: PathBuf,

@@ -16,9 +16,12 @@ mod standing;
 mod tournament;
 
 pub use engines::check_engines;
+pub use grading::grade;
 pub use merge::Shards;
 pub use progress::Console;
+pub use referee::Referee;
 pub use run::Run;
+pub use schedule::Fixture;
 
 use std::time::Duration;
 

@@ -1,5 +1,6 @@
 //! The games: their rules, notation, evaluations and styles.
 
+mod by_hand;
 mod connect6;
 mod diagram;
 mod game;
@@ -9,6 +10,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 
+pub use by_hand::{ByHand, Entered};
 pub use connect6::Connect6;
 pub use diagram::Diagram;
 pub use game::{Game, Side};

@@ -19,6 +19,8 @@ named_enum! {
         Stalled = "stalled",
         /// A player gave up.
         Resigned = "resigned",
+        /// A person left the game, and lost it. If nobody lost, the game does not count.
+        Abandoned = "abandoned",
     }
 }
 

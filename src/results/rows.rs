@@ -197,3 +197,10 @@ row! {
         critical_nodes: Option<u64>,
     }
 }
+
+impl GameRow {
+    /// Whether it has a result. A game of two AIs that was stopped while it was watched has none.
+    pub fn counts(&self) -> bool {
+        (self.termination, self.result) != (Termination::Abandoned, Outcome::Draw)
+    }
+}

@@ -1,7 +1,11 @@
 //! Tests of the real binary. They are one crate so that they link once.
 
+mod engines;
 mod experiments;
+mod help;
 mod learning;
+mod playing;
+mod records;
 mod reports;
 mod searching;
 mod solution;

@@ -1,6 +1,7 @@
 //! Connect6: six in a line on a 19×19 board, with two stones a turn.
 
 mod board;
+mod by_hand;
 mod gains;
 mod geometry;
 mod styles;

@@ -1,5 +1,6 @@
 //! Linja: two armies of twelve pass through each other on eight rows.
 
+mod by_hand;
 mod notation;
 mod rows;
 mod solution;

@@ -68,11 +68,11 @@ fn parse_counts(text: &str, colour: &str) -> Result<Counts, String> {
     }
 }
 
-fn row_name(row: u32, side: Side) -> char {
+pub fn row_name(row: u32, side: Side) -> char {
     char::from(b'a' + if side == Side::First { row } else { TARGET - row } as u8)
 }
 
-fn step_text(step: Step, side: Side) -> String {
+pub fn step_text(step: Step, side: Side) -> String {
     [row_name(step.from, side), row_name(step.to, side)].into_iter().collect()
 }
 

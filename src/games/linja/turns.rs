@@ -47,8 +47,9 @@ fn movable(rows: Rows, length: u32) -> u64 {
     rows::occupied(rows.own) & !blocked & EACH_ROW >> 8
 }
 
+/// The board after one step.
 #[inline]
-fn moved(rows: Rows, step: Step) -> Rows {
+pub fn moved(rows: Rows, step: Step) -> Rows {
     Rows { own: rows.own - (1 << (8 * step.from)) + (1 << (8 * step.to)), ..rows }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn read(folder: &Folder, roster: &mut Roster) -> Result<Vec<Contest>>
     let (mut tallies, mut seats) = (BTreeMap::new(), Vec::new());
     let has_learners = folder.manifest.plan.learners().next().is_some();
     for row in folder.games()? {
-        let row = row?;
+        let Some(row) = Some(row?).filter(GameRow::counts) else { continue };
         let players = [roster.enter(&row.first), roster.enter(&row.second)];
         if plan.is_some_and(|plan| players[0].max(players[1]) as usize >= plan.players.len()) {
             let (id, name) = (row.game_id, roster.shown(players[0].max(players[1])));

@@ -4,7 +4,7 @@ mod configs;
 mod crashes;
 mod folders;
 mod openings;
-mod runs;
+pub mod runs;
 mod scaling;
 mod sequential;
 mod shards;

@@ -38,6 +38,11 @@ impl Solution {
         if position.is_over() { Ok(()) } else { scope(position).map(drop) }
     }
 
+    /// Whether the cache has the whole game's table. It neither reads nor solves anything.
+    pub fn is_cached() -> bool {
+        Cache::locate().is_ok_and(|cache| cache.path(Scope::Whole).exists())
+    }
+
     /// What [`Solution::prepare`] will cost, in words, if it has to solve the whole game.
     pub fn cost_ahead(positions: &[Linja]) -> Option<String> {
         let scope = widest_scope(positions).filter(|&scope| scope == Scope::Whole)?;

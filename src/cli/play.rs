@@ -1,0 +1,99 @@
+//! `plybench play`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{position, print, stop_on_signal};
+use crate::config::parse_spec;
+use crate::error::{Error, Result};
+use crate::games::{ByHand, GameKind, Playable, with_game};
+use crate::play::{Participant, Sitting, check_folder, save};
+use crate::player::{Termination, check_start};
+use crate::report;
+use crate::search::Stop;
+
+const HUMAN: &str = "human";
+/// Long enough to follow a game that two AIs play.
+const WATCHING_DELAY: Duration = Duration::from_millis(600);
+
+/// Play a game in the terminal, or watch one
+///
+/// Type `help` during the game for its rules and commands. The game is added to a results folder,
+/// even if you leave it.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  plybench play linja --second drake,depth=3\n  \
+    plybench play connect6 --first alex --second kira")]
+pub struct Args {
+    /// linja or connect6
+    game: GameKind,
+    /// Red or black: `human`, a player's keys such as `drake,depth=4`, or `CONFIG.toml:NAME`
+    #[arg(long, value_name = "SPEC", default_value = HUMAN)]
+    first: String,
+    /// Blue or white [default: `neutral` against a person, and else `human`]
+    #[arg(long, value_name = "SPEC")]
+    second: Option<String>,
+    /// The position to start from
+    #[arg(long, default_value = "start")]
+    position: String,
+    /// The results folder that collects your games
+    #[arg(long, value_name = "DIR", default_value = "results/play")]
+    out: PathBuf,
+    /// The wait between two AIs' turns [default: 600ms in a terminal]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    delay: Option<Duration>,
+    /// Seeds the `random` style and the `uct` search
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let first = participant(args.game, &args.first)?;
+    let opponent = if first.settings.is_none() { "neutral" } else { HUMAN };
+    let second = participant(args.game, args.second.as_deref().unwrap_or(opponent))?;
+    with_game!(args.game, G => play::<G>(args, &[first, second]))
+}
+
+/// Keys are part of a name, so that the report never pools two different players.
+fn participant(game: GameKind, spec: &str) -> Result<Participant> {
+    if spec.trim().eq_ignore_ascii_case(HUMAN) {
+        return Ok(Participant { name: HUMAN.into(), settings: None });
+    }
+    let (name, settings) = parse_spec(game, spec)?;
+    let name = if spec.contains('=') { spec.trim().replace(char::is_control, " ") } else { name };
+    Ok(Participant { name, settings: Some(settings) })
+}
+
+fn play<G: Playable + ByHand>(args: &Args, participants: &[Participant; 2]) -> Result<()> {
+    let (opening, stop) = (position::<G>(&args.position)?, stop_on_signal()?);
+    check(&opening, participants, &stop)?;
+    let delay = args.delay.or(io::stdout().is_terminal().then_some(WATCHING_DELAY));
+    let pace = (args.seed, delay.unwrap_or_default());
+    let mut sitting = Sitting::new(args.game, opening, participants, pace, &stop)?;
+    check_folder(&args.out)?;
+
+    let (game, turns) = sitting.play()?;
+    if game.turns == 0 && game.termination == Termination::Abandoned {
+        print("No turn was played, so there is nothing to save.\n")?;
+    } else {
+        let record = game.record.clone();
+        let number = save(&args.out, game, turns)
+            .map_err(|cause| Error::Failure(format!("{cause}\nThe game's turns were: {record}")))?;
+        print(&format!(
+            "Saved as game {number}. Report: {}\n",
+            args.out.join(report::PAGE).display()
+        ))?;
+    }
+    if stop.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+fn check<G: Playable>(opening: &G, participants: &[Participant; 2], stop: &Stop) -> Result<()> {
+    if opening.is_over() {
+        return Err(Error::Input("bad --position: the game is already over".into()));
+    }
+    if opening.text() != G::start().text() && participants.iter().any(Participant::speaks_sau) {
+        return Err(Error::Input("the `sau` protocol cannot carry a --position".into()));
+    }
+    let mut players = participants.iter().filter_map(|it| Some((&it.name, it.settings.as_ref()?)));
+    players.try_for_each(|(name, settings)| check_start(name, settings, stop))
+}

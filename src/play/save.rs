@@ -1,0 +1,71 @@
+//! The results folder to which each game is added.
+
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::config::Plan;
+use crate::error::{Error, Result};
+use crate::report;
+use crate::results::{Claim, Folder, GameRow, Manifest, Shard, TurnRow};
+
+/// How often, and how far apart, a folder is tried that another game is being saved in.
+const ATTEMPTS: u32 = 50;
+const ATTEMPT_GAP: Duration = Duration::from_millis(100);
+
+/// What a folder holds already.
+struct Contents {
+    manifest: Manifest,
+    games: Vec<GameRow>,
+    turns: Vec<TurnRow>,
+}
+
+/// Refuses, before the first turn, a folder that the game could not be added to.
+pub fn check_folder(path: &Path) -> Result<()> {
+    if Manifest::is_in(path) {
+        read(path)?;
+    }
+    claim(path).map(drop)
+}
+
+/// Adds a game to the folder and redraws its report. Returns the game's number there.
+pub fn save(path: &Path, game: GameRow, turns: Vec<TurnRow>) -> Result<u64> {
+    let claim = claim(path)?;
+    let old = read(path)?;
+    let game_id = old.games.iter().map(|game| game.game_id).max().unwrap_or(0) + 1;
+    claim.write_manifest(&old.manifest)?;
+    // The game's row comes last, so turns without one are from a save that was cut short.
+    let old_turns = old.turns.into_iter().filter(|turn| turn.game_id < game_id);
+    let turns = turns.into_iter().map(|turn| TurnRow { game_id, ..turn });
+    claim.write_rows(old_turns.chain(turns).map(Ok))?;
+    claim.write_rows(old.games.into_iter().chain([GameRow { game_id, ..game }]).map(Ok))?;
+    report::write(path).map(|_| game_id)
+}
+
+fn claim(path: &Path) -> Result<Claim> {
+    for _ in 1..ATTEMPTS {
+        match Claim::take(path, report::outputs) {
+            Err(_) if Manifest::is_in(path) => sleep(ATTEMPT_GAP),
+            outcome => return outcome,
+        }
+    }
+    Claim::take(path, report::outputs)
+}
+
+fn read(path: &Path) -> Result<Contents> {
+    let own = Manifest { finished: true, ..Manifest::new(Plan::unscheduled(), Shard::WHOLE, 1)? };
+    if !Manifest::is_in(path) {
+        return Ok(Contents { manifest: own, games: Vec::new(), turns: Vec::new() });
+    }
+    let mut folder = Folder::open(path)?;
+    if folder.manifest.plan.tournament.is_some() || folder.manifest.plan.scaling.is_some() {
+        let path = path.display();
+        return Err(Error::Input(format!(
+            "{path} holds the run of a config; choose another --out"
+        )));
+    }
+    folder.manifest.absorb(&own);
+    let games = folder.games()?.collect::<Result<_>>()?;
+    let turns = folder.turns()?.collect::<Result<_>>()?;
+    Ok(Contents { manifest: folder.manifest, games, turns })
+}
