@@ -64,7 +64,10 @@ pub fn examine<G: Playable>(
     if engine.protocol == Protocol::Ugi {
         checkup.ugi_points::<G>(&shallow)?;
     }
-    let quits = |it: &mut Session| expect(it.quit(), "was still running, and was killed");
+    let quits = |it: &mut Session| {
+        it.quit();
+        expect(it.link.ends_within(2 * MARGIN), "was still running, and was killed")
+    };
     checkup.point("exits on `quit`", false, quits).map(drop)
 }
 

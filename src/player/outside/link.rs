@@ -110,11 +110,16 @@ impl Link {
         }
     }
 
-    /// Sends `quit`, and says whether the engine then exits.
-    pub fn quit(&mut self) -> bool {
+    /// Sends `quit`, and gives the engine a moment to exit.
+    pub fn quit(&mut self) {
         self.queue("quit");
         self.send();
-        self.process.ending(EXIT_PATIENCE).is_some()
+        self.ends_within(EXIT_PATIENCE);
+    }
+
+    /// Whether the engine has exited, or does within `patience`.
+    pub fn ends_within(&self, patience: Duration) -> bool {
+        self.process.ending(patience).is_some()
     }
 
     /// The last line of its error output, as a clause to end a message with.

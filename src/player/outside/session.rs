@@ -86,10 +86,10 @@ impl Session {
         }))
     }
 
-    /// Ends its game and tells it to quit. Says whether it did.
-    pub fn quit(&mut self) -> bool {
+    /// Ends its game and tells it to quit.
+    pub fn quit(&mut self) {
         self.dialect.end_game(&mut self.link);
-        self.link.quit()
+        self.link.quit();
     }
 
     /// A fault as a sentence without its subject, with the engine's own last words.

@@ -11,9 +11,7 @@ fn plybench_passes_its_own_checks_over_every_protocol() {
         let arguments =
             [&["check"], &own[..], &["--", BINARY, "engine", "--player", "depth=1"], &own].concat();
         let said = output(&mut plybench(&arguments));
-        // Whether it exits within a moment depends on the machine's load.
-        let others =
-            said.lines().filter(|line| !line.starts_with("ok") && !line.contains("`quit`"));
+        let others = said.lines().filter(|line| !line.starts_with("ok"));
         assert_eq!(
             others.collect::<Vec<_>>(),
             [format!("The engine can play {game} over {protocol}.")]
