@@ -83,6 +83,7 @@ fn play<G: Playable + ByHand>(args: &Args, participants: &[Participant; 2]) -> R
             "Saved as game {number}. Report: {}\n",
             args.out.join(report::PAGE).display()
         ))?;
+        sitting.remember()?;
     }
     if stop.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
 }

@@ -9,7 +9,9 @@ use crate::clock::cores;
 use crate::error::{Error, Result};
 use crate::experiment::{Fixture, Referee, grade};
 use crate::games::{ByHand, Diagram, Entered, GameKind, Playable, Side};
-use crate::player::{Choice, Grade, Protocol, Reply, Request, Seat, Settings, Source, Termination};
+use crate::player::{
+    Choice, Grade, Learner, Protocol, Reply, Request, Seat, Settings, Source, Termination,
+};
 use crate::random::combine;
 use crate::results::{GameRow, Outcome, TurnRow};
 use crate::search::Stop;
@@ -61,9 +63,11 @@ impl<'a, G: Playable + ByHand> Sitting<'a, G> {
         stop: &Stop,
     ) -> Result<Self> {
         let mut seats = [(); 2].map(|()| Seat::new(stop.clone()));
-        for (side, (seat, participant)) in (0..).zip(seats.iter_mut().zip(participants)) {
-            if let Some(settings) = &participant.settings {
-                seat.begin::<G>(settings, combine(&[seed, side]))?;
+        for (side, seat) in SIDES.into_iter().zip(&mut seats) {
+            let Some(settings) = &participants[side.index()].settings else { continue };
+            seat.begin::<G>(settings, combine(&[seed, side.index() as u64]))?;
+            if let Some((learner, learning)) = seat.learner().zip(settings.learning.as_ref()) {
+                learner.profile = learning.recall(&participants[side.other().index()].name)?;
             }
         }
         let (coach, terminal) = (Coach::new(game, &opening, stop), Terminal::new(stop.clone()));
@@ -85,6 +89,24 @@ impl<'a, G: Playable + ByHand> Sitting<'a, G> {
         }
         self.announce(&game);
         Ok((game, turns))
+    }
+
+    /// Lets each learner study the game that was played, and keep what it has learnt.
+    pub fn remember(&self) -> Result<()> {
+        let turns: Vec<String> = self.played.iter().map(|it| it.choice.turn.clone()).collect();
+        for side in SIDES {
+            let Some(settings) = &self.participants[side.index()].settings else { continue };
+            let Some(learning) = settings.learning.as_ref().filter(|it| it.memory.is_some()) else {
+                continue;
+            };
+            // The seated learner's searches may have been stopped by Ctrl-C.
+            let Some(mut learner) = Learner::of(settings, &Stop::default())? else { continue };
+            let opponent = &self.participants[side.other().index()].name;
+            let mut profile = learning.recall(opponent)?;
+            profile.learn(&learner.study(&self.opening, &turns, side)?, learning.difficulty);
+            learning.keep(opponent, profile)?;
+        }
+        Ok(())
     }
 
     /// Referees the turns that stand and then new ones; `None` once some are taken back.

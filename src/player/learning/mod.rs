@@ -11,6 +11,7 @@ mod scout;
 
 use std::path::PathBuf;
 
+use crate::error::Result;
 use crate::games::GameKind;
 pub use learner::Learner;
 pub use memory::Memory;
@@ -25,4 +26,19 @@ pub struct Learning {
     pub memory: Option<PathBuf>,
     /// The game that it learns.
     pub game: GameKind,
+}
+
+impl Learning {
+    /// What its memory knows of `opponent`, for a game outside a tournament.
+    pub fn recall(&self, opponent: &str) -> Result<Profile> {
+        let memory = self.memory.as_deref().map(Memory::read).transpose()?;
+        Ok(memory.unwrap_or_default().profile(self.game, opponent))
+    }
+
+    /// Puts `profile` in its memory, if it has one.
+    pub fn keep(&self, opponent: &str, profile: Profile) -> Result<()> {
+        let mut memory = Memory::default();
+        memory.set(self.game, opponent, profile);
+        self.memory.iter().try_for_each(|path| memory.merge_into(path))
+    }
 }

@@ -140,3 +140,18 @@ fn a_tournaments_folder_is_refused_before_the_first_turn() {
         &["another --out"],
     );
 }
+
+#[test]
+fn a_learner_remembers_the_person_and_leaves_a_damaged_memory_alone() {
+    let sandbox = Sandbox::new();
+    let arguments = ["linja", "--second", "depth=2,difficulty=hard,memory=m.toml"];
+    play(&sandbox, &arguments, "ab-ac\n");
+    let once = sandbox.read("m.toml");
+    assert_says(&once, &["human"]);
+    play(&sandbox, &arguments, "ab-ac\n");
+    assert_ne!(sandbox.read("m.toml"), once);
+
+    sandbox.write("m.toml", "spoilt");
+    assert_says(&refusal(sandbox.plybench(&["play"]).args(arguments)), &["damaged"]);
+    assert_eq!(sandbox.read("m.toml"), "spoilt");
+}
