@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::games::{GameKind, Playable, Solution};
 use crate::player::{Book, Choice, Grade, Reply, Request, Seat, Settings, exact_branches};
-use crate::search::{Algorithm, Stop, Tree};
+use crate::search::{Stop, Tree};
 
 pub struct Coach {
     /// Whether it has the solution. It never solves a game itself, which takes a while.
@@ -22,7 +22,6 @@ impl Coach {
         // A grade looks as far ahead as a hint does, and each branch is a turn on already.
         let mut judge = Settings { threats: false, book: Book::Off, ..adviser.clone() };
         judge.budget.depth = Some(game.default_depth() - 1);
-        judge.method.algorithm = Algorithm::AlphaBeta;
         Self { is_exact, adviser, judge, seat: Seat::new(stop.clone()), stop: stop.clone() }
     }
 

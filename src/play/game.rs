@@ -138,8 +138,8 @@ impl<'a, G: Playable + ByHand> Sitting<'a, G> {
         let reply = if self.is_person(side) {
             self.ask_person(position)?
         } else {
-            if SIDES.iter().all(|&side| !self.is_person(side)) {
-                self.draw(position, &position.diagram());
+            self.draw(position, &position.diagram());
+            if !self.is_person(side.other()) {
                 self.terminal.pause(self.delay);
             }
             self.say(&format!("{} is thinking...", self.participants[side.index()].name));

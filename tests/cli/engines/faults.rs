@@ -13,7 +13,7 @@ fn assert_forfeits(deed: &str, keys: &str, termination: &str, reason: &str) {
     assert_eq!(column(&games, "termination"), [termination, "normal"], "{deed}");
     assert_eq!(column(&games, "result"), ["second", "second"]);
     assert_says(&games[0]["reason"], &[reason]);
-    assert_says(&summary, &[&format!("`{termination}`")]);
+    assert_says(&summary, &["1 Connect6 game ended in a forfeit", termination]);
 }
 
 #[test]
