@@ -31,6 +31,8 @@ pub struct Session {
     pub name: Option<String>,
     dialect: Box<dyn Dialect>,
     meter: CpuMeter,
+    /// The text of the game's opening, once a turn has been asked for; empty for the game's start.
+    opening: Option<String>,
 }
 
 impl Session {
@@ -43,7 +45,7 @@ impl Session {
             Protocol::Cloudict => Box::new(Cloudict::default()),
         };
         let meter = CpuMeter::new(link.id());
-        Ok(Self { engine: engine.clone(), link, name: None, dialect, meter })
+        Ok(Self { engine: engine.clone(), link, name: None, dialect, meter, opening: None })
     }
 
     /// Greets the engine, unless that is done.
@@ -57,6 +59,7 @@ impl Session {
     /// Gets the engine ready for a game.
     pub fn new_game(&mut self, settings: &Settings) -> std::result::Result<(), Fault> {
         let is_first = self.name.is_none();
+        self.opening = None;
         self.greet()?;
         self.dialect.new_game(&mut self.link, &self.engine, settings)?;
         if is_first {
@@ -72,8 +75,10 @@ impl Session {
         settings: &Settings,
         request: &Request<G>,
     ) -> Result<std::result::Result<Choice, Fault>> {
-        let opening = request.opening.text();
-        let question = question(settings, request, &opening);
+        let opening = self.opening.get_or_insert_with(|| {
+            Some(request.opening.text()).filter(|it| *it != G::start().text()).unwrap_or_default()
+        });
+        let question = question(settings, request, opening);
         self.dialect.ask(&mut self.link, &question).map_err(Error::Input)?;
         let clock = question.clocks.map(|clocks| clocks[question.side.index()].0);
         let time_limit = clock.into_iter().chain(settings.budget.movetime).min();
@@ -139,13 +144,13 @@ impl Session {
     }
 }
 
-/// `request` in words, given the text of its opening.
-pub fn question<'a, G: Game>(
+/// `request` in words, given the text of its opening unless that is the start.
+fn question<'a, G: Game>(
     settings: &Settings,
     request: &Request<'a, G>,
     opening: &'a str,
 ) -> Question<'a> {
-    let set_up = Some(opening).filter(|_| opening != G::start().text());
+    let set_up = Some(opening).filter(|_| !opening.is_empty());
     let opening_turns = set_up.filter(|_| G::TEXT_LISTS_TURNS).unwrap_or_default();
     let side = request.position.side();
     let clock_of = |side: usize| Some((request.clocks[side]?, request.increments[side]));
