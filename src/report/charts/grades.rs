@@ -99,6 +99,8 @@ fn family_line(names: &Names, index: usize, mut members: Vec<(f64, &Entrant)>) -
         label: format!("{least} to {most}"),
         key: Key::Line(Colour::of_player(index), Some(Marker(index))),
         points: regrets.clone().filter_map(|(nodes, it)| Some((nodes, it.value?))).collect(),
-        intervals: regrets.filter_map(|(nodes, it)| Some((nodes, it.low?, it.high?))).collect(),
+        intervals: regrets
+            .filter_map(|(nodes, it)| Some((nodes, it.low?.max(0.0), it.high?)))
+            .collect(),
     }
 }

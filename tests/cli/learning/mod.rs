@@ -7,9 +7,9 @@ mod runs;
 use crate::support::{Sandbox, output};
 
 /// Two learners with memories, who also meet each other and themselves, in both games.
-const MIXED: &str = "[defaults]\ndepth = 1\nhash_mb = 0\nwidth = 4\nthreats = false\n\
+const MIXED: &str = "[defaults]\ndepth = 1\nhash_mb = 0\nwidth = 8\nthreats = false\n\
     [[player]]\nname = 'Drake'\ndifficulty = 'normal'\nmemory = 'drake.toml'\n\
-    [[player]]\nname = 'Alex'\ndifficulty = 'hard'\nmemory = 'kept/alex.toml'\n\
+    [[player]]\nname = 'Neutral'\ndifficulty = 'hard'\nmemory = 'kept/neutral.toml'\n\
     [[player]]\nname = 'Kira'\n[tournament]\nself_play = true\n";
 
 /// Runs `config` into the folder `out`, and returns what is printed.

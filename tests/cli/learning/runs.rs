@@ -8,7 +8,7 @@ use crate::support::{Sandbox, refusal};
 const KNOWN: &str = include_str!("format-1.toml");
 
 fn outcome(sandbox: &Sandbox) -> (Vec<String>, [String; 2]) {
-    (records(sandbox), ["drake.toml", "kept/alex.toml"].map(|file| sandbox.read(file)))
+    (records(sandbox), ["drake.toml", "kept/neutral.toml"].map(|file| sandbox.read(file)))
 }
 
 fn sandbox() -> Sandbox {
@@ -35,7 +35,7 @@ fn games_and_memories_are_the_same_under_any_jobs_and_after_a_resume() {
     fs::remove_file(pieced.path("out/memory-at-start-2-linja.toml")).unwrap();
     pieced.write("config.toml", format!("{MIXED}iterations = 4"));
     let message = refusal(&mut pieced.plybench(&["run", "config.toml", "--out", "out"]));
-    assert!(message.contains("what `Alex` began with is unknown"), "{message}");
+    assert!(message.contains("what `Neutral` began with is unknown"), "{message}");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn what_cannot_work_is_refused_with_the_reason() {
     let with =
         |keys: &str| format!("[[player]]\nname = 'A'\n{keys}\n[tournament]\nself_play = true");
     for (config, cause) in [
-        (MIXED.replace("kept/alex", "./drake"), "have the same `memory`"),
+        (MIXED.replace("kept/neutral", "./drake"), "have the same `memory`"),
         (format!("{MIXED}relearn_every = 2"), "makes learners forget"),
         (format!("{MIXED}challengers = 2"), "applies only to `format = \"gauntlet\"`"),
         (format!("{MIXED}format = 'gauntlet'\nchallengers = 3"), "fewer than the players"),

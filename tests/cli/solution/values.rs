@@ -25,7 +25,7 @@ fn values_and_grades_agree_with_an_independent_solver_and_with_search_to_the_end
         }
     }
 
-    let late = "01010226/64110000/r\n02001009/70000113/b\n0000011A/90110010/b";
+    let late = "01010226/64110000/r\n00001029/81110010/r\n0000011A/90110010/b";
     let [exact, searched] = ["perfect", "depth=40"].map(|player| {
         let rows = analyse(&sandbox, late, &["--player", player, "--all"]);
         let branch = |row: &Row| ["position", "turn", "value", "grade"].map(|it| row[it].clone());
