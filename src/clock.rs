@@ -1,5 +1,6 @@
 //! Wall and CPU time.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
@@ -15,9 +16,29 @@ pub fn millis(duration: Duration) -> f64 {
     duration.as_nanos() as f64 / 1e6
 }
 
-/// The CPU time that the calling thread has used, which other threads do not affect.
-pub fn thread_cpu() -> Duration {
-    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+/// A thread cannot have lost its core for long between two readings that are this close.
+const UNBROKEN: Duration = Duration::from_micros(20);
+
+thread_local! {
+    /// This thread's last reading of both clocks.
+    static LAST: Cell<Option<(Instant, Duration)>> = const { Cell::new(None) };
+}
+
+/// The time now, and the CPU time that the calling thread has used, which others do not affect.
+///
+/// The CPU clock needs a system call, which costs as much as a random player's whole turn. So a
+/// reading that follows the last at once is carried forward from it by the wall clock.
+fn read_clocks() -> (Instant, Duration) {
+    let now = Instant::now();
+    let reading = match LAST.get() {
+        Some((then, cpu)) if now - then < UNBROKEN => (now, cpu + (now - then)),
+        _ => {
+            let cpu = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime));
+            (Instant::now(), cpu.unwrap_or_default())
+        }
+    };
+    LAST.set(Some(reading));
+    reading
 }
 
 /// Measures wall time and the calling thread's CPU time together.
@@ -27,15 +48,35 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// Starts both clocks. The wall interval encloses the CPU interval.
+    /// Starts both clocks.
     pub fn start() -> Self {
-        let wall = Instant::now();
-        Self { wall, cpu: thread_cpu() }
+        let (wall, cpu) = read_clocks();
+        Self { wall, cpu }
     }
 
     /// The wall time and the CPU time so far. Call it on the thread that started it.
     pub fn read(&self) -> (Duration, Duration) {
-        let cpu = thread_cpu().saturating_sub(self.cpu);
-        (self.wall.elapsed(), cpu)
+        let (now, cpu) = read_clocks();
+        let wall = now - self.wall;
+        (wall, cpu.saturating_sub(self.cpu).min(wall))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_is_cpu_time_and_sleep_is_not() {
+        let exact = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap();
+        let (before, stopwatch) = (exact(), Stopwatch::start());
+        let work = Duration::from_millis(10);
+        while exact() - before < work {
+            stopwatch.read();
+        }
+        std::thread::sleep(10 * work);
+        let (wall, cpu) = stopwatch.read();
+        assert!(wall >= 10 * work);
+        assert!(cpu.abs_diff(exact() - before) < work / 2, "{cpu:?}");
     }
 }
