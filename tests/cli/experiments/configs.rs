@@ -132,7 +132,14 @@ fn every_shipped_config_passes_and_its_printed_plan_is_the_same_config() {
     assert!(configs.len() >= 4);
     for config in configs {
         let path = config.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "toml") {
+        if path.extension().is_none_or(|extension| extension != "toml") {
+            continue;
+        }
+        let text = fs::read_to_string(&path).unwrap();
+        if text.contains("\ncommand = ") {
+            // Its engine is not shipped, and is looked for only once the config has passed.
+            assert_says(&refusal(&mut run(&sandbox_with(&text), "out", &[])), &["cannot start"]);
+        } else {
             let arguments = ["run", path.to_str().unwrap(), "--dry-run", "--out", "out"];
             let plan = output(&mut plybench(&arguments));
             assert_eq!(plan_of(&plan), plan);
