@@ -3,16 +3,15 @@
 const SLOT_BITS: u32 = 12;
 const CEILING: i32 = 1 << 10;
 
-/// A score for each [`Tree::likeness`](super::Tree::likeness), from `-CEILING` to `CEILING`.
-pub struct History(Box<[i16; 1 << SLOT_BITS]>);
+/// What is known of each [`Tree::likeness`](super::Tree::likeness).
+pub struct History {
+    /// From `-CEILING` to `CEILING`.
+    scores: [i16; 1 << SLOT_BITS],
+}
 
 impl History {
     pub fn new() -> Self {
-        Self(Box::new([0; 1 << SLOT_BITS]))
-    }
-
-    pub fn clear(&mut self) {
-        self.0.fill(0);
+        Self { scores: [0; _] }
     }
 
     #[inline]
@@ -22,13 +21,26 @@ impl History {
 
     #[inline]
     pub fn score(&self, likeness: u64) -> i32 {
-        i32::from(self.0[Self::slot(likeness)])
+        i32::from(self.scores[Self::slot(likeness)])
     }
 
-    /// Moves a score toward the ceiling, or for a negative `change` toward the floor.
+    /// Notes a branch that cut at `depth`.
     #[inline]
-    pub fn adjust(&mut self, likeness: u64, change: i32) {
-        let score = &mut self.0[Self::slot(likeness)];
+    pub fn credit(&mut self, likeness: u64, depth: u8) {
+        self.adjust(likeness, 32 * i32::from(depth));
+    }
+
+    /// Notes a branch that was tried in vain before another cut.
+    #[inline]
+    pub fn debit(&mut self, likeness: u64, depth: u8) {
+        self.adjust(likeness, -16 * i32::from(depth));
+    }
+
+    /// Moves a score toward the ceiling or the floor, by less the nearer it is.
+    #[inline]
+    fn adjust(&mut self, likeness: u64, change: i32) {
+        let change = change.clamp(-CEILING, CEILING);
+        let score = &mut self.scores[Self::slot(likeness)];
         *score += (change - i32::from(*score) * change.abs() / CEILING) as i16;
     }
 }

@@ -57,7 +57,7 @@ impl<T: Tree> Worker<'_, T> {
             return Some(Score::certain(value));
         }
         self.proceed()?;
-        if depth == 1 && self.algorithm().uses_table() {
+        if depth == 1 && self.algorithm() != Algorithm::Minimax {
             let best = self.tree.best_leaf(beta, &mut self.stack);
             self.nodes += best.leaves;
             return Some(best.score);
@@ -91,18 +91,26 @@ impl<T: Tree> Worker<'_, T> {
         if let Some(branch) = hint {
             self.try_branch(node, Candidate::new(branch, 0))?;
         }
+        let start = self.stack.len();
+        let mut outcome = Some(());
         if !node.is_cut() {
-            let start = self.stack.len();
             self.list_candidates(hint);
-            let outcome = self.try_listed(node, start);
-            self.stack.truncate(start);
-            outcome?;
+            outcome = self.try_listed(node, start);
         }
         if node.is_cut() && self.algorithm().uses_table() {
-            let likeness = self.tree.likeness(node.best?.branch());
-            self.history.adjust(likeness, 8 * i32::from(node.depth));
+            self.learn_from_cut(node, start);
         }
-        Some(())
+        self.stack.truncate(start);
+        outcome
+    }
+
+    /// Credits the branch that cut, and debits those listed from `start` that came before it.
+    fn learn_from_cut(&mut self, node: &Node, start: usize) {
+        let Some(best) = node.best else { return };
+        self.history.credit(self.tree.likeness(best.branch()), node.depth);
+        for failed in self.stack[start..].iter().take_while(|&&candidate| candidate != best) {
+            self.history.debit(self.tree.likeness(failed.branch()), node.depth);
+        }
     }
 
     fn list_candidates(&mut self, searched: Option<Branch>) {
@@ -115,7 +123,7 @@ impl<T: Tree> Worker<'_, T> {
         if self.algorithm().uses_table() {
             for candidate in &mut self.stack[start..] {
                 let learnt = self.history.score(self.tree.likeness(candidate.branch()));
-                *candidate = Candidate::new(candidate.branch(), candidate.priority() + learnt);
+                *candidate = Candidate::new(candidate.branch(), T::urgency(*candidate, learnt));
             }
         }
     }

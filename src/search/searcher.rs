@@ -96,8 +96,8 @@ impl Searcher {
             pool.broadcast(|_| ());
             self.helpers = Some(pool);
         }
+        self.histories.clear();
         self.histories.resize_with(method.threads, History::new);
-        self.histories.iter_mut().for_each(History::clear);
         Ok(())
     }
 

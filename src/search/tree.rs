@@ -150,6 +150,12 @@ pub trait Tree: Clone + Send + Sync {
     /// A number that is equal for branches that do the same thing in different positions.
     fn likeness(&self, branch: Branch) -> u64;
 
+    /// The priority of a candidate whose likeness has this history, from -1,024 to 1,024.
+    #[inline]
+    fn urgency(candidate: Candidate, history: i32) -> i32 {
+        candidate.priority() + history
+    }
+
     /// A search of depth 1 that need not list or play its branches.
     /// It may stop at any value of `beta` or more. The position is not settled.
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {

@@ -135,6 +135,12 @@ impl Board {
             .sum()
     }
 
+    /// The windows that hold both of two different points, if there are any.
+    #[inline(always)]
+    pub fn shared_windows(&self, a: Point, b: Point) -> Option<&[Window]> {
+        self.windows.get(a.shared_windows(b)?)
+    }
+
     /// Puts a stone on a free point.
     #[inline]
     pub fn place(&mut self, point: Point, side: Side) -> Summary {

@@ -6,20 +6,16 @@
 //! leaf can be valued without placing its last stone.
 
 use super::board::{Board, Window, pure};
-use super::geometry::{self, POINTS, Point, SIX};
+use super::geometry::{self, Point, SIX};
+use super::ranking::Ranking;
 use super::styles::Worths;
 use crate::games::Side;
 use crate::search::Value;
 
-/// The most points that [`Gains::best_points`] finds.
-pub const MAX_WIDTH: usize = 64;
-
-/// Points scanned at once; the compiler turns such a scan into vector instructions.
-const LANES: usize = 16;
 /// Room for the margins' dummy point, and a power of two so that a mask replaces a bounds check.
-const PADDED_POINTS: usize = 512;
+pub const PADDED_POINTS: usize = 512;
 /// Set in a point's gain while it is free, which ranks every free point above every taken one.
-const FREE: u16 = 1 << 15;
+pub const FREE: u16 = 1 << 15;
 
 /// Two 16-bit numbers, black's and white's, that one addition changes together.
 type Both = u32;
@@ -33,8 +29,10 @@ fn both(number: impl Fn(Side) -> i32) -> Both {
 struct Change {
     /// In the gain of each of its points.
     gain: Both,
+    /// The part of that which is its own side's.
+    own_gain: i16,
     /// In the balance of the stone's opponent.
-    other_balance: Value,
+    other_balance: i16,
 }
 
 /// A style's evaluation, tabulated by the side that places a stone and the window before it.
@@ -61,34 +59,26 @@ impl WindowTable {
         };
         let with_stone = |window: Window, side| window.wrapping_add(pure(side, 1));
         let is_open = |window: Window| window & 0x88 == 0 && (window & 7) + (window >> 4) < 6;
-        let gain = |window: Window| {
-            let gain = |side| balance(with_stone(window, side), side) - balance(window, side);
-            if is_open(window) { both(gain) } else { 0 }
+        let gain = |window: Window, side| {
+            if is_open(window) {
+                balance(with_stone(window, side), side) - balance(window, side)
+            } else {
+                0
+            }
         };
-        let changes = [Side::First, Side::Second].map(|side| {
+        let changes = [Side::First, Side::Second].map(|placer| {
             std::array::from_fn(|window| {
-                let (before, after) = (window as Window, with_stone(window as Window, side));
-                let other_balance = balance(after, side.other()) - balance(before, side.other());
-                Change { gain: gain(after).wrapping_sub(gain(before)), other_balance }
+                let (before, after) = (window as Window, with_stone(window as Window, placer));
+                let gain_change = |side| gain(after, side) - gain(before, side);
+                let other = placer.other();
+                Change {
+                    gain: both(gain_change),
+                    own_gain: gain_change(placer) as i16,
+                    other_balance: (balance(after, other) - balance(before, other)) as i16,
+                }
             })
         });
-        Self { changes, empty_window_gain: gain(0) }
-    }
-}
-
-/// A point and its gain. Of equal gains, the point nearer the centre is the greater.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ranked(u32);
-
-impl Ranked {
-    #[inline]
-    pub fn point(self) -> Point {
-        Point::from_index(usize::from(!self.0 as u16))
-    }
-
-    #[inline]
-    pub fn gain(self) -> Value {
-        Value::from((self.0 >> 16) as u16 & !FREE)
+        Self { changes, empty_window_gain: both(|side| gain(0, side)) }
     }
 }
 
@@ -156,7 +146,7 @@ impl Gains {
             for (offset, &index) in indices.iter().enumerate() {
                 if offset < SIX {
                     sum = sum.wrapping_add(change(offset).gain);
-                    other_balance += change(offset).other_balance;
+                    other_balance += Value::from(change(offset).other_balance);
                 } else {
                     sum = sum.wrapping_sub(change(offset - SIX).gain);
                 }
@@ -169,35 +159,19 @@ impl Gains {
         other_balance
     }
 
-    /// The free points with the highest gains for `side`, best first: as many as fit in `best`.
+    /// What stones of `side` on both points would add beyond their two gains.
     #[inline]
-    pub fn best_points<'a>(&self, side: Side, best: &'a mut [Ranked]) -> &'a [Ranked] {
-        let shift = 16 * side.other().index();
-        let (last, mut found) = (best.len() - 1, 0);
-        let mut bar = FREE - 1;
-        let (chunks, _) = self.points[..POINTS.next_multiple_of(LANES)].as_chunks::<LANES>();
-        for (start, chunk) in (0..).step_by(LANES).zip(chunks) {
-            let gain = |both: Both| (both << shift) >> 16;
-            if !chunk.iter().fold(false, |any, &both| any | (gain(both) as i32 > i32::from(bar))) {
-                continue;
-            }
-            for (index, &both) in (start..).zip(chunk) {
-                if gain(both) <= u32::from(bar) {
-                    continue;
-                }
-                let ranked = Ranked(gain(both) << 16 | u32::from(!(index as u16)));
-                let mut place = found.min(last);
-                while place > 0 && best[place - 1] < ranked {
-                    best[place] = best[place - 1];
-                    place -= 1;
-                }
-                best[place] = ranked;
-                found += 1;
-                if found > last {
-                    bar = (best[last].0 >> 16) as u16;
-                }
-            }
-        }
-        &best[..found.min(last + 1)]
+    pub fn synergy(&self, shared_windows: &[Window], side: Side) -> Value {
+        let changes = &self.table.changes[side.index()];
+        shared_windows
+            .iter()
+            .map(|&window| Value::from(changes[usize::from(window)].own_gain))
+            .sum()
+    }
+
+    /// The free points, from the highest gain for `side` down.
+    #[inline]
+    pub fn best_points(&self, side: Side) -> Ranking<'_> {
+        Ranking::new(&self.points, side)
     }
 }

@@ -23,6 +23,7 @@ pub struct Point(u16);
 struct Layout {
     point_at: [[u16; SIZE]; SIZE],
     coordinates: [(u8, u8); POINTS],
+    offsets: [u16; POINTS],
     slots: [[u16; 4]; POINTS],
     /// The margins hold [`POINTS`], which is no point.
     point_in_slot: [u16; SLOTS],
@@ -31,10 +32,29 @@ struct Layout {
 
 static LAYOUT: Layout = lay_out();
 
+/// One step along a row, a column and the two diagonals.
+const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+/// So wide that the difference of two points' offsets tells how they lie to each other.
+const STRIDE: usize = 2 * SIZE;
+
+/// The direction in which two points share windows, by the difference of their offsets.
+static DIRECTIONS: [Option<u8>; SIZE * STRIDE] = {
+    let mut directions = [None; _];
+    let mut case = 4;
+    while case < 4 * SIX {
+        let ((across, down), distance) = (STEPS[case % 4], case / 4);
+        directions[(across * STRIDE as i32 + down) as usize * distance] = Some((case % 4) as u8);
+        case += 1;
+    }
+    directions
+};
+
 const fn lay_out() -> Layout {
     let mut layout = Layout {
         point_at: [[0; SIZE]; SIZE],
         coordinates: [(0, 0); POINTS],
+        offsets: [0; POINTS],
         slots: [[0; 4]; POINTS],
         point_in_slot: [POINTS as u16; SLOTS],
         is_window: [false; SLOTS],
@@ -48,6 +68,7 @@ const fn lay_out() -> Layout {
             {
                 layout.point_at[column][row] = numbered as u16;
                 layout.coordinates[numbered] = (column as u8, row as u8);
+                layout.offsets[numbered] = (column * STRIDE + row) as u16;
                 numbered += 1;
             }
             cell += 1;
@@ -57,7 +78,7 @@ const fn lay_out() -> Layout {
     let (mut slot, mut line_start) = (MARGIN, 0);
     while line_start < 4 * POINTS {
         let (direction, cell) = (line_start / POINTS, line_start % POINTS);
-        let (across, down) = [(1, 0), (0, 1), (1, 1), (1, -1)][direction];
+        let (across, down) = STEPS[direction];
         let (mut column, mut row) = ((cell % SIZE) as i32, (cell / SIZE) as i32);
         let starts_a_line = !is_on_board(column - across, row - down);
         while starts_a_line && is_on_board(column, row) {
@@ -114,6 +135,17 @@ impl Point {
     #[inline]
     pub fn first_windows(self) -> [usize; 4] {
         LAYOUT.slots[self.index()].map(|slot| usize::from(slot) - (SIX - 1))
+    }
+
+    /// The slots of the windows that hold both it and a different point, if they are in line.
+    #[inline(always)]
+    pub fn shared_windows(self, other: Self) -> Option<std::ops::Range<usize>> {
+        let [a, b] = [self.index(), other.index()];
+        let offset = LAYOUT.offsets[a].abs_diff(LAYOUT.offsets[b]);
+        let direction = usize::from(DIRECTIONS[usize::from(offset)]?) % 4;
+        let (a, b) =
+            (usize::from(LAYOUT.slots[a][direction]), usize::from(LAYOUT.slots[b][direction]));
+        Some(a.max(b) - (SIX - 1)..a.min(b) + 1)
     }
 
     /// Its image under one of the board's eight symmetries; 0 leaves it alone.

@@ -4,6 +4,7 @@ mod board;
 mod by_hand;
 mod gains;
 mod geometry;
+mod ranking;
 mod styles;
 mod threats;
 mod tree;

@@ -1,8 +1,9 @@
 //! Connect6 as the search sees it.
 
 use super::board::{Board, Summary, pure};
-use super::gains::{Gains, MAX_WIDTH, Ranked};
+use super::gains::Gains;
 use super::geometry::{POINTS, Point};
+use super::ranking::Ranked;
 use super::styles;
 use super::threats::{Blockers, Threats, is_unstoppable, winning_turn};
 use super::turn::Turn;
@@ -11,6 +12,9 @@ use crate::search::{BestLeaf, Branch, Candidate, MAX_EVALUATION, Score, Tree, Va
 
 /// A win is worth this, less the number of the turn that makes six.
 const WIN: Value = 30_000;
+
+/// The most candidate points.
+const MAX_WIDTH: usize = 64;
 
 /// The value of a win `turns` turns after the last one played on a board of `stones` stones.
 #[inline]
@@ -65,9 +69,7 @@ impl Connect6Tree {
         for block in threats.single_blocks() {
             let gain = self.gains.gain(block, side);
             let before = self.place(block, side);
-            for free in
-                self.gains.best_points(side, &mut [Ranked::default(); MAX_WIDTH][..self.keys.width])
-            {
+            for free in self.gains.best_points(side).take(self.keys.width) {
                 add(Turn::new(block, free.point()), gain + free.gain());
             }
             self.lift(block, side, before);
@@ -83,24 +85,6 @@ impl Connect6Tree {
         list.extend(replies.into_iter().map(|turn| {
             Candidate::new(turn.branch(), turn.stones().map(|p| self.gains.gain(p, side)).sum())
         }));
-    }
-
-    /// The leaf reached by a stone of `side` on `last`, which ends its turn. The opponent has no
-    /// threat, and the stone does not make six.
-    #[inline]
-    fn leaf_after(&mut self, last: Point, side: Side) -> Score {
-        if self.board.stones() + 1 == POINTS {
-            return Score::certain(0);
-        }
-        if self.board.threats(side) + self.board.count_through(last, pure(side, 3)) > 2 {
-            let before = self.board.place(last, side);
-            let wins = is_unstoppable(&self.board, side);
-            self.board.lift(last, side, before);
-            if wins {
-                return Score::certain(win_value(self.board.stones() + 1, 2));
-            }
-        }
-        Score::estimate(clamped(self.gains.balance(side) + self.gains.gain(last, side)))
     }
 }
 
@@ -151,13 +135,13 @@ impl Tree for Connect6Tree {
         } else if self.board.threats(side.other()) > 0 {
             self.list_blocks(side, list);
         } else {
-            let mut best = [Ranked::default(); MAX_WIDTH];
-            let best = self.gains.best_points(side, &mut best[..self.keys.width]);
-            for (index, first) in best.iter().enumerate() {
-                list.extend(best[index + 1..].iter().map(|second| {
+            let mut points = [Ranked::default(); MAX_WIDTH];
+            for (index, second) in self.gains.best_points(side).take(self.keys.width).enumerate() {
+                list.extend(points[..index].iter().map(|&first| {
                     let turn = Turn::new(first.point(), second.point());
                     Candidate::new(turn.branch(), first.gain() + second.gain())
                 }));
+                points[index] = second;
             }
         }
     }
@@ -197,21 +181,44 @@ impl Tree for Connect6Tree {
 
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         let side = self.board.side();
-        if self.board.threats(side.other()) > 0 || self.board.stones() == 0 {
+        let stones = self.board.stones();
+        if self.board.threats(side.other()) > 0 || stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }
         let mut best = BestLeaf::new(beta);
-        let mut points = [Ranked::default(); MAX_WIDTH];
-        let points = self.gains.best_points(side, &mut points[..self.keys.width]);
-        for (index, first) in points[..points.len() - 1].iter().enumerate() {
-            let before = self.place(first.point(), side);
-            let is_cut = (points[index + 1..].iter())
-                .any(|second| best.is_cut_by(self.leaf_after(second.point(), side)));
-            self.lift(first.point(), side, before);
-            if is_cut {
-                break;
+        // Each point, with the threats that a stone there would make.
+        let mut points = [(Ranked::default(), 0); MAX_WIDTH];
+        for (index, second) in self.gains.best_points(side).take(self.keys.width).enumerate() {
+            let second_threats = self.board.count_through(second.point(), pure(side, 3));
+            for &(first, first_threats) in &points[..index] {
+                let mut gain = first.gain() + second.gain();
+                let mut threats = first_threats + second_threats;
+                if let Some(shared) = self.board.shared_windows(first.point(), second.point()) {
+                    gain += self.gains.synergy(shared, side);
+                    // Alone, threats that hold both stones fall to a blocker on each side of them.
+                    if threats > 0 {
+                        threats += shared.iter().filter(|&&w| w == pure(side, 2)).count() as u32;
+                    }
+                }
+                let leaf = if threats > 2 && wins(&self.board, first.point(), second.point()) {
+                    Score::certain(win_value(stones, 3))
+                } else {
+                    Score::estimate(clamped(self.gains.balance(side) + gain))
+                };
+                if best.is_cut_by(leaf) {
+                    return best;
+                }
             }
+            points[index] = (second, second_threats);
         }
         best
     }
+}
+
+/// Whether stones of the mover's on both points make threats that cannot be stopped.
+fn wins(board: &Board, first: Point, second: Point) -> bool {
+    let (side, mut board) = (board.side(), board.clone());
+    board.place(first, side);
+    board.place(second, side);
+    is_unstoppable(&board, side)
 }

@@ -9,9 +9,6 @@ use crate::games::Style;
 use crate::random::mix;
 use crate::search::{BestLeaf, Branch, Candidate, Score, Tree, Value};
 
-/// Orders branches that evaluate alike: the further the pieces go, the better.
-const DISTANCE: Weights = Weights::new([0, 1, 2, 3, 4, 5, 6, 7]);
-
 /// A position and a style's evaluation. A branch is where the mover's pieces end up.
 #[derive(Debug, Clone)]
 pub struct LinjaTree {
@@ -50,7 +47,7 @@ impl Tree for LinjaTree {
     #[inline]
     fn candidates(&mut self, list: &mut Vec<Candidate>) {
         list_branches(self.rows, list, |own| {
-            Candidate::new(rows::pack(own), 32 * self.weights.total(own) + 32 * DISTANCE.total(own))
+            Candidate::new(rows::pack(own), self.weights.total(own))
         });
     }
 
@@ -73,6 +70,12 @@ impl Tree for LinjaTree {
     #[inline]
     fn likeness(&self, branch: Branch) -> u64 {
         rows::unpack(branch).wrapping_sub(self.rows.own)
+    }
+
+    /// History counts most. Of untried branches the shortest go first: more of them transpose.
+    #[inline]
+    fn urgency(candidate: Candidate, history: i32) -> i32 {
+        history - 16 * candidate.priority()
     }
 
     #[inline]
