@@ -32,3 +32,13 @@ mod play;
 mod cli;
 
 pub use cli::main;
+
+/// What this crate's own benchmarks need. It is no part of the interface, and changes freely.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::games::{Connect6, Game, Linja, Playable, Style, TreeKeys};
+    pub use crate::search::{
+        Algorithm, Branch, Candidate, Limits, Method, Root, Scheme, Searcher, Stop, Task, Tree,
+        Value,
+    };
+}

@@ -1,6 +1,8 @@
 //! The command line: a file for each command.
 
 mod analyse;
+mod bench;
+mod book;
 mod check;
 mod completions;
 mod engine;
@@ -44,6 +46,8 @@ enum Command {
     Stats(stats::Args),
     Analyse(analyse::Args),
     Perft(perft::Args),
+    Bench(bench::Args),
+    Book(book::Args),
     Solve(solve::Args),
     Play(play::Args),
     Engine(engine::Args),
@@ -64,6 +68,8 @@ pub fn main() -> ExitCode {
         Command::Stats(args) => stats::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Perft(args) => perft::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Book(args) => book::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),

@@ -36,7 +36,7 @@ impl Plan {
         let (has_table, candidates) = (method.algorithm.uses_table(), game.has_candidate_keys());
         let clock = budget.clock.map(|it| format!("{}+{}", time(it.base), time(it.increment)));
         let book = match book {
-            Book::File(path) => self.name_of(path).into(),
+            Book::File(path, _) => self.name_of(path).into(),
             switch => Value::from(*switch == Book::BuiltIn),
         };
         let memory = learning.as_ref().and_then(|it| it.memory.as_ref());

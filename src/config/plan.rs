@@ -155,7 +155,7 @@ impl Plan {
     pub fn files(&self) -> Vec<&PathBuf> {
         let settings = self.players.iter().flat_map(|player| player.settings.values());
         let books = settings.filter_map(|settings| match &settings.book {
-            Book::File(path) => Some(path),
+            Book::File(path, _) => Some(path),
             _ => None,
         });
         let openings = self.tournament.iter().flat_map(|tournament| tournament.openings.values());

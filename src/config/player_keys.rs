@@ -6,13 +6,17 @@ use std::time::Duration;
 use super::engine_keys::{self, EngineKeys};
 use super::entry::{Entry, Table, parse_duration};
 use crate::error::{Error, Result};
-use crate::games::{GameKind, Style};
+use crate::games::{GameKind, OpeningBook, Style};
 use crate::named::Named;
 use crate::player::{
     Book, Budget, Clock, Difficulty, Engine, Learning, MAX_HASH_MB, MAX_THREADS, Protocol,
     Settings, WIDTHS,
 };
+use crate::records::read_text_up_to;
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
+
+/// The largest opening book, in MiB.
+const MAX_BOOK_MB: u64 = 64;
 
 /// Every player key. A new one also needs a field in [`Keys`] and a line in `filled.rs`.
 pub const PLAYER_KEYS: [&str; 21] = [
@@ -349,6 +353,12 @@ fn book(entry: &Entry, base: &Path) -> Result<Book> {
     match entry.boolean() {
         Ok(true) => Ok(Book::BuiltIn),
         Ok(false) => Ok(Book::Off),
-        Err(_) => entry.path(base).map(Book::File),
+        Err(_) => {
+            let path = entry.path(base)?;
+            let text = read_text_up_to(&path, MAX_BOOK_MB).map_err(|cause| entry.error(cause))?;
+            let book = OpeningBook::parse(&text)
+                .map_err(|cause| entry.error(format!("bad book {}: {cause}", path.display())))?;
+            Ok(Book::File(path, book.into()))
+        }
     }
 }

@@ -18,6 +18,7 @@ mod tournament;
 pub use engines::check_engines;
 pub use grading::grade;
 pub use merge::Shards;
+pub use openings::scaling_positions;
 pub use progress::Console;
 pub use referee::Referee;
 pub use run::Run;

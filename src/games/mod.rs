@@ -11,11 +11,11 @@ mod style;
 mod tests;
 
 pub use by_hand::{ByHand, Entered};
-pub use connect6::Connect6;
+pub use connect6::{Connect6, OpeningBook};
 pub use diagram::Diagram;
 pub use game::{Game, Side};
 pub use linja::{Linja, Solution};
-pub use playable::{Playable, TreeKeys};
+pub use playable::{Foresight, Playable, TreeKeys};
 pub use style::Style;
 
 use crate::named::named_enum;

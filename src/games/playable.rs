@@ -1,8 +1,8 @@
 //! The link between a game's rules and the search.
 
-use super::{Game, Side, Style};
+use super::{Game, OpeningBook, Side, Style};
 use crate::error::{Error, Result};
-use crate::search::{Branch, Stop, Tree};
+use crate::search::{Allowance, Branch, Stop, Tree, Verdict};
 
 /// The keys of a player that shape its tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,17 @@ pub struct TreeKeys {
     pub selective: bool,
     /// The side, if any, whose candidates must include every turn that could help it.
     pub exhaustive: Option<Side>,
+}
+
+/// What a search for forced wins found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Foresight {
+    /// A win that holds against every legal reply.
+    Win(Verdict),
+    /// The turns to choose among, most promising first: the other candidates lose by force.
+    Defences(Vec<Branch>),
+    /// Nothing that should change the main search.
+    Nothing,
 }
 
 /// A game that the built-in players can search.
@@ -33,6 +44,16 @@ pub trait Playable: Game {
 
     /// The turn that one of this position's candidates stands for.
     fn turn_of(branch: Branch) -> Self::Turn;
+
+    /// The turn that `book` has for this position.
+    fn book_turn(&self, _book: &OpeningBook) -> Option<Self::Turn> {
+        None
+    }
+
+    /// Searches a game that is not over for forced wins, the mover's and the opponent's.
+    fn foresee(&self, _keys: TreeKeys, _allowance: &mut Allowance) -> Foresight {
+        Foresight::Nothing
+    }
 
     /// The mover's final margin with best play by both. The first call may have to solve the game.
     fn exact_value(&self, _stop: &Stop) -> Result<i32> {

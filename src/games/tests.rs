@@ -13,19 +13,12 @@ fn keys(style: Style, width: usize) -> TreeKeys {
     TreeKeys { style, width, selective: false, exhaustive: None }
 }
 
-fn candidates<T: Tree>(tree: &mut T) -> Vec<Candidate> {
-    let mut list = Vec::new();
-    tree.candidates(&mut list);
-    list.sort_by(|a, b| b.cmp(a));
-    list
-}
-
 /// A game of random candidates, which meets threats and endings, without its final position.
 fn playout<G: Playable>(seed: u64) -> Vec<G> {
     let (mut position, mut positions) = (G::start(), Vec::new());
     while !position.is_over() {
         positions.push(position.clone());
-        let list = candidates(&mut position.tree(keys(Style::Neutral, 12)));
+        let list = position.tree(keys(Style::Neutral, 12)).best_first();
         let pick = crate::random::combine(&[seed, positions.len() as u64]) as usize % list.len();
         position.play(G::turn_of(list[pick].branch()));
     }
@@ -42,11 +35,7 @@ fn negamax<T: Tree>(tree: &T, depth: u8) -> Value {
     match tree.settled() {
         Some(value) => value,
         None if depth == 0 => tree.evaluate(),
-        None => candidates(&mut tree.clone())
-            .iter()
-            .map(|&c| child_value(tree, c, depth))
-            .max()
-            .unwrap(),
+        None => tree.best_first().iter().map(|&c| child_value(tree, c, depth)).max().unwrap(),
     }
 }
 
@@ -57,7 +46,7 @@ fn child_value<T: Tree>(tree: &T, candidate: Candidate, depth: u8) -> Value {
 }
 
 fn reference<T: Tree>(tree: &T, depth: u8) -> (Branch, Value) {
-    let scored = candidates(&mut tree.clone()).into_iter().map(|candidate| {
+    let scored = tree.best_first().into_iter().map(|candidate| {
         let value = child_value(tree, candidate, depth);
         let bonus =
             if value.abs() < DECISIVE { tree.clone().root_bonus(candidate.branch()) } else { 0 };
@@ -123,7 +112,7 @@ fn conforms<G: Playable>(seed: u64) {
         assert_eq!(position.parse_turn(&position.turn_text(random).to_uppercase()), Ok(random));
 
         let mut tree = position.tree(keys);
-        let list = candidates(&mut tree);
+        let list = tree.best_first();
         for candidate in &list {
             let (branch, turn) = (candidate.branch(), G::turn_of(candidate.branch()));
             assert_eq!(list.iter().filter(|other| other.branch() == branch).count(), 1);
@@ -136,7 +125,7 @@ fn conforms<G: Playable>(seed: u64) {
             assert_eq!((tree.key(), tree.leaf()), (fresh.key(), fresh.leaf()), "{text}");
             tree.undo(branch, undo);
         }
-        assert_eq!(candidates(&mut tree), list);
+        assert_eq!(tree.best_first(), list);
         if tree.settled().is_none() {
             let plain = BestLeaf::by_playing(&mut tree, INFINITE, &mut Vec::new());
             assert_eq!(tree.best_leaf(INFINITE, &mut Vec::new()).score, plain.score, "{text}");

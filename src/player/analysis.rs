@@ -7,7 +7,7 @@ use super::built_in::BuiltIn;
 use super::outside::Outside;
 use super::perfect;
 use super::proof::{self, Proof};
-use super::reply::Choice;
+use super::reply::{Choice, Source};
 use super::settings::Settings;
 use super::timing;
 use crate::clock::Stopwatch;
@@ -91,9 +91,15 @@ impl Analyst {
 
     fn analyse<G: Playable>(&mut self, position: &G, root: Root) -> Result<Analysis> {
         self.player.reset(&self.settings, self.seed)?;
-        let (choice, verdict) =
-            self.player.search(position, root, self.limits(), &Stopwatch::start())?;
+        let (limits, stopwatch) = (self.limits(), Stopwatch::start());
+        let (choice, verdict) = match root {
+            Root::Styled => self.player.think(position, limits, &stopwatch)?,
+            _ => self.player.search(position, root, limits, &stopwatch)?,
+        };
         let mut line = vec![choice.turn.clone()];
+        if choice.source == Source::Threats {
+            return Ok(Analysis { choice, proof: Some(Proof::Win), line });
+        }
         let mut proof = None;
         if self.settings.method.algorithm != Algorithm::Uct {
             let end = self.extend_line(position, verdict, &mut line)?;

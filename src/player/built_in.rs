@@ -5,11 +5,12 @@ use rand::RngExt;
 use super::perfect;
 use super::reply::{Choice, Source};
 use super::settings::Settings;
+use super::timing;
 use crate::clock::Stopwatch;
 use crate::error::Result;
-use crate::games::{Playable, Style};
+use crate::games::{Foresight, Playable, Style};
 use crate::random::{Generator, generator};
-use crate::search::{Algorithm, Limits, Root, Searcher, Stop, Task, UCT_WIN, Verdict};
+use crate::search::{Algorithm, Effort, Limits, Root, Searcher, Stop, Task, UCT_WIN, Verdict};
 
 /// A built-in player in one game.
 pub struct BuiltIn {
@@ -43,17 +44,47 @@ impl BuiltIn {
             return perfect::choose(position, &self.stop);
         }
         let stopwatch = Stopwatch::start();
+        let unsearched = |turn: G::Turn, source: Source| {
+            let (turn, (wall, cpu)) = (position.turn_text(turn), stopwatch.read());
+            let unmeasured = Choice::unmeasured(turn, wall, source);
+            Choice { nodes: Some(0), threads: Some(1), cpu: Some(cpu), ..unmeasured }
+        };
         if self.settings.style == Style::Random {
-            let turn = position.turn_text(position.random_branch(&mut self.generator));
-            let (wall, cpu) = stopwatch.read();
-            return Ok(Choice {
-                nodes: Some(0),
-                threads: Some(1),
-                cpu: Some(cpu),
-                ..Choice::unmeasured(turn, wall, Source::Search)
-            });
+            return Ok(unsearched(position.random_branch(&mut self.generator), Source::Search));
         }
-        Ok(self.search(position, Root::Styled, limits, &stopwatch)?.0)
+        if let Some(turn) = self.settings.book.contents().and_then(|b| position.book_turn(b)) {
+            return Ok(unsearched(turn, Source::Book));
+        }
+        Ok(self.think(position, limits, &stopwatch)?.0)
+    }
+
+    /// Looks for forced wins if the player does that, and then searches the turns that are left.
+    pub(super) fn think<G: Playable>(
+        &mut self,
+        position: &G,
+        limits: Limits,
+        stopwatch: &Stopwatch,
+    ) -> Result<(Choice, Verdict)> {
+        if !self.settings.threats {
+            return self.search(position, Root::Styled, limits, stopwatch);
+        }
+        let mut allowance = timing::threat_allowance(limits, self.stop.clone());
+        let foresight = position.foresee(self.settings.tree_keys(), &mut allowance);
+        let spent = allowance.spent();
+        let root = match &foresight {
+            Foresight::Win(verdict) => {
+                let effort = Effort { nodes: spent, ..Effort::default() };
+                let choice = self.choice(position, *verdict, effort, Source::Threats, stopwatch);
+                return Ok((choice, *verdict));
+            }
+            Foresight::Defences(branches) => Root::Among(branches),
+            Foresight::Nothing => Root::Styled,
+        };
+        let limits = Limits { nodes: limits.nodes.map(|all| all.saturating_sub(spent)), ..limits };
+        let (choice, verdict) = self.search(position, root, limits, stopwatch)?;
+        let with_threats = |nodes: Option<u64>| nodes.map(|nodes| nodes + spent);
+        let [nodes, critical_nodes] = [choice.nodes, choice.critical_nodes].map(with_threats);
+        Ok((Choice { nodes, critical_nodes, ..choice }, verdict))
     }
 
     /// Searches among the branches of `root`. The time on `stopwatch` counts as spent.
@@ -68,22 +99,33 @@ impl BuiltIn {
         let limits = limits.after(stopwatch.read().0);
         let task = Task { limits, root, seed: self.generator.random() };
         let (verdict, effort) = self.searcher.search(&tree, task)?;
+        Ok((self.choice(position, verdict, effort, Source::Search, stopwatch), verdict))
+    }
+
+    fn choice<G: Playable>(
+        &self,
+        position: &G,
+        verdict: Verdict,
+        effort: Effort,
+        source: Source,
+        stopwatch: &Stopwatch,
+    ) -> Choice {
         let (wall, cpu) = stopwatch.read();
         let Settings { style, method, .. } = self.settings;
-        let is_uct = method.algorithm == Algorithm::Uct;
+        let is_searched = source == Source::Search;
+        let is_uct = is_searched && method.algorithm == Algorithm::Uct;
         let scale = if is_uct { f64::from(UCT_WIN) } else { G::VALUE_SCALE };
-        let choice = Choice {
+        Choice {
             turn: position.styled_text(G::turn_of(verdict.branch), style),
             value: Some(f64::from(verdict.score.value) / scale),
             depth: Some(verdict.depth),
             nodes: Some(effort.nodes),
             critical_nodes: effort.critical_nodes,
-            threads: Some(method.threads),
+            threads: Some(if is_searched { method.threads } else { 1 }),
             wall,
             cpu: Some(cpu + effort.helper_cpu),
             busy: Some(wall.saturating_sub(effort.waited) + effort.helper_busy),
-            source: Source::Search,
-        };
-        Ok((choice, verdict))
+            source,
+        }
     }
 }

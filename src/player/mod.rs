@@ -1,6 +1,7 @@
 //! Players: what turns a position into a chosen turn.
 
 mod analysis;
+mod book_building;
 mod built_in;
 mod grade;
 mod learning;
@@ -14,6 +15,7 @@ mod settings;
 mod timing;
 
 pub use analysis::{Analysis, Analyst};
+pub use book_building::{Experience, searched_book};
 pub use grade::Grade;
 pub use learning::{Difficulty, Learner, Learning, Memory, Profile};
 pub use outside::{Engine, Finding, MAX_CLOUDICT_DEPTH, Protocol, check_start, examine};

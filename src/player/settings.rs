@@ -1,11 +1,12 @@
 //! A player's checked keys for one game.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::learning::Learning;
 use super::outside::Engine;
-use crate::games::{GameKind, Style, TreeKeys};
+use crate::games::{GameKind, OpeningBook, Style, TreeKeys};
 use crate::search::{Algorithm, Method, Scheme};
 
 /// The most threads in one search.
@@ -45,7 +46,18 @@ pub enum Book {
     /// The book that ships with plybench.
     BuiltIn,
     /// A user's book.
-    File(PathBuf),
+    File(PathBuf, Arc<OpeningBook>),
+}
+
+impl Book {
+    /// Its positions and turns, unless it is off.
+    pub fn contents(&self) -> Option<&OpeningBook> {
+        match self {
+            Self::Off => None,
+            Self::BuiltIn => Some(OpeningBook::built_in()),
+            Self::File(_, book) => Some(book),
+        }
+    }
 }
 
 /// One player in one game, with every default filled in.

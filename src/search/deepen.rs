@@ -1,7 +1,7 @@
 //! The root: iterative deepening, and each algorithm's way through one depth.
 
 use super::limits::MAX_DEPTH;
-use super::method::{Algorithm, Scheme};
+use super::method::{Algorithm, Method, Scheme};
 use super::node::Node;
 use super::standing::{Handicap, INFINITE_STANDING};
 use super::tree::{Branch, Candidate, Score, Tree, Value};
@@ -38,7 +38,7 @@ impl<T: Tree> Worker<'_, T> {
         }
         // Values swing between odd and even depths, so the best guess is two iterations old.
         let mut guesses = [0; 2];
-        let mut verdict = None;
+        let mut verdict: Option<Verdict> = None;
         for depth in if steps { 1 } else { last }..=last {
             let guess = &mut guesses[usize::from(depth % 2)];
             let mut root = Node::new(depth, true, -INFINITE_STANDING, INFINITE_STANDING);
@@ -47,6 +47,7 @@ impl<T: Tree> Worker<'_, T> {
                 _ => self.search_root(&mut root, &candidates),
             };
             if finished.is_none() {
+                verdict = verdict.map(|last| self.salvage(last, &root));
                 break;
             }
             *guess = root.score.value;
@@ -72,6 +73,18 @@ impl<T: Tree> Worker<'_, T> {
             }
         }
         verdict
+    }
+
+    /// The verdict when `root` was cut short. The `last` best branch went first, so a selective
+    /// search prefers one that has beaten it.
+    fn salvage(&self, last: Verdict, root: &Node) -> Verdict {
+        let Method { selective, scheme, .. } = self.shared.method;
+        match Verdict::of(root) {
+            Some(better) if selective && scheme != Scheme::Root && better.branch != last.branch => {
+                Verdict { depth: last.depth, score: Score::estimate(better.score.value), ..better }
+            }
+            _ => last,
+        }
     }
 
     /// One pass over the root's branches.

@@ -1,5 +1,6 @@
 //! Game-tree search, written once for any game.
 
+mod allowance;
 mod control;
 mod deepen;
 mod history;
@@ -8,6 +9,7 @@ mod method;
 mod node;
 mod proof;
 mod searcher;
+mod selective;
 mod split;
 mod standing;
 mod table;
@@ -15,6 +17,7 @@ mod tree;
 mod uct;
 mod worker;
 
+pub use allowance::Allowance;
 pub use deepen::Verdict;
 pub use limits::{Limits, MAX_DEPTH, Stop};
 pub use method::{Algorithm, Method, Scheme};

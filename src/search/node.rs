@@ -2,10 +2,12 @@
 //!
 //! Every function returns `None` when its work was cancelled, and leaves the board as it found it.
 
+use std::ops::Range;
+
 use super::method::Algorithm;
 use super::standing::Handicap;
 use super::table::{Bound, Entry, Probe};
-use super::tree::{Branch, Candidate, INFINITE, Score, Tree, Value};
+use super::tree::{Branch, Candidate, DECISIVE, INFINITE, Score, Tree, Value};
 use super::worker::Worker;
 
 /// A node in mid-search. At the root its numbers are standings, and elsewhere values.
@@ -19,12 +21,22 @@ pub struct Node {
     pub score: Score,
     /// The branch that gave it.
     pub best: Option<Candidate>,
+    /// How many branches have been searched.
+    pub tried: u32,
 }
 
 impl Node {
     #[inline]
     pub fn new(depth: u8, is_root: bool, alpha: Value, beta: Value) -> Self {
-        Self { depth, is_root, alpha, beta, score: Score::certain(Value::MIN), best: None }
+        Self {
+            depth,
+            is_root,
+            alpha,
+            beta,
+            score: Score::certain(Value::MIN),
+            best: None,
+            tried: 0,
+        }
     }
 
     /// Whether the opponent would avoid this node, so that its other branches do not matter.
@@ -35,6 +47,7 @@ impl Node {
 
     #[inline]
     pub fn record(&mut self, candidate: Candidate, score: Score) {
+        self.tried += 1;
         // A cut-off rests on its own branch alone.
         self.score.is_estimate =
             score.is_estimate || (self.score.is_estimate && score.value < self.beta);
@@ -148,12 +161,28 @@ impl<T: Tree> Worker<'_, T> {
         if orders {
             self.stack[next..].sort_unstable_by(|a, b| b.cmp(a));
         }
-        if node.depth >= self.split_depth && end - next > 1 {
-            return self.share(node, self.stack[next..].to_vec());
+        let late = end.min(next.saturating_add(self.branch_limit(node)));
+        self.try_range(node, next..late)?;
+        if late < end && !node.is_cut() {
+            if node.score.value < -DECISIVE {
+                return self.try_range(node, late..end);
+            }
+            node.score.is_estimate = true;
         }
-        while next < end && !node.is_cut() {
-            self.try_branch(node, self.stack[next])?;
-            next += 1;
+        Some(())
+    }
+
+    /// Searches these candidates on the stack until one cuts, with any threads that are idle.
+    #[inline]
+    fn try_range(&mut self, node: &mut Node, range: Range<usize>) -> Option<()> {
+        if node.depth >= self.split_depth && range.len() > 1 {
+            return self.share(node, self.stack[range].to_vec());
+        }
+        for index in range {
+            self.try_branch(node, self.stack[index])?;
+            if node.is_cut() {
+                break;
+            }
         }
         Some(())
     }
@@ -193,6 +222,12 @@ impl<T: Tree> Worker<'_, T> {
 
     #[inline]
     fn search_child(&mut self, parent: &Node, alpha: Value, beta: Value) -> Option<Score> {
+        if let Some(reduced) = self.reduced_depth(parent) {
+            let glimpse = -self.search(reduced, -alpha - 1, -alpha)?;
+            if glimpse.value <= alpha {
+                return Some(glimpse);
+            }
+        }
         let depth = parent.depth - 1;
         let algorithm = self.algorithm();
         if algorithm == Algorithm::Minimax {

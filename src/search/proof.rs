@@ -34,7 +34,7 @@ impl<T: Tree> Tree for Doubter<T> {
         if self.claimant_moves { -1 } else { 1 }
     }
 
-    fn candidates(&mut self, list: &mut Vec<Candidate>) {
+    fn candidates(&self, list: &mut Vec<Candidate>) {
         self.tree.candidates(list);
     }
 

@@ -40,11 +40,11 @@ pub struct Effort {
 
 /// What to search for.
 #[derive(Debug, Clone, Copy)]
-pub struct Task {
+pub struct Task<'a> {
     /// When to stop.
     pub limits: Limits,
     /// The branches to choose among.
-    pub root: Root,
+    pub root: Root<'a>,
     /// Seeds UCT's playouts.
     pub seed: u64,
 }

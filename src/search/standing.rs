@@ -14,11 +14,13 @@ pub const INFINITE_STANDING: Value = INFINITE * RANKS;
 
 /// Which branches the root has, and how they are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Root {
+pub enum Root<'a> {
     /// Every candidate, with the style's bonus.
     Styled,
     /// Every candidate, by its value alone.
     Plain,
+    /// These legal branches in this order, with the style's bonus.
+    Among(&'a [Branch]),
     /// This legal branch alone.
     Only(Branch),
 }
@@ -55,15 +57,18 @@ impl Handicap {
 
 /// The root's branches in their fixed order, each with its [`Handicap`] for a priority.
 pub fn root_candidates<T: Tree>(tree: &mut T, root: Root) -> Vec<Candidate> {
-    let mut list = Vec::new();
-    match root {
-        Root::Only(branch) => list.push(Candidate::new(branch, 0)),
-        Root::Styled | Root::Plain => tree.candidates(&mut list),
-    }
+    let mut list = match root {
+        Root::Only(branch) => vec![Candidate::new(branch, 0)],
+        Root::Among(branches) => branches.iter().map(|&branch| Candidate::new(branch, 0)).collect(),
+        Root::Styled | Root::Plain => tree.best_first(),
+    };
     assert!(list.len() < RANKS as usize, "a rank must not spill into the value");
-    list.sort_unstable_by(|a, b| b.cmp(a));
     for (rank, candidate) in (0..).zip(&mut list) {
-        let bonus = if root == Root::Styled { tree.root_bonus(candidate.branch()) } else { 0 };
+        let bonus = if matches!(root, Root::Styled | Root::Among(_)) {
+            tree.root_bonus(candidate.branch())
+        } else {
+            0
+        };
         *candidate = Candidate::new(candidate.branch(), bonus * RANKS + rank);
     }
     list

@@ -121,10 +121,13 @@ impl BestLeaf {
 /// That is why all algorithms and thread counts agree.
 pub trait Tree: Clone + Send + Sync {
     /// What it takes to take a branch back.
-    type Undo: Copy;
+    type Undo: Copy + Send + Sync;
 
     /// The least remaining depth at which a node is worth sharing among threads.
     const SPLIT_DEPTH: u8;
+
+    /// Whether a candidate of low priority is so seldom best that a selective search may slight it.
+    const RANKS_WELL: bool = false;
 
     /// A well-mixed hash of the position.
     fn key(&self) -> u64;
@@ -136,7 +139,7 @@ pub trait Tree: Clone + Send + Sync {
     fn evaluate(&self) -> Value;
 
     /// Appends the branches worth searching: at least one, and none twice. The game is not over.
-    fn candidates(&mut self, list: &mut Vec<Candidate>);
+    fn candidates(&self, list: &mut Vec<Candidate>);
 
     /// What the style adds to a branch's value at the root; at most 2,000 either way.
     fn root_bonus(&mut self, branch: Branch) -> Value;
@@ -160,6 +163,14 @@ pub trait Tree: Clone + Send + Sync {
     /// It may stop at any value of `beta` or more. The position is not settled.
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         BestLeaf::by_playing(self, beta, scratch)
+    }
+
+    /// The candidates, the most promising first.
+    fn best_first(&self) -> Vec<Candidate> {
+        let mut list = Vec::new();
+        self.candidates(&mut list);
+        list.sort_unstable_by(|a, b| b.cmp(a));
+        list
     }
 
     /// The value with no search.

@@ -20,14 +20,12 @@ pub const fn pure(side: Side, stones: u8) -> Window {
     stones << (4 * side as u8)
 }
 
-/// How many of six neighbouring windows are `window`.
+/// For each of six neighbouring windows, a byte that is 1 if it is `window`.
 #[inline]
-fn matches(six: u64, window: Window) -> u32 {
+fn matches(six: u64, window: Window) -> u64 {
     const LOW_BITS: u64 = 0x7f * SIX_WINDOWS;
     let difference = six ^ (u64::from(window) * SIX_WINDOWS);
-    let is_zero = !(((difference & LOW_BITS) + LOW_BITS) | difference) >> 7 & SIX_WINDOWS;
-    // Summing by multiplication needs no instruction that older processors lack.
-    u32::from((is_zero.wrapping_mul(SIX_WINDOWS) >> 40) as u8)
+    !(((difference & LOW_BITS) + LOW_BITS) | difference) >> 7 & SIX_WINDOWS
 }
 
 /// What a stone changes besides its windows, and so what it takes to lift it again.
@@ -69,6 +67,11 @@ impl Board {
 
     pub fn free_points(&self) -> impl Iterator<Item = Point> {
         Point::all().filter(|&point| self.is_free(point))
+    }
+
+    #[inline]
+    pub fn free_points_in(&self, window: usize) -> impl Iterator<Item = Point> {
+        geometry::window_points(window).into_iter().filter(|&point| self.is_free(point))
     }
 
     #[inline]
@@ -126,13 +129,27 @@ impl Board {
     }
 
     /// How many windows through `point` are `window`.
-    #[inline]
+    #[inline(always)]
     pub fn count_through(&self, point: Point, window: Window) -> u32 {
-        point
-            .first_windows()
-            .into_iter()
-            .map(|first| matches(self.six_windows(first), window))
-            .sum()
+        let mut counts = 0;
+        for first in point.first_windows() {
+            counts += matches(self.six_windows(first), window);
+        }
+        // Summing by multiplication needs no instruction that older processors lack.
+        u32::from((counts.wrapping_mul(SIX_WINDOWS) >> 40) as u8)
+    }
+
+    /// Visits the windows through `point` that hold four or five stones of `side` and no other.
+    #[inline]
+    pub fn for_each_threat_through(&self, point: Point, side: Side, mut visit: impl FnMut(usize)) {
+        for first in point.first_windows() {
+            let fives = self.six_windows(first) | (u64::from(pure(side, 1)) * SIX_WINDOWS);
+            let mut found = matches(fives, pure(side, 5));
+            while found != 0 {
+                visit(first + found.trailing_zeros() as usize / 8);
+                found &= found - 1;
+            }
+        }
     }
 
     /// The windows that hold both of two different points, if there are any.

@@ -11,6 +11,8 @@ pub const SIZE: usize = 19;
 pub const POINTS: usize = SIZE * SIZE;
 /// Stones in a winning line, and points in a window.
 pub const SIX: usize = 6;
+/// The ways to turn and mirror the board.
+pub const SYMMETRIES: usize = 8;
 /// Unused slots at both ends, so that the slots around any point can be read.
 const MARGIN: usize = 8;
 /// All slots.
@@ -162,6 +164,12 @@ impl Point {
 /// Whether the six slots from `slot` are one window of the board.
 pub fn is_window(slot: usize) -> bool {
     LAYOUT.is_window[slot]
+}
+
+/// The direction of a window, from 0 to 3.
+#[inline]
+pub fn direction_of(window: usize) -> usize {
+    (window - MARGIN) / POINTS
 }
 
 /// The indices of the points in `N` slots from `first`; [`POINTS`] for a slot in a margin.

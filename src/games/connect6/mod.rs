@@ -1,7 +1,10 @@
 //! Connect6: six in a line on a 19×19 board, with two stones a turn.
 
 mod board;
+mod book;
 mod by_hand;
+mod candidates;
+mod forcing;
 mod gains;
 mod geometry;
 mod ranking;
@@ -13,13 +16,14 @@ mod turn;
 use rand::RngExt;
 
 use self::board::{Board, pure};
-use self::geometry::{POINTS, Point, SIZE};
+pub use self::book::OpeningBook;
+use self::geometry::{POINTS, Point, SIZE, SYMMETRIES};
 use self::tree::Connect6Tree;
 use self::turn::Turn;
 use super::game::excerpt;
-use super::{Diagram, Game, Playable, Side, TreeKeys};
+use super::{Diagram, Foresight, Game, Playable, Side, TreeKeys};
 use crate::random::Generator;
-use crate::search::Branch;
+use crate::search::{Allowance, Branch, Tree};
 
 /// How far from the centre, in columns or rows, the stones of a random opening may lie.
 const OPENING_REACH: usize = 3;
@@ -49,6 +53,13 @@ impl Connect6 {
     }
 }
 
+fn history_text(turns: &[Turn]) -> String {
+    if turns.is_empty() {
+        return "start".into();
+    }
+    turns.iter().map(Turn::to_string).collect::<Vec<_>>().join(" ")
+}
+
 impl Game for Connect6 {
     type Turn = Turn;
 
@@ -75,10 +86,7 @@ impl Game for Connect6 {
     }
 
     fn text(&self) -> String {
-        if self.turns.is_empty() {
-            return "start".into();
-        }
-        self.turns.iter().map(Turn::to_string).collect::<Vec<_>>().join(" ")
+        history_text(&self.turns)
     }
 
     fn diagram(&self) -> Diagram {
@@ -165,14 +173,18 @@ impl Game for Connect6 {
     }
 
     /// Three in a window already give a side the attack, so an opening has at most two.
+    /// Even so, the mover can force a win in two of five random openings of four turns.
     fn is_undecided(&self) -> bool {
         let is_quiet =
             |side| self.board.threats(side) == 0 && !self.board.windows().contains(&pure(side, 3));
-        !self.is_over() && is_quiet(Side::First) && is_quiet(Side::Second)
+        !self.is_over()
+            && is_quiet(Side::First)
+            && is_quiet(Side::Second)
+            && !forcing::is_plainly_won(&self.board)
     }
 
     fn identity(&self) -> u64 {
-        (0..8).map(|symmetry| self.board.mirrored_hash(symmetry)).fold(u64::MAX, u64::min)
+        (0..SYMMETRIES).map(|symmetry| self.board.mirrored_hash(symmetry)).fold(u64::MAX, u64::min)
     }
 
     fn style_sample(&self, turn: &str, _own_turn: u32) -> (f64, u32) {
@@ -195,6 +207,18 @@ impl Playable for Connect6 {
 
     fn turn_of(branch: Branch) -> Turn {
         Turn::from_branch(branch)
+    }
+
+    fn book_turn(&self, book: &OpeningBook) -> Option<Turn> {
+        // A book may come from careless games, and must not miss a win or a block.
+        let is_quiet = self.board.threats(Side::First) + self.board.threats(Side::Second) == 0;
+        is_quiet.then(|| book.turn(self))?
+    }
+
+    fn foresee(&self, keys: TreeKeys, allowance: &mut Allowance) -> Foresight {
+        let candidates = self.tree(keys).best_first();
+        let turns: Vec<Turn> = candidates.iter().map(|c| Turn::from_branch(c.branch())).collect();
+        forcing::foresee(&self.board, &turns, allowance)
     }
 
     fn branch_count(&self) -> usize {

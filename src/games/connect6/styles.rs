@@ -20,7 +20,8 @@ pub struct Worths {
 const ALEX: Worths = Worths { waiting: [6, 16, 24, 24, 24], moving: [8, 30, 70, 70, 70] };
 const DRAKE: Worths = Worths { waiting: [3, 14, 36, 60, 60], moving: [3, 14, 36, 60, 60] };
 const KIRA: Worths = Worths { waiting: [1, 8, 40, 160, 160], moving: [1, 6, 24, 60, 60] };
-const NEUTRAL: Worths = Worths { waiting: [3, 14, 34, 50, 50], moving: [4, 22, 60, 60, 60] };
+/// Fitted to the results of games against itself; see `docs/strength.md`.
+const NEUTRAL: Worths = Worths { waiting: [1, 22, 90, 550, 550], moving: [7, 52, 143, 143, 143] };
 
 /// The style's evaluation.
 pub fn table(style: Style) -> &'static WindowTable {

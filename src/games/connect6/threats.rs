@@ -1,7 +1,9 @@
 //! Threats: how to complete one, and what it takes to stop them all.
 
+use arrayvec::ArrayVec;
+
 use super::board::{Board, pure};
-use super::geometry::{Point, window_points};
+use super::geometry::{Point, SIX, window_points};
 use super::turn::Turn;
 use crate::games::Side;
 
@@ -23,11 +25,15 @@ pub enum Blockers {
 
 fn gaps(board: &Board, side: Side) -> impl Iterator<Item = Gap> {
     let windows = memchr::memchr2_iter(pure(side, 4), pure(side, 5), board.windows());
-    windows.take(board.threats(side) as usize).filter_map(|window| {
-        let mut free = window_points(window).into_iter().filter(|&point| board.is_free(point));
-        let first = free.next()?;
-        Some([first, free.next().unwrap_or(first)])
-    })
+    windows.take(board.threats(side) as usize).map(|window| gap(board, window))
+}
+
+#[inline]
+fn gap(board: &Board, threat: usize) -> Gap {
+    let points = window_points(threat);
+    let free =
+        (0..SIX).fold(0_u8, |free, index| free | u8::from(board.is_free(points[index])) << index);
+    [free.trailing_zeros(), free.ilog2()].map(|index| points[index as usize])
 }
 
 /// A turn that gives `side` six in a line, with one stone if one is enough.
@@ -37,27 +43,36 @@ pub fn winning_turn(board: &Board, side: Side) -> Option<Turn> {
 
 /// One side's threats.
 pub struct Threats {
-    gaps: [Gap; MOST_STOPPABLE + 1],
-    count: usize,
+    gaps: ArrayVec<Gap, { MOST_STOPPABLE + 1 }>,
 }
 
 impl Threats {
     /// The threats of `side`, in a game that is not over.
     #[inline]
     pub fn of(board: &Board, side: Side) -> Self {
-        let mut threats = Self { gaps: [[Point::CENTRE; 2]; MOST_STOPPABLE + 1], count: 0 };
-        for gap in gaps(board, side).take(MOST_STOPPABLE + 1) {
-            threats.gaps[threats.count] = gap;
-            threats.count += 1;
+        Self { gaps: gaps(board, side).take(MOST_STOPPABLE + 1).collect() }
+    }
+
+    /// The same, and sooner, if `side` had none before it played `turn`. One may come twice.
+    #[inline]
+    pub fn made_by(board: &Board, side: Side, turn: Turn) -> Self {
+        let mut gaps = ArrayVec::new();
+        for point in turn.stones() {
+            board.for_each_threat_through(point, side, |window| gaps.push(gap(board, window)));
         }
-        threats
+        Self { gaps }
     }
 
     /// The first threat that none of `stones` stops.
     #[inline]
     fn first_open(&self, stones: Gap) -> Option<Gap> {
         let is_open = |gap: &Gap| !gap.contains(&stones[0]) && !gap.contains(&stones[1]);
-        self.gaps[..self.count].iter().copied().find(is_open)
+        self.gaps.iter().copied().find(is_open)
+    }
+
+    /// Their free points, some more than once.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.gaps.iter().flatten().copied()
     }
 
     /// The points at which one stone stops every threat. There must be a threat.
@@ -87,7 +102,7 @@ impl Threats {
     /// Every turn of two stones that stops them all, or else the last stand.
     pub fn replies(&self, board: &Board) -> Vec<Turn> {
         let free: Vec<Point> = board.free_points().collect();
-        if self.count == 0 {
+        if self.gaps.is_empty() {
             return Turn::pairs(&free).collect();
         }
         let mut replies: Vec<Turn> = self.double_blocks().collect();
@@ -101,7 +116,7 @@ impl Threats {
 
     /// How many stones it takes to stop them.
     pub fn blockers(&self) -> Blockers {
-        if self.count == 0 {
+        if self.gaps.is_empty() {
             Blockers::None
         } else if self.single_blocks().next().is_some() {
             Blockers::One

@@ -1,9 +1,11 @@
 //! Connect6 as the search sees it.
 
+use arrayvec::ArrayVec;
+
 use super::board::{Board, Summary, pure};
+use super::candidates::{Lister, MAX_WIDTH};
 use super::gains::Gains;
 use super::geometry::{POINTS, Point};
-use super::ranking::Ranked;
 use super::styles;
 use super::threats::{Blockers, Threats, is_unstoppable, winning_turn};
 use super::turn::Turn;
@@ -12,9 +14,6 @@ use crate::search::{BestLeaf, Branch, Candidate, MAX_EVALUATION, Score, Tree, Va
 
 /// A win is worth this, less the number of the turn that makes six.
 const WIN: Value = 30_000;
-
-/// The most candidate points.
-const MAX_WIDTH: usize = 64;
 
 /// The value of a win `turns` turns after the last one played on a board of `stones` stones.
 #[inline]
@@ -54,38 +53,46 @@ impl Connect6Tree {
         self.gains.remove(&self.board, point, side);
     }
 
-    /// The candidates of a side that must stop threats.
-    fn list_blocks(&mut self, side: Side, list: &mut Vec<Candidate>) {
-        let threats = Threats::of(&self.board, side.other());
-        let start = list.len();
-        let mut add = |turn: Turn, priority: Value| {
-            if list[start..].iter().all(|listed| listed.branch() != turn.branch()) {
-                list.push(Candidate::new(turn.branch(), priority));
-            }
-        };
-        for turn in threats.double_blocks() {
-            add(turn, turn.stones().map(|point| self.gains.gain(point, side)).sum());
-        }
-        for block in threats.single_blocks() {
-            let gain = self.gains.gain(block, side);
-            let before = self.place(block, side);
-            for free in self.gains.best_points(side).take(self.keys.width) {
-                add(Turn::new(block, free.point()), gain + free.gain());
-            }
-            self.lift(block, side, before);
-        }
-        if list.len() == start {
-            list.push(Candidate::new(threats.last_stand().branch(), 0));
-        }
+    /// How many places are tried for the stone that a single threat leaves to spare.
+    #[inline]
+    fn spare_width(&self) -> usize {
+        if self.keys.selective { self.keys.width / 2 } else { self.keys.width }
     }
 
-    /// Every turn that does not lose at once, or one that does if there is no other.
-    fn list_every_reply(&self, side: Side, list: &mut Vec<Candidate>) {
-        let replies = Threats::of(&self.board, side.other()).replies(&self.board);
-        list.extend(replies.into_iter().map(|turn| {
-            Candidate::new(turn.branch(), turn.stones().map(|p| self.gains.gain(p, side)).sum())
-        }));
+    /// A stone of the mover's on a free point, before it is played.
+    #[inline(always)]
+    fn stone(&self, point: Point) -> Stone {
+        let side = self.board.side();
+        let threats = self.board.count_through(point, pure(side, 3));
+        Stone { point, gain: self.gains.gain(point, side), threats }
     }
+
+    /// The mover's score after two stones that leave the opponent no threat, and the board not
+    /// full. It seldom has to play them.
+    #[inline(always)]
+    fn leaf_after(&self, first: Stone, second: Stone) -> Score {
+        let side = self.board.side();
+        let (mut gain, mut threats) = (first.gain + second.gain, first.threats + second.threats);
+        if let Some(shared) = self.board.shared_windows(first.point, second.point) {
+            gain += self.gains.synergy(shared, side);
+            // Alone, threats that hold both stones fall to a blocker on each side of them.
+            if threats > 0 {
+                threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
+            }
+        }
+        if threats > 2 && wins(&self.board, first.point, second.point) {
+            return Score::certain(win_value(self.board.stones(), 3));
+        }
+        Score::estimate(clamped(self.gains.balance(side) + gain))
+    }
+}
+
+/// A point, with what a stone there gains and the threats that it makes.
+#[derive(Clone, Copy)]
+struct Stone {
+    point: Point,
+    gain: Value,
+    threats: u32,
 }
 
 #[inline]
@@ -97,6 +104,7 @@ impl Tree for Connect6Tree {
     type Undo = (Side, Summary, Summary);
 
     const SPLIT_DEPTH: u8 = 2;
+    const RANKS_WELL: bool = true;
 
     #[inline]
     fn key(&self) -> u64 {
@@ -122,27 +130,26 @@ impl Tree for Connect6Tree {
         -clamped(self.gains.balance(self.board.side().other()))
     }
 
-    fn candidates(&mut self, list: &mut Vec<Candidate>) {
-        let side = self.board.side();
-        if self.board.stones() == 0 {
-            list.push(Candidate::new(Turn::single(Point::CENTRE).branch(), 0));
-        } else if self.board.threats(side) > 0 {
-            list.extend(
-                winning_turn(&self.board, side).map(|turn| Candidate::new(turn.branch(), 0)),
-            );
-        } else if self.keys.exhaustive == Some(side) {
-            self.list_every_reply(side, list);
-        } else if self.board.threats(side.other()) > 0 {
-            self.list_blocks(side, list);
+    fn candidates(&self, list: &mut Vec<Candidate>) {
+        let (board, side) = (&self.board, self.board.side());
+        let TreeKeys { width, selective, exhaustive, .. } = self.keys;
+        let only = match board.stones() {
+            0 => Some(Turn::single(Point::CENTRE)),
+            _ if board.threats(side) > 0 => winning_turn(board, side),
+            _ => None,
+        };
+        if let Some(turn) = only {
+            return list.push(Candidate::new(turn.branch(), 0));
+        }
+        let lister = Lister::new(board, &self.gains, list);
+        if exhaustive == Some(side) {
+            lister.every_reply();
+        } else if board.threats(side.other()) > 0 {
+            lister.blocks(self.spare_width());
+        } else if selective {
+            lister.stone_by_stone(width);
         } else {
-            let mut points = [Ranked::default(); MAX_WIDTH];
-            for (index, second) in self.gains.best_points(side).take(self.keys.width).enumerate() {
-                list.extend(points[..index].iter().map(|&first| {
-                    let turn = Turn::new(first.point(), second.point());
-                    Candidate::new(turn.branch(), first.gain() + second.gain())
-                }));
-                points[index] = second;
-            }
+            lister.pairs(width);
         }
     }
 
@@ -180,45 +187,40 @@ impl Tree for Connect6Tree {
     }
 
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
-        let side = self.board.side();
-        let stones = self.board.stones();
-        if self.board.threats(side.other()) > 0 || stones == 0 || stones + 2 == POINTS {
+        let (side, stones) = (self.board.side(), self.board.stones());
+        if stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }
         let mut best = BestLeaf::new(beta);
-        // Each point, with the threats that a stone there would make.
-        let mut points = [(Ranked::default(), 0); MAX_WIDTH];
-        for (index, second) in self.gains.best_points(side).take(self.keys.width).enumerate() {
-            let second_threats = self.board.count_through(second.point(), pure(side, 3));
-            for &(first, first_threats) in &points[..index] {
-                let mut gain = first.gain() + second.gain();
-                let mut threats = first_threats + second_threats;
-                if let Some(shared) = self.board.shared_windows(first.point(), second.point()) {
-                    gain += self.gains.synergy(shared, side);
-                    // Alone, threats that hold both stones fall to a blocker on each side of them.
-                    if threats > 0 {
-                        threats += shared.iter().filter(|&&w| w == pure(side, 2)).count() as u32;
-                    }
-                }
-                let leaf = if threats > 2 && wins(&self.board, first.point(), second.point()) {
-                    Score::certain(win_value(stones, 3))
-                } else {
-                    Score::estimate(clamped(self.gains.balance(side) + gain))
-                };
-                if best.is_cut_by(leaf) {
-                    return best;
+        if self.board.threats(side.other()) > 0 {
+            let start = scratch.len();
+            Lister::new(&self.board, &self.gains, scratch).blocks(self.spare_width());
+            for candidate in scratch.drain(start..) {
+                let (first, second) = Turn::from_branch(candidate.branch()).points();
+                let [first, second] = [first, second.unwrap_or(first)].map(|p| self.stone(p));
+                if best.is_cut_by(self.leaf_after(first, second)) {
+                    break;
                 }
             }
-            points[index] = (second, second_threats);
+            return best;
+        }
+        let mut firsts: ArrayVec<Stone, MAX_WIDTH> = ArrayVec::new();
+        for second in self.gains.best_points(side).take(self.keys.width) {
+            let second = self.stone(second.point());
+            if firsts.iter().any(|&first| best.is_cut_by(self.leaf_after(first, second))) {
+                break;
+            }
+            firsts.push(second);
         }
         best
     }
 }
 
 /// Whether stones of the mover's on both points make threats that cannot be stopped.
+#[inline(never)]
 fn wins(board: &Board, first: Point, second: Point) -> bool {
     let (side, mut board) = (board.side(), board.clone());
     board.place(first, side);
     board.place(second, side);
-    is_unstoppable(&board, side)
+    Threats::made_by(&board, side, Turn::new(first, second)).blockers() == Blockers::TooMany
 }

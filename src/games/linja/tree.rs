@@ -45,7 +45,7 @@ impl Tree for LinjaTree {
     }
 
     #[inline]
-    fn candidates(&mut self, list: &mut Vec<Candidate>) {
+    fn candidates(&self, list: &mut Vec<Candidate>) {
         list_branches(self.rows, list, |own| {
             Candidate::new(rows::pack(own), self.weights.total(own))
         });
