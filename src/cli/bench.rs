@@ -43,10 +43,8 @@ pub fn run(_args: &Args) -> Result<()> {
     for (name, game, settings) in suite() {
         let (mut nodes, mut time) = (0, Duration::ZERO);
         for text in scaling_positions(game, &Positions::Seeded(POSITIONS), SEED)? {
-            let reply = with_game!(game, G => {
-                seat.begin::<G>(&settings, SEED)?;
-                seat.choose(&Request::of(&position::<G>(&text)?))?
-            });
+            seat.begin(&settings, SEED)?;
+            let reply = with_game!(game, G => seat.choose(&Request::of(&position::<G>(&text)?)))?;
             let Reply::Turn(choice) = reply else {
                 return Err(Error::Failure(format!("no turn was found in {text}")));
             };

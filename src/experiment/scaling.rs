@@ -244,7 +244,7 @@ impl Bench {
     fn search(&mut self, game: GameKind, settings: &Settings, position: &str) -> Result<Choice> {
         let reply = with_game!(game, G => {
             let position = G::parse(position).map_err(Error::Failure)?;
-            self.seat.begin::<G>(settings, self.seed)?;
+            self.seat.begin(settings, self.seed)?;
             self.seat.choose::<G>(&Request::of(&position))?
         });
         match reply {

@@ -192,7 +192,7 @@ impl Hall<'_> {
         with_game!(fixture.game, G => {
             for (side, seat) in seats.iter_mut().enumerate() {
                 let parts = [self.plan.seed, Purpose::Game as u64, fixture.game_id, side as u64];
-                seat.begin::<G>(settings[side], combine(&parts))?;
+                seat.begin(settings[side], combine(&parts))?;
             }
             if let Some(leg) = &leg {
                 leg.brief(fixture.players, seats);

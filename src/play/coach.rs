@@ -38,13 +38,13 @@ impl Coach {
         if self.is_exact {
             return Ok(position.turn_text(exact_branches(position, &self.stop)?[0].0));
         }
-        self.seat.begin::<G>(&self.adviser, 0)?;
+        self.seat.begin(&self.adviser, 0)?;
         Ok(self.search(position)?.turn)
     }
 
     /// The grade of a legal turn among the position's candidates.
     pub fn grade<G: Playable>(&mut self, position: &G, turn: G::Turn) -> Result<Grade> {
-        self.seat.begin::<G>(&self.judge, 0)?;
+        self.seat.begin(&self.judge, 0)?;
         let mut candidates = Vec::new();
         position.tree(self.judge.tree_keys()).candidates(&mut candidates);
         let turns = candidates.iter().map(|candidate| G::turn_of(candidate.branch()));

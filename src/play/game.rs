@@ -65,7 +65,7 @@ impl<'a, G: Playable + ByHand> Sitting<'a, G> {
         let mut seats = [(); 2].map(|()| Seat::new(stop.clone()));
         for (side, seat) in SIDES.into_iter().zip(&mut seats) {
             let Some(settings) = &participants[side.index()].settings else { continue };
-            seat.begin::<G>(settings, combine(&[seed, side.index() as u64]))?;
+            seat.begin(settings, combine(&[seed, side.index() as u64]))?;
             if let Some((learner, learning)) = seat.learner().zip(settings.learning.as_ref()) {
                 learner.profile = learning.recall(&participants[side.other().index()].name)?;
             }

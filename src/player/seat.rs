@@ -25,7 +25,7 @@ impl Seat {
     }
 
     /// Seats a player for a new game, with an empty table and a generator seeded from `seed`.
-    pub fn begin<G: Playable>(&mut self, settings: &Settings, seed: u64) -> Result<()> {
+    pub fn begin(&mut self, settings: &Settings, seed: u64) -> Result<()> {
         self.learner = Learner::of(settings, &self.stop)?;
         if let Some(engine) = &settings.engine {
             return self.outside.begin(engine, settings);

@@ -105,12 +105,14 @@ fn most_urgent_child(tallies: &[Tally], parent: usize) -> usize {
     let Tally { first_child, children, visits, .. } = tallies[parent];
     let log_visits = f64::from(visits.max(1)).ln();
     let mut best = (f64::NEG_INFINITY, 0);
-    for index in first_child as usize..(first_child + children) as usize {
-        if tallies[index].visits == 0 {
+    for (index, child) in
+        tallies.iter().enumerate().skip(first_child as usize).take(children as usize)
+    {
+        if child.visits == 0 {
             return index;
         }
-        let visits = f64::from(tallies[index].visits);
-        let mean = f64::from(tallies[index].wins_minus_losses) / visits;
+        let visits = f64::from(child.visits);
+        let mean = f64::from(child.wins_minus_losses) / visits;
         let bound = mean + EXPLORATION * (log_visits / visits).sqrt();
         if bound > best.0 {
             best = (bound, index);

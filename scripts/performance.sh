@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Reproduces every figure in docs/performance.md. It needs two idle cores.
+#   scripts/performance.sh [bench | speedup | algorithms | overrun | peer]...   (default: all)
+#   PLYBENCH  the program to measure; by default a release build of this tree
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [[ -z ${PLYBENCH:-} ]]; then
+    cargo build --release --locked
+    PLYBENCH=${CARGO_TARGET_DIR:-target}/release/plybench
+fi
+out=results/performance
+mkdir -p "$out"
+
+# run NAME: runs the config on standard input.
+run() {
+    cat >"$out/$1.toml"
+    "$PLYBENCH" run "$out/$1.toml" --out "$out/$1" --fresh --quiet
+}
+
+algorithms() {
+    run algorithms <<'TOML'
+[scaling]
+games = ["linja", "connect6"]
+search = ["minimax", "alphabeta", "pvs", "mtdf"]
+parallel = "serial"
+depth = { linja = [1, 2, 3, 4], connect6 = [1, 2, 3] }
+positions = 12
+repeats = 1
+TOML
+}
+
+overrun() {
+    run overrun >/dev/null <<'TOML'
+defaults = { movetime = "20ms" }
+player = [{ name = "Serial" }, { name = "Parallel", threads = 2 }]
+tournament = { games = ["linja", "connect6"], iterations = 10 }
+TOML
+    for player in Serial Parallel; do
+        # Turns that ended early would flatter the percentile.
+        awk -F, -v player="$player" '$3 == player && $9 >= 20 { print $9 - 20 }' "$out/overrun/turns.csv" |
+            sort -g | awk -v player="$player" '{ late[NR] = $1 } END {
+                printf "%s: overrun of 20 ms in %d turns: median %.3f, 99th percentile %.3f, most %.3f ms\n",
+                    player, NR, late[int((NR + 1) / 2)], late[int((99 * NR + 99) / 100)], late[NR] }'
+    done
+}
+
+(($#)) || set -- bench speedup algorithms overrun peer
+for part; do
+    case $part in
+    bench) "$PLYBENCH" bench ;;
+    speedup) "$PLYBENCH" run configs/speed.toml --out "$out/speed" --fresh --quiet ;;
+    algorithms) algorithms ;;
+    overrun) overrun ;;
+    peer) cargo bench --locked --bench peer -- ratios ;;
+    *) echo "usage: $0 [bench | speedup | algorithms | overrun | peer]..." >&2 && exit 2 ;;
+    esac
+done
