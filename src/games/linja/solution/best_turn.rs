@@ -142,39 +142,24 @@ pub struct Ahead<'a> {
 
 impl Ahead<'_> {
     pub fn best(&self, mover: &Mover) -> Best {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has just been seen to have AVX2.
-            return unsafe { self.best_with_avx2(mover) };
-        }
-        self.best_with_any_vectors(mover)
-    }
-
-    /// The same code, compiled for vectors twice as wide as those that every x86-64 has.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn best_with_avx2(&self, mover: &Mover) -> Best {
-        self.best_with_any_vectors(mover)
-    }
-
-    #[inline(always)]
-    fn best_with_any_vectors(&self, mover: &Mover) -> Best {
         let Opponents { exactly, counts_seen, open, passed, .. } = self.opponents;
         let mut best = Best { turn: Lanes::NONE, extra: Lanes::NONE };
         for from in mover.starts() {
             let (to, place) = (from + 1, mover.place_after(from, 1));
             let (stepped, own) = (&self.stepped[place], mover.on(to));
-            // On the target row, the following step is the same against everyone.
-            for others in set_bits(if to == LAST_ROW { 1 } else { counts_seen[to] }) {
-                let (length, against) = match own + others {
-                    _ if to == LAST_ROW => (1, &open[to][own]),
-                    length @ ..=LONGEST_STEP => (length, &exactly[to][others]),
-                    _ => break,
-                };
+            let mut consider = |length: usize, against: Lanes| {
                 let following = self.best_following(stepped, length);
                 let (ended, over) = (self.outlooks[0][place].ended, passed[stepped.rear()]);
-                best.turn = best.turn.max(following.turn.except(over).or_else(ended) & *against);
-                best.extra = best.extra.max(following.extra.except(over).or_else(ended) & *against);
+                let finished = |margins: Lanes| margins.except(over).or_else(ended) & against;
+                best.turn = best.turn.max(finished(following.turn));
+                best.extra = best.extra.max(finished(following.extra));
+            };
+            if to == LAST_ROW {
+                consider(1, open[to][own]);
+            } else {
+                for others in set_bits(counts_seen[to]).take_while(|n| own + n <= LONGEST_STEP) {
+                    consider(own + others, exactly[to][others]);
+                }
             }
         }
         let over = passed[mover.rear()];
