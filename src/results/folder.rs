@@ -42,7 +42,8 @@ impl Folder {
     fn rows<R: Row>(&self, planned: bool) -> Result<Rows<R>> {
         let path = self.path.join(R::FILE);
         let finished = self.manifest.finished;
-        if !path.exists() && !(planned && finished) {
+        let must_exist = planned && finished;
+        if !must_exist && !path.exists() {
             return Ok(Rows::none());
         }
         Rows::open(&path, !finished)
