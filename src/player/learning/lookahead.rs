@@ -94,6 +94,10 @@ impl<G: Playable> Lookahead<'_, G> {
         let mut tree = self.position.tree(self.keys);
         let (mut candidates, mut scratch) = (Vec::new(), Vec::new());
         tree.candidates(&mut candidates);
+        let left = share(self.limits, self.scout.nodes, 1);
+        if let Some(defences) = self.scout.defences(self.position, left) {
+            candidates.retain(|candidate| defences.contains(&candidate.branch()));
+        }
         let is_usual = |branch| G::turn_of(branch) == usual;
         if candidates.len() < 2 || !candidates.iter().any(|it| is_usual(it.branch())) {
             return Vec::new();

@@ -3,10 +3,11 @@
 use super::profile::Guess;
 use crate::clock::Stopwatch;
 use crate::error::{Error, Result};
-use crate::games::{GameKind, Playable};
+use crate::games::{Foresight, GameKind, Playable};
 use crate::player::built_in::BuiltIn;
 use crate::player::settings::{Book, Budget, Settings};
-use crate::search::{Algorithm, Limits, Method, Root, Scheme, Stop, Verdict};
+use crate::player::timing::threat_allowance;
+use crate::search::{Algorithm, Branch, Limits, Method, Root, Scheme, Stop, Verdict};
 
 /// Guesses this shallow take too little time to matter, and gain nothing from a table.
 pub const SHALLOW: u8 = 2;
@@ -16,6 +17,8 @@ pub struct Scout {
     /// The learner's keys, as far as they suit such a player.
     settings: Settings,
     player: BuiltIn,
+    /// Whether the learner itself looks for forced wins.
+    threats: bool,
     stop: Stop,
     /// The depth of the deepest guess.
     pub deepest: u8,
@@ -40,7 +43,7 @@ impl Scout {
         let settings = Settings { method, threats, book: Book::Off, ..learner.clone() };
         let player = BuiltIn::new(&settings, 0, stop.clone())?;
         let deepest = depth.map_or(most, |depth| depth.min(most));
-        Ok(Self { settings, player, stop, deepest, nodes: 0 })
+        Ok(Self { settings, player, threats: learner.threats, stop, deepest, nodes: 0 })
     }
 
     /// The turn that `guess` would play in a game that is not over.
@@ -62,6 +65,14 @@ impl Scout {
         let (choice, verdict) = self.player.search(position, root, limits, &Stopwatch::start())?;
         self.count(choice.nodes)?;
         Ok(verdict)
+    }
+
+    /// The turns that stop a forced win, if the learner's threat search finds that others do not.
+    pub fn defences<G: Playable>(&mut self, position: &G, limits: Limits) -> Option<Vec<Branch>> {
+        let mut allowance = self.threats.then(|| threat_allowance(limits, self.stop.clone()))?;
+        let foresight = position.foresee(self.settings.tree_keys(), &mut allowance);
+        self.nodes += allowance.spent();
+        if let Foresight::Defences(branches) = foresight { Some(branches) } else { None }
     }
 
     /// Fails once a stop is requested, since the search may then have been cut short.
