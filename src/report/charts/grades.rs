@@ -60,7 +60,7 @@ pub fn true_value(names: &Names, contest: &Contest) -> Option<Figure> {
 /// A line for each family of players that differ only in their depth, or only in another limit.
 pub fn by_effort(names: &Names, contest: &Contest) -> Option<Figure> {
     let summary = names.summary;
-    let mut families: Vec<((Settings, bool), Vec<(f64, &Entrant)>)> = Vec::new();
+    let mut families: Vec<(_, Vec<(f64, &Entrant)>)> = Vec::new();
     for entrant in contest.graded() {
         let settings =
             summary.manifest.plan.settings(summary.roster.name(entrant.id), contest.game);
