@@ -4,6 +4,7 @@ mod engines;
 mod experiments;
 mod help;
 mod learning;
+mod manual;
 mod playing;
 mod records;
 mod reports;
