@@ -96,8 +96,7 @@ impl Searcher {
             pool.broadcast(|_| ());
             self.helpers = Some(pool);
         }
-        self.histories.clear();
-        self.histories.resize_with(method.threads, History::new);
+        self.histories = History::for_threads(method.threads);
         Ok(())
     }
 
@@ -113,7 +112,7 @@ impl Searcher {
         let candidates = root_candidates(&mut tree.clone(), task.root);
 
         let findings = Mutex::new(Findings::default());
-        let work = |id: usize, history: &mut History| {
+        let work = |id: usize, history: &History| {
             let stopwatch = Stopwatch::start();
             let mut worker = Worker::new(id, &shared, tree.clone(), history);
             let halt = HaltOnDrop(&shared.control);
@@ -133,15 +132,15 @@ impl Searcher {
                 findings.add(&worker, &stopwatch, verdict, survey);
             }
         };
-        let (own_history, other_histories) = self.histories.split_at_mut(1);
+        let (own_history, other_histories) = self.histories.split_at(1);
         match &self.helpers {
-            None => work(0, &mut own_history[0]),
+            None => work(0, &own_history[0]),
             Some(pool) => pool.in_place_scope(|scope| {
                 for (id, history) in (1..).zip(other_histories) {
                     let work = &work;
                     scope.spawn(move |_| work(id, history));
                 }
-                work(0, &mut own_history[0]);
+                work(0, &own_history[0]);
             }),
         }
         let findings = findings.into_inner().map_err(|_| Error::Interrupted)?;

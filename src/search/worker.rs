@@ -26,7 +26,7 @@ pub struct Worker<'a, T> {
     pub tree: T,
     /// The candidates of every node on the current path, so that no node allocates.
     pub stack: Vec<Candidate>,
-    pub history: &'a mut History,
+    pub history: &'a History,
     /// The innermost shared node that this worker is searching under.
     pub split: Option<Arc<Split<T>>>,
     /// The least depth at which inner nodes are shared.
@@ -42,7 +42,7 @@ pub struct Worker<'a, T> {
 }
 
 impl<'a, T: Tree> Worker<'a, T> {
-    pub fn new(id: usize, shared: &'a Shared<'a, T>, tree: T, history: &'a mut History) -> Self {
+    pub fn new(id: usize, shared: &'a Shared<'a, T>, tree: T, history: &'a History) -> Self {
         let is_ybw = shared.method.scheme == Scheme::Ybw;
         Self {
             id,

@@ -103,7 +103,7 @@ fn clamped(balance: Value) -> Value {
 impl Tree for Connect6Tree {
     type Undo = (Side, Summary, Summary);
 
-    const SPLIT_DEPTH: u8 = 2;
+    const SPLIT_DEPTH: u8 = 3;
     const RANKS_WELL: bool = true;
 
     #[inline]

@@ -26,7 +26,7 @@ impl LinjaTree {
 impl Tree for LinjaTree {
     type Undo = Rows;
 
-    const SPLIT_DEPTH: u8 = 3;
+    const SPLIT_DEPTH: u8 = 4;
 
     #[inline]
     fn key(&self) -> u64 {
