@@ -41,9 +41,8 @@ impl Contender {
     /// One search with an empty table. Making the table and the threads is not timed.
     fn search<T: Tree + 'static>(self, tree: &T, depth: u8) -> (Duration, Value) {
         // Of its options, countermoves alone is fastest in both games.
-        let options = IterativeOptions::new()
-            .with_table_byte_size(HASH_MB << 20)
-            .with_countermoves();
+        let options =
+            IterativeOptions::new().with_table_byte_size(HASH_MB << 20).with_countermoves();
         let (rules, state) = (Rules(PhantomData), State::new(tree));
         let ours = |mut searcher| timed(|| value(&mut searcher, tree, depth));
         match self {

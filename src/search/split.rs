@@ -31,6 +31,8 @@ pub struct Split<T> {
     parent: Option<Arc<Split<T>>>,
     node: Mutex<Node>,
     taken: AtomicUsize,
+    /// How many of those were taken by others than the owner.
+    stolen: AtomicUsize,
     finished: AtomicUsize,
     is_cut: AtomicBool,
 }
@@ -43,6 +45,12 @@ impl<T> Split<T> {
     /// Whether a cut-off here or above has made its branches needless.
     pub fn is_moot(&self) -> bool {
         self.lineage().any(|split| split.is_cut.load(Acquire))
+    }
+
+    /// The owner works from the best branch down, and the others from the worst up. Neighbours in
+    /// that order often transpose, and searching them at once would do the same work twice.
+    fn steal_index(&self) -> usize {
+        self.candidates.len() - 1 - self.stolen.fetch_add(1, Relaxed)
     }
 
     fn has_work(&self) -> bool {
@@ -78,13 +86,15 @@ impl<T: Tree> Worker<'_, T> {
             parent: self.split.clone(),
             node: Mutex::new(*node),
             taken: AtomicUsize::new(0),
+            stolen: AtomicUsize::new(0),
             finished: AtomicUsize::new(0),
             is_cut: AtomicBool::new(false),
         });
         let desk = &self.shared.desks[self.id].0;
         lock(&desk.splits).push(Arc::clone(&split));
         desk.offers.fetch_add(1, Release);
-        self.take_branches(&split);
+        let mut own = 0..;
+        self.take_branches(&split, || own.next().unwrap_or_default());
         lock(&desk.splits).pop();
 
         // The owner helps only below its own node, so it is free as soon as that is done.
@@ -94,10 +104,11 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// Searches branches of `split`, whose position is on this worker's board, until none is left.
-    fn take_branches(&mut self, split: &Arc<Split<T>>) {
+    fn take_branches(&mut self, split: &Arc<Split<T>>, mut next_index: impl FnMut() -> usize) {
         let outer = self.split.replace(Arc::clone(split));
         let (mut total_path, mut longest_path) = (0, 0);
-        while let Some(&candidate) = split.candidates.get(split.taken.fetch_add(1, AcqRel)) {
+        while split.taken.fetch_add(1, AcqRel) < split.candidates.len() {
+            let candidate = split.candidates[next_index()];
             let node = *lock(&split.node);
             if node.is_cut() || self.is_cancelled() {
                 break;
@@ -147,7 +158,7 @@ impl<T: Tree> Worker<'_, T> {
             self.idle += idle_since.elapsed();
             if let Some(split) = found {
                 let own_tree = mem::replace(&mut self.tree, split.tree.clone());
-                self.take_branches(&split);
+                self.take_branches(&split, || split.steal_index());
                 self.tree = own_tree;
             }
         }
