@@ -1,5 +1,5 @@
 //! plybench's `pvs` against the `minimax` crate, with the same game code, evaluation, depth and
-//! table size. `cargo bench --bench peer -- ratios` prints ratios from one interleaved run instead.
+//! table size. `cargo bench --bench peer -- ratios [GAME]` prints ratios from one interleaved run instead.
 
 mod adapter;
 #[path = "../support/mod.rs"]
@@ -13,8 +13,6 @@ use criterion::Criterion;
 use minimax::{IterativeOptions, IterativeSearch, ParallelOptions, ParallelSearch, Strategy};
 use plybench::internals::{Connect6, Linja, Scheme, Tree, Value};
 use support::{HASH_MB, Timed, searcher, value};
-
-const ROUNDS: usize = 2;
 
 #[derive(Debug, Clone, Copy)]
 enum Contender {
@@ -67,14 +65,14 @@ impl Contender {
 fn print_ratios<G: Timed>() {
     let trees = G::trees();
     let (mut log_times, mut differing) = ([0.0; 4], [0; 4]);
-    for tree in std::iter::repeat_n(&trees, ROUNDS).flatten() {
+    for tree in &trees {
         let results = CONTENDERS.map(|contender| contender.search(tree, G::DEPTH));
         for (index, (time, value)) in results.iter().enumerate() {
             log_times[index] += time.as_secs_f64().ln();
             differing[index] += usize::from(*value != results[0].1);
         }
     }
-    let searches = ROUNDS * trees.len();
+    let searches = trees.len();
     let means = log_times.map(|sum| 1e3 * (sum / searches as f64).exp());
     println!("{}, depth {}, {} positions", G::TITLE, G::DEPTH, trees.len());
     for (index, contender) in CONTENDERS.iter().enumerate() {
@@ -99,9 +97,15 @@ fn game<G: Timed>(criterion: &mut Criterion) {
 }
 
 fn main() {
-    if std::env::args().any(|argument| argument == "ratios") {
-        print_ratios::<Linja>();
-        return print_ratios::<Connect6>();
+    let is_given = |word| std::env::args().any(|argument| argument == word);
+    if is_given("ratios") {
+        if !is_given("connect6") {
+            print_ratios::<Linja>();
+        }
+        if !is_given("linja") {
+            print_ratios::<Connect6>();
+        }
+        return;
     }
     let mut criterion = Criterion::default().configure_from_args();
     game::<Linja>(&mut criterion);
