@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Reproduces every figure in docs/performance.md. It needs two idle cores.
-#   scripts/performance.sh [bench | speedup | algorithms | overrun | peer]...   (default: all)
+#   scripts/performance.sh [bench | speedup | overrun | peer]...   (default: all)
 #   PLYBENCH  the program to measure; by default a release build of this tree
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -18,18 +18,6 @@ run() {
     "$PLYBENCH" run "$out/$1.toml" --out "$out/$1" --fresh --quiet
 }
 
-algorithms() {
-    run algorithms <<'TOML'
-[scaling]
-games = ["linja", "connect6"]
-search = ["minimax", "alphabeta", "pvs", "mtdf"]
-parallel = "serial"
-depth = { linja = [1, 2, 3, 4], connect6 = [1, 2, 3] }
-positions = 12
-repeats = 1
-TOML
-}
-
 overrun() {
     run overrun >/dev/null <<'TOML'
 defaults = { movetime = "20ms" }
@@ -45,14 +33,13 @@ TOML
     done
 }
 
-(($#)) || set -- bench speedup algorithms overrun peer
+(($#)) || set -- bench speedup overrun peer
 for part; do
     case $part in
     bench) "$PLYBENCH" bench ;;
     speedup) "$PLYBENCH" run configs/speed.toml --out "$out/speed" --fresh --quiet ;;
-    algorithms) algorithms ;;
     overrun) overrun ;;
     peer) cargo bench --locked --bench peer -- ratios ;;
-    *) echo "usage: $0 [bench | speedup | algorithms | overrun | peer]..." >&2 && exit 2 ;;
+    *) echo "usage: $0 [bench | speedup | overrun | peer]..." >&2 && exit 2 ;;
     esac
 done

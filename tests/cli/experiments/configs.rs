@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::runs::{SMALL, assert_says, run, sandbox_with};
-use crate::support::{Sandbox, output, plybench, refusal, repository};
+use crate::support::{Sandbox, output, refusal, repository};
 
 fn plan_of(config: impl AsRef<[u8]>) -> String {
     let sandbox = Sandbox::new();
@@ -140,9 +140,13 @@ fn every_shipped_config_passes_and_its_printed_plan_is_the_same_config() {
             // Its engine is not shipped, and is looked for only once the config has passed.
             assert_says(&refusal(&mut run(&sandbox_with(&text), "out", &[])), &["cannot start"]);
         } else {
-            let arguments = ["run", path.to_str().unwrap(), "--dry-run", "--out", "out"];
-            let plan = output(&mut plybench(&arguments));
-            assert_eq!(plan_of(&plan), plan);
+            let sandbox = sandbox_with(&text);
+            for name in ["positions/linja.txt", "positions/connect6.txt"] {
+                sandbox.write(name, fs::read(repository("configs").join(name)).unwrap());
+            }
+            let plan = output(&mut run(&sandbox, "out", &["--dry-run"]));
+            sandbox.write("c.toml", &plan);
+            assert_eq!(output(&mut run(&sandbox, "out", &["--dry-run"])), plan);
         }
     }
 }

@@ -72,7 +72,7 @@ fn in_connect6_a_learner_gains() {
     let sandbox = Sandbox::new();
     let config = config("connect6", 40, 4).replace("'Easy', 'Normal', ", "");
     let config = config.replace("challengers = 4", "challengers = 2");
-    let printed = run(&sandbox, &config.replace("width = 8", "width = 6\nthreats = false"), &[]);
+    let printed = run(&sandbox, &config.replace("width = 8", "width = 6"), &[]);
     assert_gain(&printed, &sandbox.rows("out/games.csv"), 4);
 }
 
