@@ -10,7 +10,7 @@ pub const MAX_DEPTH: u8 = 100;
 /// The first limit reached ends the search. Depth 1 is always finished, so that there is a turn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Limits {
-    /// Turns to look ahead, from 1 to [`MAX_DEPTH`].
+    /// Turns to look ahead, from 1 to `MAX_DEPTH`.
     pub depth: Option<u8>,
     /// Positions to visit.
     pub nodes: Option<u64>,

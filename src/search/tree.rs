@@ -135,7 +135,7 @@ pub trait Tree: Clone + Send + Sync {
     /// The value, if the game is over or its result is plain without a search.
     fn settled(&self) -> Option<Value>;
 
-    /// The value of a position that is not settled, within [`MAX_EVALUATION`].
+    /// The value of a position that is not settled, within `MAX_EVALUATION`.
     fn evaluate(&self) -> Value;
 
     /// Appends the branches worth searching: at least one, and none twice. The game is not over.
