@@ -10,7 +10,7 @@ pub const HASH_MB: usize = 16;
 
 /// A game with positions to time.
 pub trait Timed: Playable {
-    /// The depth at which a serial search of each position takes some tenths of a second.
+    /// The depth at which a serial search of each position takes 0.2 s or more.
     const DEPTH: u8;
     /// The text of its positions file.
     const POSITIONS: &'static str;
@@ -25,7 +25,7 @@ pub trait Timed: Playable {
 }
 
 impl Timed for Linja {
-    const DEPTH: u8 = 8;
+    const DEPTH: u8 = 9;
     const POSITIONS: &'static str = include_str!("../../configs/positions/linja.txt");
 }
 

@@ -48,6 +48,9 @@ impl History {
     fn adjust(&self, likeness: u64, change: i32) {
         let (change, score) = (change.clamp(-CEILING, CEILING), self.score(likeness));
         let step = change - score * change.abs() / CEILING;
-        self.slot(likeness).store((score + step) as i16, Relaxed);
+        // A needless write would take the cache line from the rest of the team.
+        if step != 0 {
+            self.slot(likeness).store((score + step) as i16, Relaxed);
+        }
     }
 }

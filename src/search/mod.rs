@@ -7,6 +7,7 @@ mod history;
 mod limits;
 mod method;
 mod node;
+mod ordering;
 mod proof;
 mod searcher;
 mod selective;

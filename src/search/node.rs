@@ -107,38 +107,14 @@ impl<T: Tree> Worker<'_, T> {
         let start = self.stack.len();
         let mut outcome = Some(());
         if !node.is_cut() {
-            self.list_candidates(hint);
+            self.list_candidates(node, hint);
             outcome = self.try_listed(node, start);
         }
-        if node.is_cut() && self.algorithm().uses_table() {
+        if node.is_cut() {
             self.learn_from_cut(node, start);
         }
         self.stack.truncate(start);
         outcome
-    }
-
-    /// Credits the branch that cut, and debits those listed from `start` that came before it.
-    fn learn_from_cut(&mut self, node: &Node, start: usize) {
-        let Some(best) = node.best else { return };
-        self.history.credit(self.tree.likeness(best.branch()), node.depth);
-        for failed in self.stack[start..].iter().take_while(|&&candidate| candidate != best) {
-            self.history.debit(self.tree.likeness(failed.branch()), node.depth);
-        }
-    }
-
-    fn list_candidates(&mut self, searched: Option<Branch>) {
-        let start = self.stack.len();
-        self.tree.candidates(&mut self.stack);
-        let listed = &self.stack[start..];
-        if let Some(index) = searched.and_then(|b| listed.iter().position(|c| c.branch() == b)) {
-            self.stack.swap_remove(start + index);
-        }
-        if self.algorithm().uses_table() {
-            for candidate in &mut self.stack[start..] {
-                let learnt = self.history.score(self.tree.likeness(candidate.branch()));
-                *candidate = Candidate::new(candidate.branch(), T::urgency(*candidate, learnt));
-            }
-        }
     }
 
     /// Searches the candidates on the stack from `start`, the most promising first.

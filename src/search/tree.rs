@@ -126,6 +126,12 @@ pub trait Tree: Clone + Send + Sync {
     /// The least remaining depth at which a node is worth sharing among threads.
     const SPLIT_DEPTH: u8;
 
+    /// The least remaining depth at which a cut-off says something of other positions.
+    const LEARNING_DEPTH: u8 = 2;
+
+    /// Whether it pays to look up every branch in the table before any is searched.
+    const TRANSPOSES_OFTEN: bool = false;
+
     /// Whether a candidate of low priority is so seldom best that a selective search may slight it.
     const RANKS_WELL: bool = false;
 

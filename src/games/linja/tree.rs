@@ -27,6 +27,8 @@ impl Tree for LinjaTree {
     type Undo = Rows;
 
     const SPLIT_DEPTH: u8 = 4;
+    const LEARNING_DEPTH: u8 = 3;
+    const TRANSPOSES_OFTEN: bool = true;
 
     #[inline]
     fn key(&self) -> u64 {
@@ -75,7 +77,7 @@ impl Tree for LinjaTree {
     /// History counts most. Of untried branches the shortest go first: more of them transpose.
     #[inline]
     fn urgency(candidate: Candidate, history: i32) -> i32 {
-        history - 16 * candidate.priority()
+        history - 32 * candidate.priority()
     }
 
     #[inline]

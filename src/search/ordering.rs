@@ -1,0 +1,71 @@
+//! Which branches go first. The order changes the work, and never an exact search's result.
+
+use super::node::Node;
+use super::table::{Probe, Table};
+use super::tree::{Branch, Candidate, Tree};
+use super::worker::Worker;
+
+/// The priority of a branch that the table shows to cut: above any other.
+const KNOWN_CUT: i32 = 1 << 20;
+/// Added for a branch that was searched before, since much below it is in the table too.
+const SEEN_BONUS: i32 = 500;
+
+impl<T: Tree> Worker<'_, T> {
+    /// Puts the candidates of `node` on the stack with their priorities, but for one `searched`.
+    pub fn list_candidates(&mut self, node: &Node, searched: Option<Branch>) {
+        let start = self.stack.len();
+        self.tree.candidates(&mut self.stack);
+        let listed = &self.stack[start..];
+        if let Some(index) = searched.and_then(|b| listed.iter().position(|c| c.branch() == b)) {
+            self.stack.swap_remove(start + index);
+        }
+        let Some(table) = self.shared.table else { return };
+        for candidate in &mut self.stack[start..] {
+            let learnt = self.history.score(self.tree.likeness(candidate.branch()));
+            *candidate = Candidate::new(candidate.branch(), T::urgency(*candidate, learnt));
+        }
+        // The table holds no search of depth 1.
+        if T::TRANSPOSES_OFTEN && node.depth > 2 {
+            favour_known(&mut self.tree, table, node, &mut self.stack[start..]);
+        }
+    }
+
+    /// Credits the branch that cut, and debits those listed from `start` that came before it.
+    #[inline]
+    pub fn learn_from_cut(&mut self, node: &Node, start: usize) {
+        let learns = self.shared.table.is_some() && node.depth >= T::LEARNING_DEPTH;
+        let Some(best) = node.best.filter(|_| learns) else { return };
+        self.history.credit(self.tree.likeness(best.branch()), node.depth);
+        for failed in self.stack[start..].iter().take_while(|&&candidate| candidate != best) {
+            self.history.debit(self.tree.likeness(failed.branch()), node.depth);
+        }
+    }
+}
+
+/// Raises the priority of the candidates that lead to positions in the table.
+fn favour_known<T: Tree>(tree: &mut T, table: &Table, node: &Node, candidates: &mut [Candidate]) {
+    for candidate in candidates.iter() {
+        table.prefetch(key_after(tree, candidate.branch()));
+    }
+    for candidate in candidates {
+        let branch = candidate.branch();
+        match table.probe(key_after(tree, branch), node.depth - 1, -node.beta, -node.alpha) {
+            Probe::Answer(reply) if -reply.value >= node.beta => {
+                *candidate = Candidate::new(branch, KNOWN_CUT);
+                return;
+            }
+            Probe::Hint(Some(_)) => {
+                *candidate = Candidate::new(branch, candidate.priority() + SEEN_BONUS);
+            }
+            _ => {}
+        }
+    }
+}
+
+#[inline]
+fn key_after<T: Tree>(tree: &mut T, branch: Branch) -> u64 {
+    let undo = tree.play(branch);
+    let key = tree.key();
+    tree.undo(branch, undo);
+    key
+}
