@@ -31,8 +31,6 @@ pub struct Split<T> {
     parent: Option<Arc<Split<T>>>,
     node: Mutex<Node>,
     taken: AtomicUsize,
-    /// How many of those were taken by others than the owner.
-    stolen: AtomicUsize,
     finished: AtomicUsize,
     is_cut: AtomicBool,
 }
@@ -45,12 +43,6 @@ impl<T> Split<T> {
     /// Whether a cut-off here or above has made its branches needless.
     pub fn is_moot(&self) -> bool {
         self.lineage().any(|split| split.is_cut.load(Acquire))
-    }
-
-    /// The owner works from the best branch down, and the others from the worst up. Neighbours in
-    /// that order often transpose, and searching them at once would do the same work twice.
-    fn steal_index(&self) -> usize {
-        self.candidates.len() - 1 - self.stolen.fetch_add(1, Relaxed)
     }
 
     fn has_work(&self) -> bool {
@@ -86,15 +78,13 @@ impl<T: Tree> Worker<'_, T> {
             parent: self.split.clone(),
             node: Mutex::new(*node),
             taken: AtomicUsize::new(0),
-            stolen: AtomicUsize::new(0),
             finished: AtomicUsize::new(0),
             is_cut: AtomicBool::new(false),
         });
         let desk = &self.shared.desks[self.id].0;
         lock(&desk.splits).push(Arc::clone(&split));
         desk.offers.fetch_add(1, Release);
-        let mut own = 0..;
-        self.take_branches(&split, || own.next().unwrap_or_default());
+        self.take_branches(&split);
         lock(&desk.splits).pop();
 
         // The owner helps only below its own node, so it is free as soon as that is done.
@@ -104,11 +94,10 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// Searches branches of `split`, whose position is on this worker's board, until none is left.
-    fn take_branches(&mut self, split: &Arc<Split<T>>, mut next_index: impl FnMut() -> usize) {
+    fn take_branches(&mut self, split: &Arc<Split<T>>) {
         let outer = self.split.replace(Arc::clone(split));
         let (mut total_path, mut longest_path) = (0, 0);
-        while split.taken.fetch_add(1, AcqRel) < split.candidates.len() {
-            let candidate = split.candidates[next_index()];
+        while let Some(&candidate) = split.candidates.get(split.taken.fetch_add(1, AcqRel)) {
             let node = *lock(&split.node);
             if node.is_cut() || self.is_cancelled() {
                 break;
@@ -158,7 +147,7 @@ impl<T: Tree> Worker<'_, T> {
             self.idle += idle_since.elapsed();
             if let Some(split) = found {
                 let own_tree = mem::replace(&mut self.tree, split.tree.clone());
-                self.take_branches(&split, || split.steal_index());
+                self.take_branches(&split);
                 self.tree = own_tree;
             }
         }
