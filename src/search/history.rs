@@ -1,24 +1,20 @@
 //! Which kinds of branch have caused cut-offs lately.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 const SLOT_BITS: u32 = 12;
 const CEILING: i32 = 1 << 10;
 /// Threads that order branches alike search fewer nodes between them, but many would fight over
 /// the cache lines of one history. So they share one in small teams.
-const TEAM: usize = 4;
+pub const TEAM: usize = 4;
 
 /// A score for each [`Tree::likeness`](super::Tree::likeness), from `-CEILING` to `CEILING`.
 /// A change that is lost in a race only costs a little order.
-#[derive(Clone)]
-pub struct History(Arc<[AtomicI16; 1 << SLOT_BITS]>);
+pub struct History(Box<[AtomicI16; 1 << SLOT_BITS]>);
 
 impl History {
-    /// An empty history for each of so many threads.
-    pub fn for_threads(threads: usize) -> Vec<Self> {
-        let team = |_| vec![Self(Arc::new([const { AtomicI16::new(0) }; _])); TEAM];
-        (0..threads).flat_map(team).take(threads).collect()
+    pub fn new() -> Self {
+        Self(Box::new([const { AtomicI16::new(0) }; _]))
     }
 
     #[inline]

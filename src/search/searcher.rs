@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::control::{Control, HaltOnDrop, Padded};
 use super::deepen::Verdict;
-use super::history::History;
+use super::history::{History, TEAM};
 use super::limits::{Limits, Stop};
 use super::method::{Algorithm, Method, Scheme};
 use super::standing::{Root, root_candidates};
@@ -56,6 +56,7 @@ pub struct Searcher {
     table: Option<Table>,
     /// Every thread but the caller's, which searches too.
     helpers: Option<ThreadPool>,
+    /// One for each team of threads.
     histories: Vec<History>,
 }
 
@@ -96,7 +97,7 @@ impl Searcher {
             pool.broadcast(|_| ());
             self.helpers = Some(pool);
         }
-        self.histories = History::for_threads(method.threads);
+        self.histories = (0..method.threads.div_ceil(TEAM)).map(|_| History::new()).collect();
         Ok(())
     }
 
@@ -112,9 +113,9 @@ impl Searcher {
         let candidates = root_candidates(&mut tree.clone(), task.root);
 
         let findings = Mutex::new(Findings::default());
-        let work = |id: usize, history: &History| {
+        let work = |id: usize| {
             let stopwatch = Stopwatch::start();
-            let mut worker = Worker::new(id, &shared, tree.clone(), history);
+            let mut worker = Worker::new(id, &shared, tree.clone(), &self.histories[id / TEAM]);
             let halt = HaltOnDrop(&shared.control);
             let (mut verdict, mut survey) = (None, None);
             if method.algorithm == Algorithm::Uct {
@@ -132,15 +133,14 @@ impl Searcher {
                 findings.add(&worker, &stopwatch, verdict, survey);
             }
         };
-        let (own_history, other_histories) = self.histories.split_at(1);
         match &self.helpers {
-            None => work(0, &own_history[0]),
+            None => work(0),
             Some(pool) => pool.in_place_scope(|scope| {
-                for (id, history) in (1..).zip(other_histories) {
+                for id in 1..method.threads {
                     let work = &work;
-                    scope.spawn(move |_| work(id, history));
+                    scope.spawn(move |_| work(id));
                 }
-                work(0, &own_history[0]);
+                work(0);
             }),
         }
         let findings = findings.into_inner().map_err(|_| Error::Interrupted)?;
