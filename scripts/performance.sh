@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reproduces every figure in docs/performance.md. It needs two idle cores.
+# Reproduces the tables in docs/performance.md. It needs two idle cores.
 #   scripts/performance.sh [bench | speedup | overrun | peer]...   (default: all)
 #   PLYBENCH  the program to measure; by default a release build of this tree
 set -euo pipefail
@@ -12,18 +12,18 @@ fi
 out=results/performance
 mkdir -p "$out"
 
-# run NAME: runs the config on standard input.
+# run CONFIG NAME
 run() {
-    cat >"$out/$1.toml"
-    "$PLYBENCH" run "$out/$1.toml" --out "$out/$1" --fresh --quiet
+    "$PLYBENCH" run "$1" --out "$out/$2" --fresh --quiet
 }
 
 overrun() {
-    run overrun >/dev/null <<'TOML'
+    cat >"$out/overrun.toml" <<'TOML'
 defaults = { movetime = "20ms" }
 player = [{ name = "Serial" }, { name = "Parallel", threads = 2 }]
 tournament = { games = ["linja", "connect6"], iterations = 10 }
 TOML
+    run "$out/overrun.toml" overrun >/dev/null
     for player in Serial Parallel; do
         # Turns that ended early would flatter the percentile.
         awk -F, -v player="$player" '$3 == player && $9 >= 20 { print $9 - 20 }' "$out/overrun/turns.csv" |
@@ -37,7 +37,7 @@ TOML
 for part; do
     case $part in
     bench) "$PLYBENCH" bench ;;
-    speedup) "$PLYBENCH" run configs/speed.toml --out "$out/speed" --fresh --quiet ;;
+    speedup) run configs/speed.toml speed ;;
     overrun) overrun ;;
     peer) cargo bench --locked --bench peer -- ratios ;;
     *) echo "usage: $0 [bench | speedup | overrun | peer]..." >&2 && exit 2 ;;

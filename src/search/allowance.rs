@@ -1,4 +1,4 @@
-//! Limits for a search that runs on one thread, before or inside the main one.
+//! Limits for a search that runs on one thread, before the main one.
 
 use std::time::Instant;
 

@@ -95,11 +95,8 @@ impl<'a> Material<'a> {
         for block in threats.single_blocks() {
             let twos = self.twos().filter(|&window| window_points(window).contains(&block));
             let partners = twos.flat_map(|window| self.board.free_points_in(window));
-            let spares = if self.threats[block.index()] > 0 {
-                self.spares()
-            } else {
-                [].into_iter().collect()
-            };
+            let spares =
+                if self.threats[block.index()] > 0 { self.spares() } else { ArrayVec::new() };
             for other in partners.chain(self.makers.iter().copied()).chain(spares) {
                 if other != block {
                     add(Turn::new(block, other));
