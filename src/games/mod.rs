@@ -4,6 +4,7 @@ mod by_hand;
 mod connect6;
 mod diagram;
 mod game;
+mod instructions;
 mod linja;
 mod playable;
 mod style;

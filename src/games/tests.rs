@@ -121,7 +121,9 @@ fn conforms<G: Playable>(seed: u64) {
                 Ok(turn),
                 "{text}"
             );
-            let (fresh, undo) = (position.after(turn).tree(keys), tree.play(branch));
+            let fresh = position.after(turn).tree(keys);
+            assert_eq!(tree.key_after(branch), fresh.key(), "{text}");
+            let undo = tree.play(branch);
             assert_eq!((tree.key(), tree.leaf()), (fresh.key(), fresh.leaf()), "{text}");
             tree.undo(branch, undo);
         }

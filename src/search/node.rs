@@ -190,6 +190,10 @@ impl<T: Tree> Worker<'_, T> {
 
     #[inline]
     fn descend(&mut self, node: &Node, branch: Branch, alpha: Value, beta: Value) -> Option<Score> {
+        // The entry arrives while the branch is played. The table holds no search of depth 1.
+        if let Some(table) = self.shared.table.filter(|_| node.depth > 2) {
+            table.prefetch(self.tree.key_after(branch));
+        }
         let undo = self.tree.play(branch);
         let score = self.search_child(node, alpha, beta);
         self.tree.undo(branch, undo);

@@ -22,11 +22,11 @@ impl<T: Tree> Worker<'_, T> {
         let Some(table) = self.shared.table else { return };
         for candidate in &mut self.stack[start..] {
             let learnt = self.history.score(self.tree.likeness(candidate.branch()));
-            *candidate = Candidate::new(candidate.branch(), T::urgency(*candidate, learnt));
+            *candidate = Candidate::new(candidate.branch(), self.tree.urgency(*candidate, learnt));
         }
         // The table holds no search of depth 1.
         if T::TRANSPOSES_OFTEN && node.depth > 2 {
-            favour_known(&mut self.tree, table, node, &mut self.stack[start..]);
+            favour_known(&self.tree, table, node, &mut self.stack[start..]);
         }
     }
 
@@ -43,13 +43,13 @@ impl<T: Tree> Worker<'_, T> {
 }
 
 /// Raises the priority of the candidates that lead to positions in the table.
-fn favour_known<T: Tree>(tree: &mut T, table: &Table, node: &Node, candidates: &mut [Candidate]) {
+fn favour_known<T: Tree>(tree: &T, table: &Table, node: &Node, candidates: &mut [Candidate]) {
     for candidate in candidates.iter() {
-        table.prefetch(key_after(tree, candidate.branch()));
+        table.prefetch(tree.key_after(candidate.branch()));
     }
     for candidate in candidates {
         let branch = candidate.branch();
-        match table.probe(key_after(tree, branch), node.depth - 1, -node.beta, -node.alpha) {
+        match table.probe(tree.key_after(branch), node.depth - 1, -node.beta, -node.alpha) {
             Probe::Answer(reply) if -reply.value >= node.beta => {
                 *candidate = Candidate::new(branch, KNOWN_CUT);
                 return;
@@ -60,12 +60,4 @@ fn favour_known<T: Tree>(tree: &mut T, table: &Table, node: &Node, candidates: &
             _ => {}
         }
     }
-}
-
-#[inline]
-fn key_after<T: Tree>(tree: &mut T, branch: Branch) -> u64 {
-    let undo = tree.play(branch);
-    let key = tree.key();
-    tree.undo(branch, undo);
-    key
 }

@@ -26,6 +26,11 @@ impl<T: Tree> Tree for Doubter<T> {
         if self.claimant_moves { self.tree.key() } else { !self.tree.key() }
     }
 
+    fn key_after(&self, branch: Branch) -> u64 {
+        let key = self.tree.key_after(branch);
+        if self.claimant_moves { !key } else { key }
+    }
+
     fn settled(&self) -> Option<Value> {
         self.tree.settled().map(Value::signum)
     }

@@ -138,6 +138,9 @@ pub trait Tree: Clone + Send + Sync {
     /// A well-mixed hash of the position.
     fn key(&self) -> u64;
 
+    /// The key of the position that `branch` leads to.
+    fn key_after(&self, branch: Branch) -> u64;
+
     /// The value, if the game is over or its result is plain without a search.
     fn settled(&self) -> Option<Value>;
 
@@ -161,7 +164,7 @@ pub trait Tree: Clone + Send + Sync {
 
     /// The priority of a candidate whose likeness has this history, from -1,024 to 1,024.
     #[inline]
-    fn urgency(candidate: Candidate, history: i32) -> i32 {
+    fn urgency(&self, candidate: Candidate, history: i32) -> i32 {
         candidate.priority() + history
     }
 

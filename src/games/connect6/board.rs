@@ -90,6 +90,12 @@ impl Board {
         self.summary.hash
     }
 
+    /// The hash once the mover has stones on `points`.
+    #[inline]
+    pub fn hash_after(&self, points: impl Iterator<Item = Point>) -> u64 {
+        points.fold(self.hash(), |hash, point| hash ^ stone_key(point, self.side()))
+    }
+
     /// The hash of the board's image under one of its eight symmetries.
     pub fn mirrored_hash(&self, symmetry: usize) -> u64 {
         let keys =
@@ -141,10 +147,27 @@ impl Board {
 
     /// Visits the windows through `point` that hold four or five stones of `side` and no other.
     #[inline]
-    pub fn for_each_threat_through(&self, point: Point, side: Side, mut visit: impl FnMut(usize)) {
+    pub fn for_each_threat_through(&self, point: Point, side: Side, visit: impl FnMut(usize)) {
+        self.for_each_match(point, pure(side, 1), pure(side, 5), visit);
+    }
+
+    /// Visits the windows through `point` that are `window`.
+    #[inline]
+    pub fn for_each_through(&self, point: Point, window: Window, visit: impl FnMut(usize)) {
+        self.for_each_match(point, 0, window, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_match(
+        &self,
+        point: Point,
+        set_bits: Window,
+        window: Window,
+        mut visit: impl FnMut(usize),
+    ) {
         for first in point.first_windows() {
-            let fives = self.six_windows(first) | (u64::from(pure(side, 1)) * SIX_WINDOWS);
-            let mut found = matches(fives, pure(side, 5));
+            let six = self.six_windows(first) | (u64::from(set_bits) * SIX_WINDOWS);
+            let mut found = matches(six, window);
             while found != 0 {
                 visit(first + found.trailing_zeros() as usize / 8);
                 found &= found - 1;

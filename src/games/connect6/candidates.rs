@@ -1,14 +1,16 @@
 //! The turns worth searching. A candidate's priority is what its stones gain.
 
+use std::ops::ControlFlow::{self, Continue};
+
 use arrayvec::ArrayVec;
 
 use super::board::Board;
 use super::gains::Gains;
 use super::geometry::Point;
 use super::ranking::Ranked;
-use super::threats::Threats;
+use super::threats::{Threats, winning_turn};
 use super::turn::Turn;
-use crate::games::Side;
+use crate::games::{Side, TreeKeys};
 use crate::search::Candidate;
 
 /// The most candidate points.
@@ -25,16 +27,40 @@ pub struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     /// Appends to `list`.
-    #[inline]
+    #[inline(always)]
     pub fn new(board: &'a Board, gains: &'a Gains, list: &'a mut Vec<Candidate>) -> Self {
         Self { board, gains, side: board.side(), start: list.len(), list }
     }
 
+    /// The candidates of a player with `keys`.
+    #[inline(always)]
+    pub fn list(self, keys: TreeKeys) {
+        let (board, side) = (self.board, self.side);
+        let only = match board.stones() {
+            0 => Some(Turn::single(Point::CENTRE)),
+            _ if board.threats(side) > 0 => winning_turn(board, side),
+            _ => None,
+        };
+        if let Some(turn) = only {
+            self.list.push(Candidate::new(turn.branch(), 0));
+        } else if keys.exhaustive == Some(side) {
+            self.every_reply();
+        } else if board.threats(side.other()) > 0 {
+            let _ = self.blocks(keys, |_| Continue(()));
+        } else if keys.selective {
+            self.stone_by_stone(keys.width);
+        } else {
+            self.pairs(keys.width);
+        }
+    }
+
     /// Every pair of the best `width` points.
-    #[inline]
-    pub fn pairs(self, width: usize) {
+    #[inline(always)]
+    fn pairs(self, width: usize) {
         let mut firsts: ArrayVec<Ranked, MAX_WIDTH> = ArrayVec::new();
-        for second in self.gains.best_points(self.side).take(width) {
+        let mut seconds = self.gains.best_points(self.side);
+        for _ in 0..width {
+            let Some(second) = seconds.next() else { break };
             self.list.extend(firsts.iter().map(|first| {
                 let turn = Turn::new(first.point(), second.point());
                 Candidate::new(turn.branch(), first.gain() + second.gain())
@@ -45,57 +71,79 @@ impl<'a> Lister<'a> {
 
     /// Pairs whose second stone is chosen with the first on the board. Each of the best `width`
     /// points may come first, and the better ones get more seconds.
-    #[inline]
-    pub fn stone_by_stone(mut self, width: usize) {
+    #[inline(always)]
+    fn stone_by_stone(mut self, width: usize) {
         let gains = self.gains;
         for (rank, first) in gains.best_points(self.side).take(width).enumerate() {
-            self.add_seconds(first.point(), (width / 2 + 1).saturating_sub(rank).max(2));
+            let count = (width / 2 + 1).saturating_sub(rank).max(2);
+            let _ = self.add_seconds(first.point(), count, &mut |_| Continue(()));
         }
     }
 
-    /// The turns that stop the opponent's threats, with `width` places for a stone to spare.
-    #[inline]
-    pub fn blocks(mut self, width: usize) {
+    /// The turns that stop the opponent's threats. `visit` sees each as it is listed, and may end
+    /// the list there.
+    #[inline(always)]
+    pub fn blocks(
+        mut self,
+        keys: TreeKeys,
+        mut visit: impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let threats = Threats::of(self.board, self.side.other());
         for turn in threats.double_blocks() {
-            self.add_once(self.candidate(turn));
+            self.add_once(self.candidate(turn), &mut visit)?;
         }
+        let spare_places = if keys.selective { keys.width / 2 } else { keys.width };
         for block in threats.single_blocks() {
-            self.add_seconds(block, width);
+            self.add_seconds(block, spare_places, &mut visit)?;
         }
         if self.list.len() == self.start {
-            self.list.push(Candidate::new(threats.last_stand().branch(), 0));
+            self.add_once(Candidate::new(threats.last_stand().branch(), 0), &mut visit)?;
         }
+        Continue(())
     }
 
     /// Every turn that does not lose at once, or one that does if there is no other.
-    pub fn every_reply(self) {
+    fn every_reply(self) {
         for turn in Threats::of(self.board, self.side.other()).replies(self.board) {
             self.list.push(self.candidate(turn));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn candidate(&self, turn: Turn) -> Candidate {
         Candidate::new(turn.branch(), turn.stones().map(|p| self.gains.gain(p, self.side)).sum())
     }
 
     /// Pairs `first` with the `count` points that are best once it is played.
-    #[inline]
-    fn add_seconds(&mut self, first: Point, count: usize) {
+    #[inline(always)]
+    fn add_seconds(
+        &mut self,
+        first: Point,
+        count: usize,
+        visit: &mut impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let mut after = self.gains.clone();
         after.add(self.board, first, self.side);
-        for second in after.best_points(self.side).take(count) {
+        let mut seconds = after.best_points(self.side);
+        for _ in 0..count {
+            let Some(second) = seconds.next() else { break };
             let gain = self.gains.gain(first, self.side) + second.gain();
-            self.add_once(Candidate::new(Turn::new(first, second.point()).branch(), gain));
+            self.add_once(Candidate::new(Turn::new(first, second.point()).branch(), gain), visit)?;
         }
+        Continue(())
     }
 
-    #[inline]
-    fn add_once(&mut self, candidate: Candidate) {
+    #[inline(always)]
+    fn add_once(
+        &mut self,
+        candidate: Candidate,
+        visit: &mut impl FnMut(Turn) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let is_listed = |listed: &Candidate| listed.branch() == candidate.branch();
-        if !self.list[self.start..].iter().any(is_listed) {
-            self.list.push(candidate);
+        if self.list[self.start..].iter().any(is_listed) {
+            return Continue(());
         }
+        self.list.push(candidate);
+        visit(Turn::from_branch(candidate.branch()))
     }
 }

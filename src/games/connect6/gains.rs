@@ -6,14 +6,15 @@
 //! leaf can be valued without placing its last stone.
 
 use super::board::{Board, Window, pure};
-use super::geometry::{self, Point, SIX};
+use super::geometry::{CELL_STEPS, POINTS, Point, SIX, SIZE};
 use super::ranking::Ranking;
 use super::styles::Worths;
 use crate::games::Side;
 use crate::search::Value;
 
-/// Room for the margins' dummy point, and a power of two so that a mask replaces a bounds check.
-pub const PADDED_POINTS: usize = 512;
+/// Spare cells at both ends, for lines that leave the board. Those add nothing to any cell, since
+/// their windows are dead.
+const MARGIN: usize = ((SIX - 1) * (SIZE + 1)).next_multiple_of(8);
 /// Set in a point's gain while it is free, which ranks every free point above every taken one.
 pub const FREE: u16 = 1 << 15;
 
@@ -84,21 +85,22 @@ impl WindowTable {
 
 /// Both sides' balances, and their gains at every point.
 #[derive(Debug, Clone)]
+#[repr(C, align(32))] // so that the ranking reads whole vectors
 pub struct Gains {
+    cells: [Both; MARGIN + POINTS + MARGIN],
     table: &'static WindowTable,
-    points: [Both; PADDED_POINTS],
     balances: [Value; 2],
 }
 
 impl Gains {
     /// The gains on an empty board.
     pub fn new(table: &'static WindowTable) -> Self {
-        let (empty, mut points) = (Board::empty(), [0; PADDED_POINTS]);
+        let (empty, mut cells) = (Board::empty(), [0; _]);
         for point in Point::all() {
             let gain = empty.count_through(point, 0) * table.empty_window_gain;
-            points[point.index()] = gain + both(|_| FREE.into());
+            cells[MARGIN + point.cell()] = gain + both(|_| FREE.into());
         }
-        Self { table, points, balances: [0; 2] }
+        Self { cells, table, balances: [0; 2] }
     }
 
     #[inline]
@@ -109,7 +111,7 @@ impl Gains {
     /// What a stone of `side` on a free point would add to its balance.
     #[inline]
     pub fn gain(&self, point: Point, side: Side) -> Value {
-        Value::from((self.points[point.index()] >> (16 * side.index())) as u16 & !FREE)
+        Value::from((self.cells[MARGIN + point.cell()] >> (16 * side.index())) as u16 & !FREE)
     }
 
     /// Accounts for a stone that is about to be placed on `board`.
@@ -137,25 +139,28 @@ impl Gains {
     ) -> Value {
         let changes = &self.table.changes[side.index()];
         let mut other_balance = 0;
-        for first in point.first_windows() {
-            let windows = board.six_windows(first).to_le_bytes();
-            let indices = geometry::indices_from::<{ 2 * SIX - 1 }>(first);
-            let change = |index: usize| changes[usize::from(windows[index])];
-            // The sum over the windows that cover a point, as it slides along the line.
-            let mut sum: Both = 0;
-            for (offset, &index) in indices.iter().enumerate() {
-                if offset < SIX {
-                    sum = sum.wrapping_add(change(offset).gain);
-                    other_balance += Value::from(change(offset).other_balance);
-                } else {
-                    sum = sum.wrapping_sub(change(offset - SIX).gain);
-                }
-                let gain = &mut self.points[usize::from(index) % PADDED_POINTS];
-                *gain = apply(*gain, sum);
+        let around: &mut [Both; 2 * MARGIN + 1] =
+            self.cells[point.cell()..].first_chunk_mut().expect("the margins are wide enough");
+        for (first, step) in point.first_windows().into_iter().zip(CELL_STEPS) {
+            let (mut sums, mut sum): ([Both; SIX], Both) = ([0; _], 0);
+            for (so_far, &window) in sums.iter_mut().zip(&board.windows()[first..][..SIX]) {
+                let change = changes[usize::from(window)];
+                sum = sum.wrapping_add(change.gain);
+                *so_far = sum;
+                other_balance += Value::from(change.other_balance);
+            }
+            // The point `n` steps back lies in all but the last `n` windows, and the point `n`
+            // steps on in all but the first `n`.
+            for steps in 0..SIX {
+                let cell = &mut around[MARGIN - steps * step];
+                *cell = apply(*cell, sums[SIX - 1 - steps]);
+            }
+            for steps in 1..SIX {
+                let cell = &mut around[MARGIN + steps * step];
+                *cell = apply(*cell, sum.wrapping_sub(sums[steps - 1]));
             }
         }
-        let own = &mut self.points[point.index()];
-        *own = apply(*own, both(|_| FREE.into()).wrapping_neg());
+        around[MARGIN] = apply(around[MARGIN], both(|_| FREE.into()).wrapping_neg());
         other_balance
     }
 
@@ -170,8 +175,8 @@ impl Gains {
     }
 
     /// The free points, from the highest gain for `side` down.
-    #[inline]
+    #[inline(always)]
     pub fn best_points(&self, side: Side) -> Ranking<'_> {
-        Ranking::new(&self.points, side)
+        Ranking::new(self.cells[MARGIN..].first_chunk().expect("the margins are wide enough"), side)
     }
 }

@@ -25,9 +25,9 @@ pub struct Point(u16);
 struct Layout {
     point_at: [[u16; SIZE]; SIZE],
     coordinates: [(u8, u8); POINTS],
+    cells: [u16; POINTS],
     offsets: [u16; POINTS],
     slots: [[u16; 4]; POINTS],
-    /// The margins hold [`POINTS`], which is no point.
     point_in_slot: [u16; SLOTS],
     is_window: [bool; SLOTS],
 }
@@ -36,6 +36,9 @@ static LAYOUT: Layout = lay_out();
 
 /// One step along a row, a column and the two diagonals.
 const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+/// The same steps in [`Point::cell`]s.
+pub const CELL_STEPS: [usize; 4] = [SIZE, 1, SIZE + 1, SIZE - 1];
 
 /// So wide that the difference of two points' offsets tells how they lie to each other.
 const STRIDE: usize = 2 * SIZE;
@@ -56,9 +59,10 @@ const fn lay_out() -> Layout {
     let mut layout = Layout {
         point_at: [[0; SIZE]; SIZE],
         coordinates: [(0, 0); POINTS],
+        cells: [0; POINTS],
         offsets: [0; POINTS],
         slots: [[0; 4]; POINTS],
-        point_in_slot: [POINTS as u16; SLOTS],
+        point_in_slot: [0; SLOTS],
         is_window: [false; SLOTS],
     };
     let (mut numbered, mut squared_distance) = (0, 0);
@@ -70,6 +74,7 @@ const fn lay_out() -> Layout {
             {
                 layout.point_at[column][row] = numbered as u16;
                 layout.coordinates[numbered] = (column as u8, row as u8);
+                layout.cells[numbered] = (column * SIZE + row) as u16;
                 layout.offsets[numbered] = (column * STRIDE + row) as u16;
                 numbered += 1;
             }
@@ -110,7 +115,7 @@ impl Point {
 
     /// The point with this [`Point::index`].
     #[inline]
-    pub fn from_index(index: usize) -> Self {
+    pub const fn from_index(index: usize) -> Self {
         debug_assert!(index < POINTS);
         Self(index as u16)
     }
@@ -131,6 +136,12 @@ impl Point {
     pub fn coordinates(self) -> (usize, usize) {
         let (column, row) = LAYOUT.coordinates[self.index()];
         (column.into(), row.into())
+    }
+
+    /// Its number when points are counted column by column, so that lines have even steps.
+    #[inline]
+    pub const fn cell(self) -> usize {
+        LAYOUT.cells[self.0 as usize] as usize
     }
 
     /// In each direction, the first of the six windows through it.
@@ -172,14 +183,8 @@ pub fn direction_of(window: usize) -> usize {
     (window - MARGIN) / POINTS
 }
 
-/// The indices of the points in `N` slots from `first`; [`POINTS`] for a slot in a margin.
-#[inline]
-pub fn indices_from<const N: usize>(first: usize) -> &'static [u16; N] {
-    LAYOUT.point_in_slot[first..].first_chunk().expect("the margins are wide enough")
-}
-
 /// The points of a window.
 #[inline]
 pub fn window_points(window: usize) -> [Point; SIX] {
-    indices_from(window).map(Point)
+    LAYOUT.point_in_slot[window..].first_chunk().expect("the margins are wide enough").map(Point)
 }

@@ -7,6 +7,7 @@ mod candidates;
 mod forcing;
 mod gains;
 mod geometry;
+mod leaves;
 mod ranking;
 mod styles;
 mod threats;

@@ -3,43 +3,55 @@
 //! The points are dealt into lanes, and the best of each lane is kept. Taking the best of all means
 //! looking through only its own lane again. No step branches on the data.
 
-use super::gains::{FREE, PADDED_POINTS};
+use super::gains::FREE;
 use super::geometry::{POINTS, Point};
 use crate::games::Side;
 use crate::search::Value;
 
 const LANES: usize = 32;
 const ROWS: usize = POINTS.div_ceil(LANES);
-const INDEX_BITS: u32 = 14;
-const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+const LABEL_BITS: u32 = 14;
+const LABEL_MASK: u32 = (1 << LABEL_BITS) - 1;
+
+/// The low bits of each cell's [`Ranked`]: its point, counted down, and then its lane.
+static LABELS: [u32; ROWS * LANES] = {
+    let (mut labels, mut index) = ([0; _], 0);
+    while index < POINTS {
+        let cell = Point::from_index(index).cell();
+        labels[cell] = ((POINTS - index) * LANES + cell % LANES) as u32;
+        index += 1;
+    }
+    labels
+};
 
 /// A point and its gain. Of equal gains, the point nearer the centre is the greater.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Ranked(u32);
 
 impl Ranked {
-    #[inline]
+    #[inline(always)]
     pub fn point(self) -> Point {
-        Point::from_index((!self.0 & INDEX_MASK) as usize)
+        Point::from_index(POINTS - (self.0 & LABEL_MASK) as usize / LANES)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gain(self) -> Value {
-        Value::from((self.0 >> INDEX_BITS) as u16 & !FREE)
+        Value::from((self.0 >> LABEL_BITS) as u16 & !FREE)
     }
 
     /// Small positive floats order as their bits do, and every x86-64 and ARM processor has a
     /// vector maximum for floats, but not for 32-bit integers.
-    #[inline]
+    #[inline(always)]
     fn max(self, other: Self) -> Self {
         let (a, b) = (f32::from_bits(self.0), f32::from_bits(other.0));
         Self(if a > b { a } else { b }.to_bits())
     }
 }
 
-/// Yields the free points, best first.
+/// Yields the free points, best first. Call `next` directly: an adapter such as `take` may not be
+/// inlined, and would then miss the best instructions.
 pub struct Ranking<'a> {
-    gains: &'a [u32; PADDED_POINTS],
+    gains: &'a [u32; ROWS * LANES],
     shift: usize,
     lane_bests: [Ranked; LANES],
     last: Option<Ranked>,
@@ -47,8 +59,8 @@ pub struct Ranking<'a> {
 
 impl<'a> Ranking<'a> {
     /// Ranks by the half of each word in `gains` that is `side`'s.
-    #[inline]
-    pub fn new(gains: &'a [u32; PADDED_POINTS], side: Side) -> Self {
+    #[inline(always)]
+    pub fn new(gains: &'a [u32; ROWS * LANES], side: Side) -> Self {
         let mut ranking =
             Self { gains, shift: 16 * side.index(), lane_bests: [Ranked(0); LANES], last: None };
         for row in 0..ROWS {
@@ -60,32 +72,32 @@ impl<'a> Ranking<'a> {
         ranking
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, index: usize) -> Ranked {
-        Ranked(
-            (self.gains[index] >> self.shift & 0xffff) << INDEX_BITS | (INDEX_MASK - index as u32),
-        )
+        Ranked((self.gains[index] >> self.shift & 0xffff) << LABEL_BITS | LABELS[index])
     }
 }
 
 impl Iterator for Ranking<'_> {
     type Item = Ranked;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Ranked> {
         if let Some(last) = self.last {
-            let lane = last.point().index() % LANES;
+            let lane = last.0 as usize % LANES;
             // Those already taken wrap round to the greatest distances.
             let below = |row: usize| (last.0 - 1).wrapping_sub(self.at(row * LANES + lane).0);
-            self.lane_bests[lane] =
-                Ranked(last.0 - 1 - (0..ROWS).map(below).fold(last.0 - 1, u32::min));
+            let mut gap = last.0 - 1;
+            for row in 0..ROWS {
+                gap = gap.min(below(row));
+            }
+            // Writing one lane would stall the wide reads that follow.
+            for best in &mut self.lane_bests {
+                best.0 -= if best.0 == last.0 { gap + 1 } else { 0 };
+            }
         }
-        let mut bests: [Ranked; 4] = std::array::from_fn(|lane| self.lane_bests[lane]);
-        for four in self.lane_bests.as_chunks::<4>().0 {
-            bests = std::array::from_fn(|lane| bests[lane].max(four[lane]));
-        }
-        let best = bests[0].max(bests[2]).max(bests[1].max(bests[3]));
-        self.last = (best.0 >> INDEX_BITS >= u32::from(FREE)).then_some(best);
+        let best = Ranked(self.lane_bests.iter().fold(0, |best, lane| best.max(lane.0)));
+        self.last = (best.0 >> LABEL_BITS >= u32::from(FREE)).then_some(best);
         self.last
     }
 }

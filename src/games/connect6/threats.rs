@@ -30,9 +30,13 @@ fn gaps(board: &Board, side: Side) -> impl Iterator<Item = Gap> {
 
 #[inline]
 fn gap(board: &Board, threat: usize) -> Gap {
+    gap_among(threat, |point| board.is_free(point))
+}
+
+#[inline]
+fn gap_among(threat: usize, is_free: impl Fn(Point) -> bool) -> Gap {
     let points = window_points(threat);
-    let free =
-        (0..SIX).fold(0_u8, |free, index| free | u8::from(board.is_free(points[index])) << index);
+    let free = (0..SIX).fold(0_u8, |free, index| free | u8::from(is_free(points[index])) << index);
     [free.trailing_zeros(), free.ilog2()].map(|index| points[index as usize])
 }
 
@@ -114,16 +118,27 @@ impl Threats {
         if replies.is_empty() { vec![self.last_stand()] } else { replies }
     }
 
+    /// Whether no two stones stop them all.
+    #[inline]
+    fn is_unstoppable(&self) -> bool {
+        let leaves_too_many = |first: Point| {
+            self.first_open([first; 2]).is_some_and(|gap| {
+                gap.iter().all(|&second| self.first_open([first, second]).is_some())
+            })
+        };
+        self.gaps.first().is_some_and(|gap| gap.iter().all(|&first| leaves_too_many(first)))
+    }
+
     /// How many stones it takes to stop them.
     pub fn blockers(&self) -> Blockers {
         if self.gaps.is_empty() {
             Blockers::None
         } else if self.single_blocks().next().is_some() {
             Blockers::One
-        } else if self.double_blocks().next().is_some() {
-            Blockers::Two
-        } else {
+        } else if self.is_unstoppable() {
             Blockers::TooMany
+        } else {
+            Blockers::Two
         }
     }
 }
@@ -135,5 +150,24 @@ fn distinct([first, second]: Gap) -> impl Iterator<Item = Point> {
 /// Whether no turn stops all the threats of `side`.
 #[inline]
 pub fn is_unstoppable(board: &Board, side: Side) -> bool {
-    board.threats(side) > 2 && Threats::of(board, side).blockers() == Blockers::TooMany
+    board.threats(side) > 2 && Threats::of(board, side).is_unstoppable()
+}
+
+/// Whether two stones of the mover's, who has no threat yet, would make threats that no turn stops.
+#[inline(never)]
+pub fn makes_unstoppable(board: &Board, first: Point, second: Point) -> bool {
+    let side = board.side();
+    let stays_free = |point| board.is_free(point) & (point != first) & (point != second);
+    let mut windows: ArrayVec<usize, MOST_STOPPABLE> = ArrayVec::new();
+    board.for_each_through(first, pure(side, 3), |window| windows.push(window));
+    board.for_each_through(second, pure(side, 3), |window| windows.push(window));
+    if let Some(shared) = first.shared_windows(second) {
+        windows.extend(shared.filter(|&window| board.windows()[window] == pure(side, 2)));
+    }
+    // Threats that all hold one point fall to a blocker on each side of it.
+    if windows.iter().max().zip(windows.iter().min()).is_none_or(|(a, b)| a - b < SIX) {
+        return false;
+    }
+    let gaps = windows.iter().map(|&window| gap_among(window, stays_free)).collect();
+    Threats { gaps }.is_unstoppable()
 }

@@ -1,25 +1,16 @@
 //! Connect6 as the search sees it.
 
-use arrayvec::ArrayVec;
-
-use super::board::{Board, Summary, pure};
-use super::candidates::{Lister, MAX_WIDTH};
+use super::board::{Board, Summary};
+use super::candidates::Lister;
 use super::gains::Gains;
 use super::geometry::{POINTS, Point};
+use super::leaves::{Leaves, clamped, win_value};
 use super::styles;
-use super::threats::{Blockers, Threats, is_unstoppable, winning_turn};
+use super::threats::{Blockers, Threats, is_unstoppable};
 use super::turn::Turn;
+use crate::games::instructions::with_best_instructions;
 use crate::games::{Side, TreeKeys};
-use crate::search::{BestLeaf, Branch, Candidate, MAX_EVALUATION, Score, Tree, Value};
-
-/// A win is worth this, less the number of the turn that makes six.
-const WIN: Value = 30_000;
-
-/// The value of a win `turns` turns after the last one played on a board of `stones` stones.
-#[inline]
-pub fn win_value(stones: usize, turns: Value) -> Value {
-    WIN - (stones / 2 + 1) as Value - turns
-}
+use crate::search::{BestLeaf, Branch, Candidate, Tree, Value};
 
 /// A position, a style's evaluation and a player's width.
 #[derive(Debug, Clone)]
@@ -52,52 +43,6 @@ impl Connect6Tree {
         self.board.lift(point, side, before);
         self.gains.remove(&self.board, point, side);
     }
-
-    /// How many places are tried for the stone that a single threat leaves to spare.
-    #[inline]
-    fn spare_width(&self) -> usize {
-        if self.keys.selective { self.keys.width / 2 } else { self.keys.width }
-    }
-
-    /// A stone of the mover's on a free point, before it is played.
-    #[inline(always)]
-    fn stone(&self, point: Point) -> Stone {
-        let side = self.board.side();
-        let threats = self.board.count_through(point, pure(side, 3));
-        Stone { point, gain: self.gains.gain(point, side), threats }
-    }
-
-    /// The mover's score after two stones that leave the opponent no threat, and the board not
-    /// full. It seldom has to play them.
-    #[inline(always)]
-    fn leaf_after(&self, first: Stone, second: Stone) -> Score {
-        let side = self.board.side();
-        let (mut gain, mut threats) = (first.gain + second.gain, first.threats + second.threats);
-        if let Some(shared) = self.board.shared_windows(first.point, second.point) {
-            gain += self.gains.synergy(shared, side);
-            // Alone, threats that hold both stones fall to a blocker on each side of them.
-            if threats > 0 {
-                threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
-            }
-        }
-        if threats > 2 && wins(&self.board, first.point, second.point) {
-            return Score::certain(win_value(self.board.stones(), 3));
-        }
-        Score::estimate(clamped(self.gains.balance(side) + gain))
-    }
-}
-
-/// A point, with what a stone there gains and the threats that it makes.
-#[derive(Clone, Copy)]
-struct Stone {
-    point: Point,
-    gain: Value,
-    threats: u32,
-}
-
-#[inline]
-fn clamped(balance: Value) -> Value {
-    balance.clamp(-MAX_EVALUATION, MAX_EVALUATION)
 }
 
 impl Tree for Connect6Tree {
@@ -109,6 +54,11 @@ impl Tree for Connect6Tree {
     #[inline]
     fn key(&self) -> u64 {
         self.board.hash()
+    }
+
+    #[inline]
+    fn key_after(&self, branch: Branch) -> u64 {
+        self.board.hash_after(Turn::from_branch(branch).stones())
     }
 
     #[inline]
@@ -130,27 +80,9 @@ impl Tree for Connect6Tree {
         -clamped(self.gains.balance(self.board.side().other()))
     }
 
+    #[inline]
     fn candidates(&self, list: &mut Vec<Candidate>) {
-        let (board, side) = (&self.board, self.board.side());
-        let TreeKeys { width, selective, exhaustive, .. } = self.keys;
-        let only = match board.stones() {
-            0 => Some(Turn::single(Point::CENTRE)),
-            _ if board.threats(side) > 0 => winning_turn(board, side),
-            _ => None,
-        };
-        if let Some(turn) = only {
-            return list.push(Candidate::new(turn.branch(), 0));
-        }
-        let lister = Lister::new(board, &self.gains, list);
-        if exhaustive == Some(side) {
-            lister.every_reply();
-        } else if board.threats(side.other()) > 0 {
-            lister.blocks(self.spare_width());
-        } else if selective {
-            lister.stone_by_stone(width);
-        } else {
-            lister.pairs(width);
-        }
+        with_best_instructions!(Lister::new(&self.board, &self.gains, list).list(self.keys));
     }
 
     fn root_bonus(&mut self, branch: Branch) -> Value {
@@ -186,41 +118,17 @@ impl Tree for Connect6Tree {
         u64::from(branch) << 1 | self.board.side().index() as u64
     }
 
+    #[inline]
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         let (side, stones) = (self.board.side(), self.board.stones());
         if stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }
-        let mut best = BestLeaf::new(beta);
+        let leaves = Leaves { board: &self.board, gains: &self.gains };
         if self.board.threats(side.other()) > 0 {
-            let start = scratch.len();
-            Lister::new(&self.board, &self.gains, scratch).blocks(self.spare_width());
-            for candidate in scratch.drain(start..) {
-                let (first, second) = Turn::from_branch(candidate.branch()).points();
-                let [first, second] = [first, second.unwrap_or(first)].map(|p| self.stone(p));
-                if best.is_cut_by(self.leaf_after(first, second)) {
-                    break;
-                }
-            }
-            return best;
+            with_best_instructions!(leaves.best_block(self.keys, beta, scratch))
+        } else {
+            with_best_instructions!(leaves.best_pair(self.keys.width, beta))
         }
-        let mut firsts: ArrayVec<Stone, MAX_WIDTH> = ArrayVec::new();
-        for second in self.gains.best_points(side).take(self.keys.width) {
-            let second = self.stone(second.point());
-            if firsts.iter().any(|&first| best.is_cut_by(self.leaf_after(first, second))) {
-                break;
-            }
-            firsts.push(second);
-        }
-        best
     }
-}
-
-/// Whether stones of the mover's on both points make threats that cannot be stopped.
-#[inline(never)]
-fn wins(board: &Board, first: Point, second: Point) -> bool {
-    let (side, mut board) = (board.side(), board.clone());
-    board.place(first, side);
-    board.place(second, side);
-    Threats::made_by(&board, side, Turn::new(first, second)).blockers() == Blockers::TooMany
 }

@@ -6,6 +6,7 @@ use super::rows::{self, Rows, Weights};
 use super::styles::{self, POINT, WEIGHT_UNIT};
 use super::turns::{all_turns, for_each_turn, list_branches};
 use crate::games::Style;
+use crate::games::instructions::with_best_instructions;
 use crate::random::mix;
 use crate::search::{BestLeaf, Branch, Candidate, Score, Tree, Value};
 
@@ -20,6 +21,26 @@ pub struct LinjaTree {
 impl LinjaTree {
     pub fn new(rows: Rows, style: Style) -> Self {
         Self { rows, weights: styles::weights(style), style }
+    }
+
+    #[inline(always)]
+    fn value_leaves(&self, beta: Value) -> BestLeaf {
+        let mut best = BestLeaf::new(beta);
+        let other = self.weights.total(self.rows.other.swap_bytes());
+        let _ = for_each_turn(
+            self.rows,
+            #[inline(always)]
+            |own, _| {
+                let rows = Rows { own, ..self.rows };
+                let score = if rows.is_over() {
+                    Score::certain(POINT * rows.margin())
+                } else {
+                    Score::estimate(WEIGHT_UNIT * (self.weights.total(own) - other))
+                };
+                if best.is_cut_by(score) { Break(()) } else { Continue(()) }
+            },
+        );
+        best
     }
 }
 
@@ -36,6 +57,11 @@ impl Tree for LinjaTree {
     }
 
     #[inline]
+    fn key_after(&self, branch: Branch) -> u64 {
+        mix(self.rows.after(rows::unpack(branch)).code())
+    }
+
+    #[inline]
     fn settled(&self) -> Option<Value> {
         self.rows.is_over().then(|| POINT * self.rows.margin())
     }
@@ -48,9 +74,8 @@ impl Tree for LinjaTree {
 
     #[inline]
     fn candidates(&self, list: &mut Vec<Candidate>) {
-        list_branches(self.rows, list, |own| {
-            Candidate::new(rows::pack(own), self.weights.total(own))
-        });
+        let candidate = |own| Candidate::new(rows::pack(own), self.weights.total(own));
+        with_best_instructions!(list_branches(self.rows, list, candidate));
     }
 
     fn root_bonus(&mut self, branch: Branch) -> Value {
@@ -76,23 +101,12 @@ impl Tree for LinjaTree {
 
     /// History counts most. Of untried branches the shortest go first: more of them transpose.
     #[inline]
-    fn urgency(candidate: Candidate, history: i32) -> i32 {
+    fn urgency(&self, candidate: Candidate, history: i32) -> i32 {
         history - 32 * candidate.priority()
     }
 
     #[inline]
     fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> BestLeaf {
-        let mut best = BestLeaf::new(beta);
-        let other = self.weights.total(self.rows.other.swap_bytes());
-        let _ = for_each_turn(self.rows, |own, _| {
-            let rows = Rows { own, ..self.rows };
-            let score = if rows.is_over() {
-                Score::certain(POINT * rows.margin())
-            } else {
-                Score::estimate(WEIGHT_UNIT * (self.weights.total(own) - other))
-            };
-            if best.is_cut_by(score) { Break(()) } else { Continue(()) }
-        });
-        best
+        with_best_instructions!(self.value_leaves(beta))
     }
 }

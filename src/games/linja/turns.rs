@@ -55,18 +55,28 @@ pub fn moved(rows: Rows, step: Step) -> Rows {
 
 /// Shows `visit` every legal turn: where the mover's pieces end up, and by which steps. Several
 /// turns may end alike. The game must not be over.
-#[inline]
+#[inline(always)]
 pub fn for_each_turn<B>(
     rows: Rows,
     mut visit: impl FnMut(Counts, Steps) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    for_each_pair(rows, Steps::default(), |rows, steps, earns_extra| {
-        if earns_extra {
-            for_each_pair(rows, steps, |rows, steps, _| visit(rows.own, steps))
-        } else {
-            visit(rows.own, steps)
-        }
-    })
+    for_each_pair(
+        rows,
+        Steps::default(),
+        #[inline(always)]
+        |rows, steps, earns_extra| {
+            if earns_extra {
+                for_each_pair(
+                    rows,
+                    steps,
+                    #[inline(always)]
+                    |rows, steps, _| visit(rows.own, steps),
+                )
+            } else {
+                visit(rows.own, steps)
+            }
+        },
+    )
 }
 
 /// Shows `visit` every initial step with its following step, and whether they earn an extra turn.
@@ -136,19 +146,23 @@ pub fn ways_to(rows: Rows, wanted: Counts) -> Vec<Steps> {
 }
 
 /// Appends `item(own)` to `list` once for each way that the mover's pieces can end up.
-#[inline]
+#[inline(always)]
 pub fn list_branches<T: PartialEq>(rows: Rows, list: &mut Vec<T>, item: impl Fn(Counts) -> T) {
     let start = list.len();
     // Remembers, by hash, the last place in the list that a like branch took; 0 for none.
     let mut places = [0_u8; 512];
-    let _ = for_each_turn::<()>(rows, |own, _| {
-        let item = item(own);
-        let place = &mut places[(own.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize];
-        let listed = &list[start..];
-        if *place == 0 || (listed[usize::from(*place) - 1] != item && !listed.contains(&item)) {
-            list.push(item);
-            *place = u8::try_from(list.len() - start).unwrap_or(u8::MAX);
-        }
-        Continue(())
-    });
+    let _ = for_each_turn::<()>(
+        rows,
+        #[inline(always)]
+        |own, _| {
+            let item = item(own);
+            let place = &mut places[(own.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 55) as usize];
+            let listed = &list[start..];
+            if *place == 0 || (listed[usize::from(*place) - 1] != item && !listed.contains(&item)) {
+                list.push(item);
+                *place = u8::try_from(list.len() - start).unwrap_or(u8::MAX);
+            }
+            Continue(())
+        },
+    );
 }

@@ -10,7 +10,7 @@ mod zone;
 use self::notes::Notes;
 use self::prover::{Prover, Scope, Win};
 use super::board::Board;
-use super::tree::win_value;
+use super::leaves::win_value;
 use super::turn::Turn;
 use crate::games::Foresight;
 use crate::search::{Allowance, Score, Value, Verdict};

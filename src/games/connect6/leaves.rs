@@ -1,0 +1,112 @@
+//! What the turns at the search's horizon are worth, found without playing them.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use arrayvec::ArrayVec;
+
+use super::board::{Board, pure};
+use super::candidates::{Lister, MAX_WIDTH};
+use super::gains::Gains;
+use super::geometry::Point;
+use super::threats::makes_unstoppable;
+use super::turn::Turn;
+use crate::games::TreeKeys;
+use crate::search::{BestLeaf, Candidate, MAX_EVALUATION, Score, Value};
+
+/// A win is worth this, less the number of the turn that makes six.
+const WIN: Value = 30_000;
+
+/// The value of a win `turns` turns after the last one played on a board of `stones` stones.
+#[inline]
+pub fn win_value(stones: usize, turns: Value) -> Value {
+    WIN - (stones / 2 + 1) as Value - turns
+}
+
+/// A balance as an evaluation.
+#[inline]
+pub fn clamped(balance: Value) -> Value {
+    balance.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+}
+
+/// A free point, with what a stone of the mover's there gains and the threats that it makes.
+#[derive(Clone, Copy)]
+struct Stone {
+    point: Point,
+    gain: Value,
+    threats: u32,
+}
+
+/// A position that is not settled, and whose next turn has two stones and leaves a point free.
+pub struct Leaves<'a> {
+    pub board: &'a Board,
+    pub gains: &'a Gains,
+}
+
+impl Leaves<'_> {
+    /// The best answer to the opponent's threats. Those after one of `beta` are never listed.
+    #[inline(always)]
+    pub fn best_block(
+        &self,
+        keys: TreeKeys,
+        beta: Value,
+        scratch: &mut Vec<Candidate>,
+    ) -> BestLeaf {
+        let (mut best, start) = (BestLeaf::new(beta), scratch.len());
+        let _ = Lister::new(self.board, self.gains, scratch).blocks(
+            keys,
+            #[inline(always)]
+            |turn| {
+                let (first, second) = turn.points();
+                let leaf = self.after(self.stone(first), self.stone(second.unwrap_or(first)));
+                if best.is_cut_by(leaf) { Break(()) } else { Continue(()) }
+            },
+        );
+        scratch.truncate(start);
+        best
+    }
+
+    /// The best pair of the best `width` points, when the opponent has no threat.
+    #[inline(always)]
+    pub fn best_pair(&self, width: usize, beta: Value) -> BestLeaf {
+        let mut best = BestLeaf::new(beta);
+        let mut firsts: ArrayVec<Stone, MAX_WIDTH> = ArrayVec::new();
+        let mut seconds = self.gains.best_points(self.board.side());
+        while firsts.len() < width
+            && let Some(second) = seconds.next()
+        {
+            let second = self.stone(second.point());
+            for &first in &firsts {
+                if best.is_cut_by(self.after(first, second)) {
+                    return best;
+                }
+            }
+            firsts.push(second);
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn stone(&self, point: Point) -> Stone {
+        let side = self.board.side();
+        let threats = self.board.count_through(point, pure(side, 3));
+        Stone { point, gain: self.gains.gain(point, side), threats }
+    }
+
+    /// The mover's score after two stones that leave the opponent no threat.
+    #[inline(always)]
+    fn after(&self, first: Stone, second: Stone) -> Score {
+        let side = self.board.side();
+        let (mut gain, mut threats) = (first.gain + second.gain, first.threats + second.threats);
+        if let Some(shared) = self.board.shared_windows(first.point, second.point) {
+            gain += self.gains.synergy(shared, side);
+            // Alone, threats that hold both stones fall to a blocker on each side of them.
+            if threats > 0 {
+                threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
+            }
+        }
+        if threats > 2 && makes_unstoppable(self.board, first.point, second.point) {
+            return Score::certain(win_value(self.board.stones(), 3));
+        }
+        Score::estimate(clamped(self.gains.balance(side) + gain))
+    }
+}
