@@ -174,6 +174,14 @@ impl Gains {
             .sum()
     }
 
+    /// What stones of the mover's on two free points would add to its balance.
+    #[inline]
+    pub fn joint_gain(&self, board: &Board, first: Point, second: Point) -> Value {
+        let side = board.side();
+        let shared = board.shared_windows(first, second).unwrap_or_default();
+        self.gain(first, side) + self.gain(second, side) + self.synergy(shared, side)
+    }
+
     /// The free points, from the highest gain for `side` down.
     #[inline(always)]
     pub fn best_points(&self, side: Side) -> Ranking<'_> {

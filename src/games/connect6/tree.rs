@@ -118,6 +118,18 @@ impl Tree for Connect6Tree {
         u64::from(branch) << 1 | self.board.side().index() as u64
     }
 
+    /// What both stones gain together, with history to settle close calls. A selective search's
+    /// priorities hold that gain already, and its strength was tuned with history in full.
+    #[inline]
+    fn urgency(&self, candidate: Candidate, history: i32) -> i32 {
+        match Turn::from_branch(candidate.branch()).points() {
+            (first, Some(second)) if !self.keys.selective => {
+                self.gains.joint_gain(&self.board, first, second) + history / 8
+            }
+            _ => candidate.priority() + history,
+        }
+    }
+
     #[inline]
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         let (side, stones) = (self.board.side(), self.board.stones());
