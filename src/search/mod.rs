@@ -3,6 +3,7 @@
 mod allowance;
 mod control;
 mod deepen;
+mod desk;
 mod history;
 mod limits;
 mod method;

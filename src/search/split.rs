@@ -1,17 +1,16 @@
 //! Sharing a node's branches among threads.
 //!
 //! A worker lays each node that may be shared on its own desk, and goes on searching it. A worker
-//! with nothing to do takes branches from the deepest node on any desk. Nothing is global: locks
-//! belong to one desk or one node, and are held for a few instructions.
+//! with nothing to do takes branches from the deepest node on any desk.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{hint, iter, mem, thread};
+use std::{hint, mem, thread};
 
+use super::desk::{Assignment, Split};
+use super::method::Scheme;
 use super::node::Node;
-use super::tree::{Candidate, Tree};
+use super::tree::{Candidate, Score, Tree};
 use super::worker::Worker;
 
 /// An idle worker spins, then yields its core, and after this long sleeps between looks.
@@ -19,123 +18,91 @@ const PATIENCE: Duration = Duration::from_millis(2);
 const SPIN_TIME: Duration = Duration::from_micros(20);
 const NAP: Duration = Duration::from_micros(100);
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A node whose remaining branches any worker may take.
-pub struct Split<T> {
-    tree: T,
-    depth: u8,
-    candidates: Vec<Candidate>,
-    parent: Option<Arc<Split<T>>>,
-    node: Mutex<Node>,
-    taken: AtomicUsize,
-    finished: AtomicUsize,
-    is_cut: AtomicBool,
-}
-
-impl<T> Split<T> {
-    fn lineage(&self) -> impl Iterator<Item = &Self> {
-        iter::successors(Some(self), |split| split.parent.as_deref())
-    }
-
-    /// Whether a cut-off here or above has made its branches needless.
-    pub fn is_moot(&self) -> bool {
-        self.lineage().any(|split| split.is_cut.load(Acquire))
-    }
-
-    fn has_work(&self) -> bool {
-        self.taken.load(Relaxed) < self.candidates.len() && !self.is_moot()
-    }
-
-    fn is_done(&self) -> bool {
-        self.finished.load(Acquire) == self.candidates.len() || self.is_cut.load(Acquire)
-    }
-}
-
-/// One worker's shared nodes, outermost first.
-pub struct Desk<T> {
-    splits: Mutex<Vec<Arc<Split<T>>>>,
-    /// How many nodes were ever laid here, so that idle workers need not lock to see no change.
-    offers: AtomicUsize,
-}
-
-impl<T> Default for Desk<T> {
-    fn default() -> Self {
-        Self { splits: Mutex::default(), offers: AtomicUsize::new(0) }
-    }
-}
-
 impl<T: Tree> Worker<'_, T> {
     /// Searches `candidates` of `node` together with whoever is idle.
     #[inline(never)]
     pub fn share(&mut self, node: &mut Node, candidates: Vec<Candidate>) -> Option<()> {
-        let split = Arc::new(Split {
-            tree: self.tree.clone(),
-            depth: node.depth,
-            candidates,
-            parent: self.split.clone(),
-            node: Mutex::new(*node),
-            taken: AtomicUsize::new(0),
-            finished: AtomicUsize::new(0),
-            is_cut: AtomicBool::new(false),
-        });
+        let split =
+            Arc::new(Split::new(self.tree.clone(), *node, candidates, self.assignment.clone()));
         let desk = &self.shared.desks[self.id].0;
-        lock(&desk.splits).push(Arc::clone(&split));
-        desk.offers.fetch_add(1, Release);
-        self.take_branches(&split);
-        lock(&desk.splits).pop();
+        desk.offer(&split);
+        self.take_branches(&split, true);
+        desk.withdraw();
 
         // The owner helps only below its own node, so it is free as soon as that is done.
         self.help(Some(&split));
-        *node = *lock(&split.node);
-        split.is_done().then_some(())
+        // Asked first, since a node that is not done may still change.
+        let is_done = split.is_done();
+        *node = split.state().0;
+        is_done.then_some(())
+    }
+
+    /// Whether a branch begins again when a brother raises alpha. A search against too low an alpha
+    /// is the main cause of extra nodes, but only a table keeps what was done of it.
+    fn restarts(&self) -> bool {
+        self.shared.method.scheme == Scheme::Ybw && self.shared.table.is_some()
     }
 
     /// Searches branches of `split`, whose position is on this worker's board, until none is left.
-    fn take_branches(&mut self, split: &Arc<Split<T>>) {
-        let outer = self.split.replace(Arc::clone(split));
+    fn take_branches(&mut self, split: &Arc<Split<T>>, is_owner: bool) {
+        let outer = self.assignment.replace(Assignment { split: Arc::clone(split), round: 0 });
         let (mut total_path, mut longest_path) = (0, 0);
-        while let Some(&candidate) = split.candidates.get(split.taken.fetch_add(1, AcqRel)) {
-            let node = *lock(&split.node);
-            if node.is_cut() || self.is_cancelled() {
-                break;
-            }
+        while let Some(candidate) = split.take() {
             let path_before = self.nodes - self.parallel_nodes;
-            let Some(score) = self.score_branch(&node, candidate) else { break };
+            let Some(score) = self.score_shared_branch(split, candidate) else { break };
             let path = self.nodes - self.parallel_nodes - path_before;
             (total_path, longest_path) = (total_path + path, longest_path.max(path));
 
-            let mut node = lock(&split.node);
-            if node.is_cut() {
-                break;
+            if split.record(candidate, score, self.restarts()) {
+                self.shared.control.announce();
             }
-            node.record(candidate, score);
-            let finished = split.finished.fetch_add(1, AcqRel) + 1;
-            if node.is_cut() {
-                split.is_cut.store(true, Release);
-                // Closing the node tells whether anyone is still at work on it.
-                if split.taken.swap(split.candidates.len(), AcqRel) > finished {
-                    self.shared.control.announce();
-                }
+            while is_owner && let Some(rival) = self.leading_rival(split) {
+                self.join(&rival);
             }
         }
         self.parallel_nodes += total_path - longest_path;
-        self.split = outer;
+        self.assignment = outer;
+    }
+
+    /// Searches one branch, as often as it has to begin again; `None` if it is needless.
+    fn score_shared_branch(&mut self, split: &Split<T>, candidate: Candidate) -> Option<Score> {
+        loop {
+            let (node, round) = split.state();
+            if self.shared.control.is_halted() || split.is_moot() {
+                return None;
+            }
+            self.assignment.as_mut()?.round = round;
+            if let Some(score) = self.score_branch(&node, candidate) {
+                return Some(score);
+            }
+        }
+    }
+
+    /// When the replies in `split` fail to refute a branch of an open node, that branch is likely
+    /// to raise alpha. If a brother is nearer to doing so, it is better finished first: against the
+    /// new alpha, this one may be refuted at once.
+    fn leading_rival(&self, split: &Split<T>) -> Option<Arc<Split<T>>> {
+        let parent = split.parent().filter(|it| it.is_open && it.depth == split.depth + 1)?;
+        if split.is_open || !self.restarts() || !split.has_work() || self.is_cancelled() {
+            return None;
+        }
+        self.find_work(|rival| {
+            let is_ahead = rival.depth == split.depth && rival.finished() > split.finished();
+            (rival.is_open || is_ahead) && rival.is_below(parent)
+        })
     }
 
     /// Searches other workers' branches: until `awaited` is done, or else until the search ends.
     pub fn help(&mut self, awaited: Option<&Split<T>>) {
         let is_over = |worker: &Self| awaited.is_some_and(Split::is_done) || worker.is_cancelled();
+        let is_wanted = |split: &Split<T>| awaited.is_none_or(|awaited| split.is_below(awaited));
         while !is_over(self) {
             let idle_since = Instant::now();
             let mut seen_offers = None;
             let found = loop {
-                let desks = self.shared.desks.iter();
-                let offers: usize = desks.map(|desk| desk.0.offers.load(Acquire)).sum();
+                let offers: usize = self.shared.desks.iter().map(|desk| desk.0.offers()).sum();
                 if seen_offers.replace(offers) != Some(offers)
-                    && let Some(split) = self.find_work(awaited)
+                    && let Some(split) = self.find_work(is_wanted)
                 {
                     break Some(split);
                 }
@@ -146,25 +113,24 @@ impl<T: Tree> Worker<'_, T> {
             };
             self.idle += idle_since.elapsed();
             if let Some(split) = found {
-                let own_tree = mem::replace(&mut self.tree, split.tree.clone());
-                self.take_branches(&split);
-                self.tree = own_tree;
+                self.join(&split);
             }
         }
     }
 
-    /// The deepest node with branches left, below `ancestor` if there is one.
-    fn find_work(&self, ancestor: Option<&Split<T>>) -> Option<Arc<Split<T>>> {
-        let is_wanted = |split: &&Arc<Split<T>>| {
-            split.has_work()
-                && ancestor
-                    .is_none_or(|ancestor| split.lineage().any(|s| std::ptr::eq(s, ancestor)))
-        };
+    /// Takes branches of another worker's node.
+    fn join(&mut self, split: &Arc<Split<T>>) {
+        let own_tree = mem::replace(&mut self.tree, split.tree.clone());
+        self.take_branches(split, false);
+        self.tree = own_tree;
+    }
+
+    /// The deepest node on another worker's desk that is wanted and has branches left.
+    fn find_work(&self, is_wanted: impl Fn(&Split<T>) -> bool) -> Option<Arc<Split<T>>> {
         // Starting from a neighbour spreads the workers over equally deep nodes.
         let desks = &self.shared.desks;
         (1..desks.len())
-            .map(|step| &desks[(self.id + step) % desks.len()].0)
-            .filter_map(|desk| lock(&desk.splits).iter().find(is_wanted).cloned())
+            .filter_map(|step| desks[(self.id + step) % desks.len()].0.find(&is_wanted))
             .max_by_key(|split| split.depth)
     }
 }

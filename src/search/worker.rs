@@ -1,12 +1,11 @@
 //! One thread's part in a search.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::control::{Control, Padded};
+use super::desk::{Assignment, Desk};
 use super::history::History;
 use super::method::{Algorithm, Method, Scheme};
-use super::split::{Desk, Split};
 use super::table::Table;
 use super::tree::{Candidate, Tree};
 
@@ -27,8 +26,8 @@ pub struct Worker<'a, T> {
     /// The candidates of every node on the current path, so that no node allocates.
     pub stack: Vec<Candidate>,
     pub history: &'a History,
-    /// The innermost shared node that this worker is searching under.
-    pub split: Option<Arc<Split<T>>>,
+    /// Its job at the innermost shared node that it is searching under.
+    pub assignment: Option<Assignment<T>>,
     /// The least depth at which inner nodes are shared.
     pub split_depth: u8,
     pub nodes: u64,
@@ -50,7 +49,7 @@ impl<'a, T: Tree> Worker<'a, T> {
             tree,
             stack: Vec::with_capacity(4096),
             history,
-            split: None,
+            assignment: None,
             split_depth: if is_ybw { T::SPLIT_DEPTH } else { u8::MAX },
             nodes: 0,
             parallel_nodes: 0,
@@ -66,7 +65,7 @@ impl<'a, T: Tree> Worker<'a, T> {
         self.shared.method.algorithm
     }
 
-    /// `None` if a limit was reached, or a cut-off above made the current work needless.
+    /// `None` if a limit was reached, or a result above made the current work moot.
     #[inline]
     pub fn proceed(&mut self) -> Option<()> {
         if self.nodes >= self.next_poll {
@@ -91,6 +90,6 @@ impl<'a, T: Tree> Worker<'a, T> {
 
     #[cold]
     pub fn is_cancelled(&self) -> bool {
-        self.shared.control.is_halted() || self.split.as_ref().is_some_and(|split| split.is_moot())
+        self.shared.control.is_halted() || self.assignment.as_ref().is_some_and(Assignment::is_moot)
     }
 }

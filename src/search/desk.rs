@@ -1,0 +1,160 @@
+//! The nodes that threads share, and where they are offered.
+//!
+//! Nothing is global: locks belong to one desk or one node, and are held for a few instructions.
+
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{iter, ptr};
+
+use super::node::Node;
+use super::tree::{Candidate, Score};
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A worker's job of searching one branch of a shared node.
+#[derive(Clone)]
+pub struct Assignment<T> {
+    pub split: Arc<Split<T>>,
+    /// The node's round when the job began.
+    pub round: u32,
+}
+
+impl<T> Assignment<T> {
+    /// Whether the branch is needless, or must begin again with a narrower window.
+    pub fn is_moot(&self) -> bool {
+        self.split.round.load(Acquire) != self.round || self.split.is_moot()
+    }
+}
+
+/// A node whose remaining branches any worker may take.
+pub struct Split<T> {
+    pub tree: T,
+    pub depth: u8,
+    /// Whether its window is more than null, so that a branch can raise alpha and not cut.
+    pub is_open: bool,
+    candidates: Vec<Candidate>,
+    parent: Option<Assignment<T>>,
+    node: Mutex<Node>,
+    taken: AtomicUsize,
+    finished: AtomicUsize,
+    /// How often the branches in progress were told to begin again.
+    round: AtomicU32,
+    is_cut: AtomicBool,
+}
+
+impl<T> Split<T> {
+    pub fn new(
+        tree: T,
+        node: Node,
+        candidates: Vec<Candidate>,
+        parent: Option<Assignment<T>>,
+    ) -> Self {
+        Self {
+            tree,
+            depth: node.depth,
+            is_open: node.alpha + 1 < node.beta,
+            candidates,
+            parent,
+            node: Mutex::new(node),
+            taken: AtomicUsize::new(0),
+            finished: AtomicUsize::new(0),
+            round: AtomicU32::new(0),
+            is_cut: AtomicBool::new(false),
+        }
+    }
+
+    /// The nearest shared node above it.
+    pub fn parent(&self) -> Option<&Self> {
+        self.parent.as_ref().map(|assignment| &*assignment.split)
+    }
+
+    pub fn is_below(&self, ancestor: &Self) -> bool {
+        iter::successors(self.parent(), |split| split.parent()).any(|it| ptr::eq(it, ancestor))
+    }
+
+    /// Whether a result here or above has made its branches needless.
+    pub fn is_moot(&self) -> bool {
+        self.is_cut.load(Acquire) || self.parent.as_ref().is_some_and(Assignment::is_moot)
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.taken.load(Relaxed) < self.candidates.len() && !self.is_moot()
+    }
+
+    pub fn finished(&self) -> usize {
+        self.finished.load(Acquire)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.finished() == self.candidates.len() || self.is_cut.load(Acquire)
+    }
+
+    /// The next branch that nobody has taken.
+    pub fn take(&self) -> Option<Candidate> {
+        self.candidates.get(self.taken.fetch_add(1, AcqRel)).copied()
+    }
+
+    /// The node as it stands, and its round.
+    pub fn state(&self) -> (Node, u32) {
+        let node = lock(&self.node);
+        (*node, self.round.load(Acquire))
+    }
+
+    /// Records a branch's result, and says whether that has made other workers' jobs moot.
+    /// If the node `restarts`, a rise in alpha does.
+    pub fn record(&self, candidate: Candidate, score: Score, restarts: bool) -> bool {
+        let mut node = lock(&self.node);
+        if node.is_cut() {
+            return false;
+        }
+        let raises_alpha = score.value > node.alpha;
+        node.record(candidate, score);
+        let finished = self.finished.fetch_add(1, AcqRel) + 1;
+        if node.is_cut() {
+            self.is_cut.store(true, Release);
+            // Closing the node tells whether anyone is still at work on it.
+            return self.taken.swap(self.candidates.len(), AcqRel) > finished;
+        }
+        if restarts && raises_alpha {
+            self.round.fetch_add(1, Release);
+        }
+        restarts && raises_alpha
+    }
+}
+
+/// One worker's shared nodes, outermost first.
+pub struct Desk<T> {
+    splits: Mutex<Vec<Arc<Split<T>>>>,
+    offers: AtomicUsize,
+}
+
+impl<T> Default for Desk<T> {
+    fn default() -> Self {
+        Self { splits: Mutex::default(), offers: AtomicUsize::new(0) }
+    }
+}
+
+impl<T> Desk<T> {
+    pub fn offer(&self, split: &Arc<Split<T>>) {
+        lock(&self.splits).push(Arc::clone(split));
+        self.offers.fetch_add(1, Release);
+    }
+
+    /// Takes back the last offer.
+    pub fn withdraw(&self) {
+        lock(&self.splits).pop();
+    }
+
+    /// How many nodes were ever offered, so that idle workers need not lock to see no change.
+    pub fn offers(&self) -> usize {
+        self.offers.load(Acquire)
+    }
+
+    /// The outermost node that is wanted and has branches left.
+    pub fn find(&self, is_wanted: impl Fn(&Split<T>) -> bool) -> Option<Arc<Split<T>>> {
+        lock(&self.splits).iter().find(|split| split.has_work() && is_wanted(split)).cloned()
+    }
+}
