@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::geometry::{self, POINTS, Point, SLOTS};
+use super::geometry::{self, POINTS, Point, SIX, SLOTS};
 use crate::games::Side;
 use crate::random::mix;
 
@@ -175,10 +175,14 @@ impl Board {
         }
     }
 
-    /// The windows that hold both of two different points, if there are any.
+    /// The windows that hold both of two different points, padded with dead ones. Whether two
+    /// points are in line is too hard to predict for a branch to pay.
     #[inline(always)]
-    pub fn shared_windows(&self, a: Point, b: Point) -> Option<&[Window]> {
-        self.windows.get(a.shared_windows(b)?)
+    pub fn shared_windows(&self, a: Point, b: Point) -> [Window; SIX - 1] {
+        let shared = a.shared_windows(b);
+        let padding = (u64::from(DEAD) * SIX_WINDOWS) << (8 * shared.len());
+        let [windows @ .., _, _, _] = (self.six_windows(shared.start) | padding).to_le_bytes();
+        windows
     }
 
     /// Puts a stone on a free point.

@@ -178,8 +178,8 @@ impl Gains {
     #[inline]
     pub fn joint_gain(&self, board: &Board, first: Point, second: Point) -> Value {
         let side = board.side();
-        let shared = board.shared_windows(first, second).unwrap_or_default();
-        self.gain(first, side) + self.gain(second, side) + self.synergy(shared, side)
+        let shared = board.shared_windows(first, second);
+        self.gain(first, side) + self.gain(second, side) + self.synergy(&shared, side)
     }
 
     /// The free points, from the highest gain for `side` down.

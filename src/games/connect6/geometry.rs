@@ -43,16 +43,17 @@ pub const CELL_STEPS: [usize; 4] = [SIZE, 1, SIZE + 1, SIZE - 1];
 /// So wide that the difference of two points' offsets tells how they lie to each other.
 const STRIDE: usize = 2 * SIZE;
 
-/// The direction in which two points share windows, by the difference of their offsets.
-static DIRECTIONS: [Option<u8>; SIZE * STRIDE] = {
-    let mut directions = [None; _];
+/// In which direction two points share windows, and how many, by the difference of their offsets.
+static SHARING: [(u8, u8); SIZE * STRIDE] = {
+    let mut sharing = [(0, 0); _];
     let mut case = 4;
     while case < 4 * SIX {
         let ((across, down), distance) = (STEPS[case % 4], case / 4);
-        directions[(across * STRIDE as i32 + down) as usize * distance] = Some((case % 4) as u8);
+        let offset = (across * STRIDE as i32 + down) as usize * distance;
+        sharing[offset] = ((case % 4) as u8, (SIX - distance) as u8);
         case += 1;
     }
-    directions
+    sharing
 };
 
 const fn lay_out() -> Layout {
@@ -150,15 +151,16 @@ impl Point {
         LAYOUT.slots[self.index()].map(|slot| usize::from(slot) - (SIX - 1))
     }
 
-    /// The slots of the windows that hold both it and a different point, if they are in line.
+    /// The slots of the windows that hold both it and a different point: none if they are not in line.
     #[inline(always)]
-    pub fn shared_windows(self, other: Self) -> Option<std::ops::Range<usize>> {
+    pub fn shared_windows(self, other: Self) -> std::ops::Range<usize> {
         let [a, b] = [self.index(), other.index()];
-        let offset = LAYOUT.offsets[a].abs_diff(LAYOUT.offsets[b]);
-        let direction = usize::from(DIRECTIONS[usize::from(offset)]?) % 4;
-        let (a, b) =
-            (usize::from(LAYOUT.slots[a][direction]), usize::from(LAYOUT.slots[b][direction]));
-        Some(a.max(b) - (SIX - 1)..a.min(b) + 1)
+        let (direction, count) =
+            SHARING[usize::from(LAYOUT.offsets[a].abs_diff(LAYOUT.offsets[b]))];
+        let direction = usize::from(direction) % 4;
+        let later = LAYOUT.slots[a][direction].max(LAYOUT.slots[b][direction]);
+        let first = usize::from(later) - (SIX - 1);
+        first..first + usize::from(count)
     }
 
     /// Its image under one of the board's eight symmetries; 0 leaves it alone.

@@ -96,13 +96,12 @@ impl Leaves<'_> {
     #[inline(always)]
     fn after(&self, first: Stone, second: Stone) -> Score {
         let side = self.board.side();
-        let (mut gain, mut threats) = (first.gain + second.gain, first.threats + second.threats);
-        if let Some(shared) = self.board.shared_windows(first.point, second.point) {
-            gain += self.gains.synergy(shared, side);
-            // Alone, threats that hold both stones fall to a blocker on each side of them.
-            if threats > 0 {
-                threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
-            }
+        let shared = self.board.shared_windows(first.point, second.point);
+        let gain = first.gain + second.gain + self.gains.synergy(&shared, side);
+        let mut threats = first.threats + second.threats;
+        // Alone, threats that hold both stones fall to a blocker on each side of them.
+        if threats > 0 {
+            threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
         }
         if threats > 2 && makes_unstoppable(self.board, first.point, second.point) {
             return Score::certain(win_value(self.board.stones(), 3));

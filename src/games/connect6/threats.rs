@@ -161,9 +161,8 @@ pub fn makes_unstoppable(board: &Board, first: Point, second: Point) -> bool {
     let mut windows: ArrayVec<usize, MOST_STOPPABLE> = ArrayVec::new();
     board.for_each_through(first, pure(side, 3), |window| windows.push(window));
     board.for_each_through(second, pure(side, 3), |window| windows.push(window));
-    if let Some(shared) = first.shared_windows(second) {
-        windows.extend(shared.filter(|&window| board.windows()[window] == pure(side, 2)));
-    }
+    let shared = first.shared_windows(second);
+    windows.extend(shared.filter(|&window| board.windows()[window] == pure(side, 2)));
     // Threats that all hold one point fall to a blocker on each side of it.
     if windows.iter().max().zip(windows.iter().min()).is_none_or(|(a, b)| a - b < SIX) {
         return false;

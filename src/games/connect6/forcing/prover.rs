@@ -270,7 +270,7 @@ fn material_at(board: &Board, side: Side, turn: Turn) -> i32 {
 fn builds_on(board: &Board, side: Side, turn: Turn, base: Turn) -> bool {
     let is_material = |&window: &u8| window == pure(side, 2) || window == pure(side, 3);
     turn.stones().any(|new| {
-        let mut shared = base.stones().filter_map(|old| board.shared_windows(new, old));
+        let mut shared = base.stones().map(|old| board.shared_windows(new, old));
         shared.any(|windows| windows.iter().any(is_material))
     })
 }
