@@ -158,3 +158,41 @@ impl<T> Desk<T> {
         lock(&self.splits).iter().find(|split| split.has_work() && is_wanted(split)).cloned()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(beta: i32, parent: Option<Assignment<()>>) -> Arc<Split<()>> {
+        let candidates = (0..4).map(|branch| Candidate::new(branch, 0)).collect();
+        Arc::new(Split::new((), Node::new(5, false, 0, beta), candidates, parent))
+    }
+
+    fn assign(split: &Arc<Split<()>>) -> Assignment<()> {
+        split.take().unwrap();
+        Assignment { split: Arc::clone(split), round: split.state().1 }
+    }
+
+    fn finish(split: &Split<()>, value: i32, restarts: bool) -> bool {
+        split.record(split.take().unwrap(), Score::estimate(value), restarts)
+    }
+
+    #[test]
+    fn a_rise_in_alpha_ends_the_work_below_a_node_but_not_the_node() {
+        let top = split(100, None);
+        let below = split(1, Some(assign(&top)));
+        assert!(!finish(&top, 0, true) && below.has_work());
+        assert!(finish(&top, 10, true) && below.is_moot());
+        assert!(!top.is_done() && !assign(&top).is_moot());
+        assert_eq!(top.state().0.alpha, 10);
+    }
+
+    #[test]
+    fn without_restarts_only_a_cut_off_ends_work() {
+        let top = split(100, None);
+        let below = split(1, Some(assign(&top)));
+        assert!(!finish(&top, 10, false) && below.has_work());
+        assert!(finish(&top, 100, false) && below.is_moot());
+        assert!(top.is_done() && top.take().is_none());
+    }
+}

@@ -9,7 +9,6 @@ use super::candidates::{Lister, MAX_WIDTH};
 use super::gains::Gains;
 use super::geometry::Point;
 use super::threats::makes_unstoppable;
-use super::turn::Turn;
 use crate::games::TreeKeys;
 use crate::search::{BestLeaf, Candidate, MAX_EVALUATION, Score, Value};
 

@@ -10,6 +10,8 @@ mod geometry;
 mod leaves;
 mod ranking;
 mod styles;
+#[cfg(test)]
+mod tests;
 mod threats;
 mod tree;
 mod turn;
