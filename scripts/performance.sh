@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Reproduces the tables in docs/performance.md. It needs two idle cores.
-#   scripts/performance.sh [bench | speedup | overrun | peer]...   (default: all)
+#   scripts/performance.sh [bench | speedup | ceiling | overrun | peer]...   (default: all)
 #   PLYBENCH  the program to measure; by default a release build of this tree
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -15,6 +15,25 @@ mkdir -p "$out"
 # run CONFIG NAME
 run() {
     "$PLYBENCH" run "$1" --out "$out/$2" --fresh --quiet
+}
+
+# serial_ms GAME DEPTH POSITION
+serial_ms() {
+    "$PLYBENCH" analyse "$1" --position "$3" --player "depth=$2,threats=false" --csv |
+        awk -F, 'NR == 2 { print $7 }'
+}
+
+# ceiling GAME DEPTH: what two cores give two searches that share nothing.
+ceiling() {
+    for _ in 1 2 3; do
+        grep -v '^#' "configs/positions/$1.txt" | while read -r position; do
+            serial_ms "$@" "$position"
+            serial_ms "$@" "$position" &
+            serial_ms "$@" "$position"
+            wait
+        done
+    done | paste - - - | awk -v game="$1" '{ sum += log($1 / $2 + $1 / $3) } END {
+        printf "%s: two searches at once do %.2f times the work of one\n", game, exp(sum / NR) }'
 }
 
 overrun() {
@@ -33,13 +52,14 @@ TOML
     done
 }
 
-(($#)) || set -- bench speedup overrun peer
+(($#)) || set -- bench speedup ceiling overrun peer
 for part; do
     case $part in
     bench) "$PLYBENCH" bench ;;
     speedup) run configs/speed.toml speed ;;
+    ceiling) ceiling linja 8 && ceiling connect6 7 ;;
     overrun) overrun ;;
     peer) cargo bench --locked --bench peer -- ratios ;;
-    *) echo "usage: $0 [bench | speedup | overrun | peer]..." >&2 && exit 2 ;;
+    *) echo "usage: $0 [bench | speedup | ceiling | overrun | peer]..." >&2 && exit 2 ;;
     esac
 done

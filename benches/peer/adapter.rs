@@ -48,6 +48,13 @@ impl<T: Tree> Game for Rules<T> {
         LIST.with_borrow_mut(|list| {
             list.clear();
             state.tree.candidates(list);
+            // Connect6 refines its order with no history; Linja's urgency is no use without one.
+            if T::RANKS_WELL {
+                for candidate in list.iter_mut() {
+                    *candidate =
+                        Candidate::new(candidate.branch(), state.tree.urgency(*candidate, 0));
+                }
+            }
             list.sort_unstable_by(|a, b| b.cmp(a));
             moves.extend(list.iter().map(|candidate| {
                 let likeness = state.tree.likeness(candidate.branch());
