@@ -131,6 +131,8 @@ fn conforms<G: Playable>(seed: u64) {
         if tree.settled().is_none() {
             let plain = BestLeaf::by_playing(&mut tree, INFINITE, &mut Vec::new());
             assert_eq!(tree.best_leaf(INFINITE, &mut Vec::new()).score, plain.score, "{text}");
+            let is_listed = |guess| list.iter().any(|candidate| candidate.branch() == guess);
+            assert!(tree.guess().is_none_or(is_listed), "{text}");
         }
     }
 }

@@ -129,18 +129,38 @@ impl<T> Split<T> {
 pub struct Desk<T> {
     splits: Mutex<Vec<Arc<Split<T>>>>,
     offers: AtomicUsize,
+    is_asked: AtomicBool,
 }
 
 impl<T> Default for Desk<T> {
     fn default() -> Self {
-        Self { splits: Mutex::default(), offers: AtomicUsize::new(0) }
+        Self {
+            splits: Mutex::default(),
+            offers: AtomicUsize::new(0),
+            is_asked: AtomicBool::new(false),
+        }
     }
 }
 
 impl<T> Desk<T> {
     pub fn offer(&self, split: &Arc<Split<T>>) {
         lock(&self.splits).push(Arc::clone(split));
+        self.is_asked.store(false, Relaxed);
         self.offers.fetch_add(1, Release);
+    }
+
+    /// Tells the owner that a worker is idle.
+    pub fn ask(&self) {
+        // A needless write would take the cache line from the owner.
+        if !self.is_asked() {
+            self.is_asked.store(true, Relaxed);
+        }
+    }
+
+    /// Whether a worker has found nothing to do since the last offer.
+    #[inline]
+    pub fn is_asked(&self) -> bool {
+        self.is_asked.load(Relaxed)
     }
 
     /// Takes back the last offer.
@@ -194,5 +214,14 @@ mod tests {
         assert!(!finish(&top, 10, false) && below.has_work());
         assert!(finish(&top, 100, false) && below.is_moot());
         assert!(top.is_done() && top.take().is_none());
+    }
+
+    #[test]
+    fn an_offer_answers_whoever_asked() {
+        let desk = Desk::default();
+        desk.ask();
+        assert!(desk.is_asked() && desk.find(|_| true).is_none());
+        desk.offer(&split(1, None));
+        assert!(!desk.is_asked() && desk.find(|_| true).is_some());
     }
 }

@@ -101,6 +101,7 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches the node's branches, `hint` first: if that cuts, the others are never listed.
     #[inline]
     fn expand(&mut self, node: &mut Node, hint: Option<Branch>) -> Option<()> {
+        let hint = hint.or_else(|| self.guess(node));
         if let Some(branch) = hint {
             self.try_branch(node, Candidate::new(branch, 0))?;
         }
@@ -151,10 +152,10 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches these candidates on the stack until one cuts, with any threads that are idle.
     #[inline]
     fn try_range(&mut self, node: &mut Node, range: Range<usize>) -> Option<()> {
-        if node.depth >= self.split_depth && range.len() > 1 {
-            return self.share(node, self.stack[range].to_vec());
-        }
-        for index in range {
+        for index in range.clone() {
+            if self.shares(node) && index + 1 < range.end {
+                return self.share(node, self.stack[index..range.end].to_vec());
+            }
             self.try_branch(node, self.stack[index])?;
             if node.is_cut() {
                 break;

@@ -1,5 +1,6 @@
 //! Which branches go first. The order changes the work, and never an exact search's result.
 
+use super::method::Algorithm;
 use super::node::Node;
 use super::table::{Probe, Table};
 use super::tree::{Branch, Candidate, Tree};
@@ -11,6 +12,14 @@ const KNOWN_CUT: i32 = 1 << 20;
 const SEEN_BONUS: i32 = 500;
 
 impl<T: Tree> Worker<'_, T> {
+    /// A branch to try before any is listed. Just above the horizon a list costs more than a wrong
+    /// guess does.
+    #[inline]
+    pub fn guess(&self, node: &Node) -> Option<Branch> {
+        let pays = node.depth == 2 && self.algorithm() != Algorithm::Minimax;
+        if pays { self.tree.guess() } else { None }
+    }
+
     /// Puts the candidates of `node` on the stack with their priorities, but for one `searched`.
     pub fn list_candidates(&mut self, node: &Node, searched: Option<Branch>) {
         let start = self.stack.len();

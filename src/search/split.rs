@@ -1,7 +1,7 @@
 //! Sharing a node's branches among threads.
 //!
 //! A worker lays each node that may be shared on its own desk, and goes on searching it. A worker
-//! with nothing to do takes branches from the deepest node on any desk.
+//! with nothing to do takes branches from the deepest node on any desk, or else asks for one.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -19,6 +19,16 @@ const SPIN_TIME: Duration = Duration::from_micros(20);
 const NAP: Duration = Duration::from_micros(100);
 
 impl<T: Tree> Worker<'_, T> {
+    /// Whether to offer the rest of `node`. The smallest nodes are many, and wanted only when all
+    /// others are taken, so they wait to be asked for. A lone worker offers them all, since that
+    /// measures the critical path.
+    #[inline]
+    pub fn shares(&self, node: &Node) -> bool {
+        let desks = &self.shared.desks;
+        node.depth >= self.split_depth
+            && (node.depth > self.split_depth || desks.len() == 1 || desks[self.id].0.is_asked())
+    }
+
     /// Searches `candidates` of `node` together with whoever is idle.
     #[inline(never)]
     pub fn share(&mut self, node: &mut Node, candidates: Vec<Candidate>) -> Option<()> {
@@ -68,6 +78,7 @@ impl<T: Tree> Worker<'_, T> {
     fn score_shared_branch(&mut self, split: &Split<T>, candidate: Candidate) -> Option<Score> {
         loop {
             let (node, round) = split.state();
+            // Not `is_cancelled`: a round that has ended since is a reason to go on, not to stop.
             if self.shared.control.is_halted() || split.is_moot() {
                 return None;
             }
@@ -109,6 +120,7 @@ impl<T: Tree> Worker<'_, T> {
                 if is_over(self) {
                     break None;
                 }
+                self.shared.desks.iter().for_each(|desk| desk.0.ask());
                 pause(idle_since.elapsed());
             };
             self.idle += idle_since.elapsed();

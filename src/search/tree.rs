@@ -150,6 +150,13 @@ pub trait Tree: Clone + Send + Sync {
     /// Appends the branches worth searching: at least one, and none twice. The game is not over.
     fn candidates(&self, list: &mut Vec<Candidate>);
 
+    /// One of the candidates that often cuts, if it can be found much sooner than they are listed.
+    /// The position is not settled.
+    #[inline]
+    fn guess(&self) -> Option<Branch> {
+        None
+    }
+
     /// What the style adds to a branch's value at the root; at most 2,000 either way.
     fn root_bonus(&mut self, branch: Branch) -> Value;
 

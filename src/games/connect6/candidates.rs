@@ -11,10 +11,32 @@ use super::ranking::Ranked;
 use super::threats::{Threats, winning_turn};
 use super::turn::Turn;
 use crate::games::{Side, TreeKeys};
-use crate::search::Candidate;
+use crate::search::{Candidate, Value};
 
 /// The most candidate points.
 pub const MAX_WIDTH: usize = 64;
+
+/// Of the better half of the candidate points, the pair that gains most together: a quarter of the
+/// work of listing every pair, and mostly enough for a cut-off. `None` if pairs are not listed so.
+#[inline(always)]
+pub fn likely_pair(board: &Board, gains: &Gains, keys: TreeKeys) -> Option<Turn> {
+    let side = board.side();
+    if keys.selective || board.stones() == 0 || board.threats(side.other()) > 0 {
+        return None;
+    }
+    let mut firsts: ArrayVec<Ranked, MAX_WIDTH> = ArrayVec::new();
+    let mut best = Candidate::new(0, Value::MIN);
+    for second in gains.best_points(side, keys.width / 2) {
+        for first in &firsts {
+            let shared = board.shared_windows(first.point(), second.point());
+            let gain = first.gain() + second.gain() + gains.synergy(&shared, side);
+            best =
+                best.max(Candidate::new(Turn::new(first.point(), second.point()).branch(), gain));
+        }
+        firsts.push(second);
+    }
+    (firsts.len() > 1).then(|| Turn::from_branch(best.branch()))
+}
 
 /// Lists turns for the side to move.
 pub struct Lister<'a> {
@@ -58,9 +80,7 @@ impl<'a> Lister<'a> {
     #[inline(always)]
     fn pairs(self, width: usize) {
         let mut firsts: ArrayVec<Ranked, MAX_WIDTH> = ArrayVec::new();
-        let mut seconds = self.gains.best_points(self.side);
-        for _ in 0..width {
-            let Some(second) = seconds.next() else { break };
+        for second in self.gains.best_points(self.side, width) {
             self.list.extend(firsts.iter().map(|first| {
                 let turn = Turn::new(first.point(), second.point());
                 Candidate::new(turn.branch(), first.gain() + second.gain())
@@ -74,9 +94,10 @@ impl<'a> Lister<'a> {
     #[inline(always)]
     fn stone_by_stone(mut self, width: usize) {
         let gains = self.gains;
-        for (rank, first) in gains.best_points(self.side).take(width).enumerate() {
-            let count = (width / 2 + 1).saturating_sub(rank).max(2);
+        let mut count = (width / 2 + 1).max(2);
+        for first in gains.best_points(self.side, width) {
             let _ = self.add_seconds(first.point(), count, &mut |_| Continue(()));
+            count = (count - 1).max(2);
         }
     }
 
@@ -124,9 +145,7 @@ impl<'a> Lister<'a> {
     ) -> ControlFlow<()> {
         let mut after = self.gains.clone();
         after.add(self.board, first, self.side);
-        let mut seconds = after.best_points(self.side);
-        for _ in 0..count {
-            let Some(second) = seconds.next() else { break };
+        for second in after.best_points(self.side, count) {
             let gain = self.gains.gain(first, self.side) + second.gain();
             self.add_once(Candidate::new(Turn::new(first, second.point()).branch(), gain), visit)?;
         }

@@ -84,7 +84,7 @@ impl WindowTable {
 }
 
 /// Both sides' balances, and their gains at every point.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 #[repr(C, align(32))] // so that the ranking reads whole vectors
 pub struct Gains {
     cells: [Both; MARGIN + POINTS + MARGIN],
@@ -118,49 +118,39 @@ impl Gains {
     #[inline]
     pub fn add(&mut self, board: &Board, point: Point, side: Side) {
         self.balances[side.index()] += self.gain(point, side);
-        self.balances[side.other().index()] += self.spread(board, point, side, Both::wrapping_add);
+        self.balances[side.other().index()] += self.spread::<0>(board, point, side)
+            + self.spread::<1>(board, point, side)
+            + self.spread::<2>(board, point, side)
+            + self.spread::<3>(board, point, side);
+        let cell = &mut self.cells[MARGIN + point.cell()];
+        *cell = cell.wrapping_sub(both(|_| FREE.into()));
     }
 
-    /// Accounts for a stone that was just lifted from `board`.
-    #[inline]
-    pub fn remove(&mut self, board: &Board, point: Point, side: Side) {
-        self.balances[side.other().index()] -= self.spread(board, point, side, Both::wrapping_sub);
-        self.balances[side.index()] -= self.gain(point, side);
-    }
-
-    /// Applies a stone's changes to the points in line with it; returns the opponent's change.
-    #[inline]
-    fn spread(
-        &mut self,
-        board: &Board,
-        point: Point,
-        side: Side,
-        apply: impl Fn(Both, Both) -> Both,
-    ) -> Value {
+    /// Applies a stone's changes to the points in one line with it, and returns the change in the
+    /// opponent's balance. A constant direction makes every step a fixed offset.
+    #[inline(always)]
+    fn spread<const DIRECTION: usize>(&mut self, board: &Board, point: Point, side: Side) -> Value {
         let changes = &self.table.changes[side.index()];
-        let mut other_balance = 0;
+        let (first, step) = (point.first_windows()[DIRECTION], CELL_STEPS[DIRECTION]);
+        let (mut sums, mut sum, mut other_balance): ([Both; SIX], Both, _) = ([0; _], 0, 0);
+        for (so_far, &window) in sums.iter_mut().zip(&board.windows()[first..][..SIX]) {
+            let change = changes[usize::from(window)];
+            sum = sum.wrapping_add(change.gain);
+            *so_far = sum;
+            other_balance += Value::from(change.other_balance);
+        }
         let around: &mut [Both; 2 * MARGIN + 1] =
             self.cells[point.cell()..].first_chunk_mut().expect("the margins are wide enough");
-        for (first, step) in point.first_windows().into_iter().zip(CELL_STEPS) {
-            let (mut sums, mut sum): ([Both; SIX], Both) = ([0; _], 0);
-            for (so_far, &window) in sums.iter_mut().zip(&board.windows()[first..][..SIX]) {
-                let change = changes[usize::from(window)];
-                sum = sum.wrapping_add(change.gain);
-                *so_far = sum;
-                other_balance += Value::from(change.other_balance);
-            }
-            // The point `n` steps back lies in all but the last `n` windows, and the point `n`
-            // steps on in all but the first `n`.
-            for steps in 0..SIX {
-                let cell = &mut around[MARGIN - steps * step];
-                *cell = apply(*cell, sums[SIX - 1 - steps]);
-            }
-            for steps in 1..SIX {
-                let cell = &mut around[MARGIN + steps * step];
-                *cell = apply(*cell, sum.wrapping_sub(sums[steps - 1]));
-            }
+        // The point `n` steps back lies in all but the last `n` windows, and the point `n` steps
+        // on in all but the first `n`.
+        for steps in 0..SIX {
+            let cell = &mut around[MARGIN - steps * step];
+            *cell = cell.wrapping_add(sums[SIX - 1 - steps]);
         }
-        around[MARGIN] = apply(around[MARGIN], both(|_| FREE.into()).wrapping_neg());
+        for steps in 1..SIX {
+            let cell = &mut around[MARGIN + steps * step];
+            *cell = cell.wrapping_add(sum.wrapping_sub(sums[steps - 1]));
+        }
         other_balance
     }
 
@@ -182,9 +172,10 @@ impl Gains {
         self.gain(first, side) + self.gain(second, side) + self.synergy(&shared, side)
     }
 
-    /// The free points, from the highest gain for `side` down.
+    /// Up to `count` free points, from the highest gain for `side` down.
     #[inline(always)]
-    pub fn best_points(&self, side: Side) -> Ranking<'_> {
-        Ranking::new(self.cells[MARGIN..].first_chunk().expect("the margins are wide enough"), side)
+    pub fn best_points(&self, side: Side, count: usize) -> Ranking<'_> {
+        let cells = self.cells[MARGIN..].first_chunk().expect("the margins are wide enough");
+        Ranking::new(cells, side, count)
     }
 }

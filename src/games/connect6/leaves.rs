@@ -69,10 +69,7 @@ impl Leaves<'_> {
     pub fn best_pair(&self, width: usize, beta: Value) -> BestLeaf {
         let mut best = BestLeaf::new(beta);
         let mut firsts: ArrayVec<Stone, MAX_WIDTH> = ArrayVec::new();
-        let mut seconds = self.gains.best_points(self.board.side());
-        while firsts.len() < width
-            && let Some(second) = seconds.next()
-        {
+        for second in self.gains.best_points(self.board.side(), width) {
             let second = self.stone(second.point());
             for &first in &firsts {
                 if best.is_cut_by(self.after(first, second)) {

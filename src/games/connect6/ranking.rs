@@ -25,7 +25,7 @@ static LABELS: [u32; ROWS * LANES] = {
 };
 
 /// A point and its gain. Of equal gains, the point nearer the centre is the greater.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy)]
 pub struct Ranked(u32);
 
 impl Ranked {
@@ -38,31 +38,24 @@ impl Ranked {
     pub fn gain(self) -> Value {
         Value::from((self.0 >> LABEL_BITS) as u16 & !FREE)
     }
-
-    /// Small positive floats order as their bits do, and every x86-64 and ARM processor has a
-    /// vector maximum for floats, but not for 32-bit integers.
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        let (a, b) = (f32::from_bits(self.0), f32::from_bits(other.0));
-        Self(if a > b { a } else { b }.to_bits())
-    }
 }
 
-/// Yields the free points, best first. Call `next` directly: an adapter such as `take` may not be
+/// Yields free points, best first. It counts them itself: an adapter such as `take` may not be
 /// inlined, and would then miss the best instructions.
 pub struct Ranking<'a> {
     gains: &'a [u32; ROWS * LANES],
     shift: usize,
-    lane_bests: [Ranked; LANES],
-    last: Option<Ranked>,
+    lane_bests: [u32; LANES],
+    last: Option<u32>,
+    wanted: usize,
 }
 
 impl<'a> Ranking<'a> {
-    /// Ranks by the half of each word in `gains` that is `side`'s.
+    /// The best `wanted` points by the half of each word in `gains` that is `side`'s.
     #[inline(always)]
-    pub fn new(gains: &'a [u32; ROWS * LANES], side: Side) -> Self {
-        let mut ranking =
-            Self { gains, shift: 16 * side.index(), lane_bests: [Ranked(0); LANES], last: None };
+    pub fn new(gains: &'a [u32; ROWS * LANES], side: Side, wanted: usize) -> Self {
+        let shift = 16 * side.index();
+        let mut ranking = Self { gains, shift, lane_bests: [0; LANES], last: None, wanted };
         for row in 0..ROWS {
             for lane in 0..LANES {
                 ranking.lane_bests[lane] =
@@ -73,8 +66,8 @@ impl<'a> Ranking<'a> {
     }
 
     #[inline(always)]
-    fn at(&self, index: usize) -> Ranked {
-        Ranked((self.gains[index] >> self.shift & 0xffff) << LABEL_BITS | LABELS[index])
+    fn at(&self, index: usize) -> u32 {
+        (self.gains[index] >> self.shift & 0xffff) << LABEL_BITS | LABELS[index]
     }
 }
 
@@ -83,21 +76,22 @@ impl Iterator for Ranking<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Ranked> {
+        self.wanted = self.wanted.checked_sub(1)?;
         if let Some(last) = self.last {
-            let lane = last.0 as usize % LANES;
+            let lane = last as usize % LANES;
             // Those already taken wrap round to the greatest distances.
-            let below = |row: usize| (last.0 - 1).wrapping_sub(self.at(row * LANES + lane).0);
-            let mut gap = last.0 - 1;
+            let below = |row: usize| (last - 1).wrapping_sub(self.at(row * LANES + lane));
+            let mut gap = last - 1;
             for row in 0..ROWS {
                 gap = gap.min(below(row));
             }
             // Writing one lane would stall the wide reads that follow.
             for best in &mut self.lane_bests {
-                best.0 -= if best.0 == last.0 { gap + 1 } else { 0 };
+                *best -= if *best == last { gap + 1 } else { 0 };
             }
         }
-        let best = Ranked(self.lane_bests.iter().fold(0, |best, lane| best.max(lane.0)));
-        self.last = (best.0 >> LABEL_BITS >= u32::from(FREE)).then_some(best);
-        self.last
+        let best = self.lane_bests.iter().fold(0, |best, &lane| best.max(lane));
+        self.last = (best >> LABEL_BITS >= u32::from(FREE)).then_some(best);
+        self.last.map(Ranked)
     }
 }

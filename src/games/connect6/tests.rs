@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::board::Board;
 use super::gains::Gains;
-use super::geometry::{Point, SIZE};
+use super::geometry::{POINTS, Point, SIZE};
 use super::styles;
 use super::threats::{is_unstoppable, makes_unstoppable};
 use crate::games::{Side, Style};
@@ -26,11 +26,10 @@ fn crowd(seed: u64, stones: usize) -> (Board, Gains) {
         let point = points[random.random_range(0..49_u32) as usize];
         let side = if random.random_ratio(3, 4) { Side::First } else { Side::Second };
         if board.is_free(point) {
-            gains.add(&board, point, side);
-            let before = board.place(point, side);
-            if board.threats(side) > 0 {
-                board.lift(point, side, before);
-                gains.remove(&board, point, side);
+            let after = with_stones(&board, &[point], side);
+            if after.threats(side) == 0 {
+                gains.add(&board, point, side);
+                board = after;
             }
         }
     }
@@ -81,7 +80,8 @@ fn gains_are_what_stones_add_and_rank_every_free_point() {
         };
         let mut expected: Vec<_> = board.free_points().map(|p| (p, added(&[p]))).collect();
         expected.sort_by_key(|&(point, gain)| (Reverse(gain), point));
-        let ranked: Vec<_> = gains.best_points(side).map(|it| (it.point(), it.gain())).collect();
+        let ranked: Vec<_> =
+            gains.best_points(side, POINTS).map(|it| (it.point(), it.gain())).collect();
         assert_eq!(ranked, expected, "seed {seed}");
         for &(second, _) in &ranked[1..] {
             let first = ranked[0].0;
@@ -96,7 +96,7 @@ fn a_pair_is_unstoppable_if_no_two_stones_meet_all_its_threats() {
     for seed in 0..18 {
         let (board, gains) = crowd(seed, 22);
         let side = board.side();
-        let best: Vec<Point> = gains.best_points(side).take(8).map(|it| it.point()).collect();
+        let best: Vec<Point> = gains.best_points(side, 8).map(|it| it.point()).collect();
         for (&first, &second) in best.iter().flat_map(|a| best.iter().map(move |b| (a, b))) {
             if first >= second {
                 continue;

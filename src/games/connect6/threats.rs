@@ -23,9 +23,11 @@ pub enum Blockers {
     TooMany,
 }
 
-fn gaps(board: &Board, side: Side) -> impl Iterator<Item = Gap> {
+/// The windows that are threats of `side`.
+#[inline(always)]
+fn threat_windows(board: &Board, side: Side) -> impl Iterator<Item = usize> {
     let windows = memchr::memchr2_iter(pure(side, 4), pure(side, 5), board.windows());
-    windows.take(board.threats(side) as usize).map(|window| gap(board, window))
+    windows.take(board.threats(side) as usize)
 }
 
 #[inline]
@@ -42,7 +44,8 @@ fn gap_among(threat: usize, is_free: impl Fn(Point) -> bool) -> Gap {
 
 /// A turn that gives `side` six in a line, with one stone if one is enough.
 pub fn winning_turn(board: &Board, side: Side) -> Option<Turn> {
-    gaps(board, side).min_by_key(|[a, b]| a != b).map(|[a, b]| Turn::new(a, b))
+    let gaps = threat_windows(board, side).map(|window| gap(board, window));
+    gaps.min_by_key(|[a, b]| a != b).map(|[a, b]| Turn::new(a, b))
 }
 
 /// One side's threats.
@@ -54,7 +57,11 @@ impl Threats {
     /// The threats of `side`, in a game that is not over.
     #[inline]
     pub fn of(board: &Board, side: Side) -> Self {
-        Self { gaps: gaps(board, side).take(MOST_STOPPABLE + 1).collect() }
+        let mut gaps = ArrayVec::new();
+        for window in threat_windows(board, side).take(MOST_STOPPABLE + 1) {
+            gaps.push(gap(board, window));
+        }
+        Self { gaps }
     }
 
     /// The same, and sooner, if `side` had none before it played `turn`. One may come twice.
@@ -80,21 +87,27 @@ impl Threats {
     }
 
     /// The points at which one stone stops every threat. There must be a threat.
-    pub fn single_blocks(&self) -> impl Iterator<Item = Point> {
-        distinct(self.gaps[0]).filter(|&point| self.first_open([point; 2]).is_none())
+    #[inline(always)]
+    pub fn single_blocks(&self) -> ArrayVec<Point, 2> {
+        let mut blocks = distinct(self.gaps[0]);
+        blocks.retain(|&mut point| self.first_open([point; 2]).is_none());
+        blocks
     }
 
     /// The turns that stop every threat and need both stones for it; one may come twice.
-    pub fn double_blocks(&self) -> impl Iterator<Item = Turn> {
-        distinct(self.gaps[0]).flat_map(move |first| {
-            let seconds = self.first_open([first; 2]).into_iter().flat_map(distinct);
-            seconds
-                .filter(move |&second| {
-                    self.first_open([first, second]).is_none()
-                        && self.first_open([second; 2]).is_some()
-                })
-                .map(move |second| Turn::new(first, second))
-        })
+    #[inline(always)]
+    pub fn double_blocks(&self) -> ArrayVec<Turn, 4> {
+        let mut blocks = ArrayVec::new();
+        for first in distinct(self.gaps[0]) {
+            let Some(open) = self.first_open([first; 2]) else { continue };
+            for second in distinct(open) {
+                let is_needed = || self.first_open([second; 2]).is_some();
+                if self.first_open([first, second]).is_none() && is_needed() {
+                    blocks.push(Turn::new(first, second));
+                }
+            }
+        }
+        blocks
     }
 
     /// A turn that stops some of the threats, for a side that cannot stop them all.
@@ -109,7 +122,7 @@ impl Threats {
         if self.gaps.is_empty() {
             return Turn::pairs(&free).collect();
         }
-        let mut replies: Vec<Turn> = self.double_blocks().collect();
+        let mut replies: Vec<Turn> = self.double_blocks().to_vec();
         for block in self.single_blocks() {
             replies.extend(free.iter().filter(|&&p| p != block).map(|&p| Turn::new(block, p)));
         }
@@ -133,7 +146,7 @@ impl Threats {
     pub fn blockers(&self) -> Blockers {
         if self.gaps.is_empty() {
             Blockers::None
-        } else if self.single_blocks().next().is_some() {
+        } else if !self.single_blocks().is_empty() {
             Blockers::One
         } else if self.is_unstoppable() {
             Blockers::TooMany
@@ -143,8 +156,11 @@ impl Threats {
     }
 }
 
-fn distinct([first, second]: Gap) -> impl Iterator<Item = Point> {
-    std::iter::once(first).chain((second != first).then_some(second))
+#[inline(always)]
+fn distinct(gap: Gap) -> ArrayVec<Point, 2> {
+    let mut points = ArrayVec::from(gap);
+    points.truncate(if gap[0] == gap[1] { 1 } else { 2 });
+    points
 }
 
 /// Whether no turn stops all the threats of `side`.

@@ -1,7 +1,7 @@
 //! Connect6 as the search sees it.
 
 use super::board::{Board, Summary};
-use super::candidates::Lister;
+use super::candidates::{Lister, likely_pair};
 use super::gains::Gains;
 use super::geometry::{POINTS, Point};
 use super::leaves::{Leaves, clamped, win_value};
@@ -16,14 +16,15 @@ use crate::search::{BestLeaf, Branch, Candidate, Tree, Value};
 #[derive(Debug, Clone)]
 pub struct Connect6Tree {
     board: Board,
-    gains: Gains,
+    /// At the start and after each turn since. A copy costs less than taking a turn's stones out.
+    gains_by_turn: Vec<Gains>,
     keys: TreeKeys,
 }
 
 impl Connect6Tree {
     pub fn new(position: &Board, keys: TreeKeys) -> Self {
-        let gains = Gains::new(styles::table(keys.style));
-        let mut tree = Self { board: Board::empty(), gains, keys };
+        let gains_by_turn = vec![Gains::new(styles::table(keys.style))];
+        let mut tree = Self { board: Board::empty(), gains_by_turn, keys };
         for point in Point::all() {
             if let Some(side) = position.stone(point) {
                 tree.place(point, side);
@@ -33,15 +34,15 @@ impl Connect6Tree {
     }
 
     #[inline]
-    fn place(&mut self, point: Point, side: Side) -> Summary {
-        self.gains.add(&self.board, point, side);
-        self.board.place(point, side)
+    fn gains(&self) -> &Gains {
+        &self.gains_by_turn[self.gains_by_turn.len() - 1]
     }
 
     #[inline]
-    fn lift(&mut self, point: Point, side: Side, before: Summary) {
-        self.board.lift(point, side, before);
-        self.gains.remove(&self.board, point, side);
+    fn place(&mut self, point: Point, side: Side) -> Summary {
+        let turns = self.gains_by_turn.len() - 1;
+        self.gains_by_turn[turns].add(&self.board, point, side);
+        self.board.place(point, side)
     }
 }
 
@@ -77,12 +78,17 @@ impl Tree for Connect6Tree {
 
     #[inline]
     fn evaluate(&self) -> Value {
-        -clamped(self.gains.balance(self.board.side().other()))
+        -clamped(self.gains().balance(self.board.side().other()))
     }
 
     #[inline]
     fn candidates(&self, list: &mut Vec<Candidate>) {
-        with_best_instructions!(Lister::new(&self.board, &self.gains, list).list(self.keys));
+        with_best_instructions!(Lister::new(&self.board, self.gains(), list).list(self.keys));
+    }
+
+    #[inline]
+    fn guess(&self) -> Option<Branch> {
+        with_best_instructions!(likely_pair(&self.board, self.gains(), self.keys)).map(Turn::branch)
     }
 
     fn root_bonus(&mut self, branch: Branch) -> Value {
@@ -100,6 +106,7 @@ impl Tree for Connect6Tree {
     #[inline]
     fn play(&mut self, branch: Branch) -> Self::Undo {
         let (side, (first, second)) = (self.board.side(), Turn::from_branch(branch).points());
+        self.gains_by_turn.extend_from_within(self.gains_by_turn.len() - 1..);
         let before = self.place(first, side);
         (side, before, second.map_or(before, |second| self.place(second, side)))
     }
@@ -108,9 +115,10 @@ impl Tree for Connect6Tree {
     fn undo(&mut self, branch: Branch, (side, before, between): Self::Undo) {
         let (first, second) = Turn::from_branch(branch).points();
         if let Some(second) = second {
-            self.lift(second, side, between);
+            self.board.lift(second, side, between);
         }
-        self.lift(first, side, before);
+        self.board.lift(first, side, before);
+        self.gains_by_turn.pop();
     }
 
     #[inline]
@@ -124,7 +132,7 @@ impl Tree for Connect6Tree {
     fn urgency(&self, candidate: Candidate, history: i32) -> i32 {
         match Turn::from_branch(candidate.branch()).points() {
             (first, Some(second)) if !self.keys.selective => {
-                self.gains.joint_gain(&self.board, first, second) + history / 8
+                self.gains().joint_gain(&self.board, first, second) + history / 8
             }
             _ => candidate.priority() + history,
         }
@@ -136,7 +144,7 @@ impl Tree for Connect6Tree {
         if stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }
-        let leaves = Leaves { board: &self.board, gains: &self.gains };
+        let leaves = Leaves { board: &self.board, gains: self.gains() };
         if self.board.threats(side.other()) > 0 {
             with_best_instructions!(leaves.best_block(self.keys, beta, scratch))
         } else {

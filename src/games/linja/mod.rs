@@ -1,6 +1,7 @@
 //! Linja: two armies of twelve pass through each other on eight rows.
 
 mod by_hand;
+mod leaves;
 mod notation;
 mod rows;
 mod solution;

@@ -38,6 +38,12 @@ pub fn count(counts: Counts, row: u32) -> u32 {
     u32::from((counts >> (8 * row)) as u8)
 }
 
+/// The pieces on all rows.
+#[inline]
+pub fn sum(counts: Counts) -> u32 {
+    count(counts.wrapping_mul(EACH_ROW), TARGET)
+}
+
 /// The lowest bit of every row that has a piece.
 #[inline]
 pub fn occupied(counts: Counts) -> u64 {

@@ -1,46 +1,27 @@
 //! Linja as the search sees it.
 
-use std::ops::ControlFlow::{Break, Continue};
-
+use super::leaves::Leaves;
 use super::rows::{self, Rows, Weights};
 use super::styles::{self, POINT, WEIGHT_UNIT};
-use super::turns::{all_turns, for_each_turn, list_branches};
+use super::turns::{all_turns, list_branches, tidy_turn};
 use crate::games::Style;
 use crate::games::instructions::with_best_instructions;
 use crate::random::mix;
-use crate::search::{BestLeaf, Branch, Candidate, Score, Tree, Value};
+use crate::search::{BestLeaf, Branch, Candidate, Tree, Value};
 
 /// A position and a style's evaluation. A branch is where the mover's pieces end up.
 #[derive(Debug, Clone)]
 pub struct LinjaTree {
     rows: Rows,
     weights: Weights,
+    leaves: Leaves,
     style: Style,
 }
 
 impl LinjaTree {
     pub fn new(rows: Rows, style: Style) -> Self {
-        Self { rows, weights: styles::weights(style), style }
-    }
-
-    #[inline(always)]
-    fn value_leaves(&self, beta: Value) -> BestLeaf {
-        let mut best = BestLeaf::new(beta);
-        let other = self.weights.total(self.rows.other.swap_bytes());
-        let _ = for_each_turn(
-            self.rows,
-            #[inline(always)]
-            |own, _| {
-                let rows = Rows { own, ..self.rows };
-                let score = if rows.is_over() {
-                    Score::certain(POINT * rows.margin())
-                } else {
-                    Score::estimate(WEIGHT_UNIT * (self.weights.total(own) - other))
-                };
-                if best.is_cut_by(score) { Break(()) } else { Continue(()) }
-            },
-        );
-        best
+        let weights = styles::weights(style);
+        Self { rows, weights, leaves: Leaves::new(weights), style }
     }
 }
 
@@ -78,6 +59,11 @@ impl Tree for LinjaTree {
         with_best_instructions!(list_branches(self.rows, list, candidate));
     }
 
+    #[inline]
+    fn guess(&self) -> Option<Branch> {
+        with_best_instructions!(tidy_turn(self.rows)).map(rows::pack)
+    }
+
     fn root_bonus(&mut self, branch: Branch) -> Value {
         let texts = all_turns(self.rows).into_iter().filter(|&(own, _)| rows::pack(own) == branch);
         texts.map(|(_, steps)| styles::liking(self.style, steps)).max().unwrap_or(0)
@@ -107,6 +93,6 @@ impl Tree for LinjaTree {
 
     #[inline]
     fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> BestLeaf {
-        with_best_instructions!(self.value_leaves(beta))
+        with_best_instructions!(self.leaves.best(self.rows, beta))
     }
 }

@@ -32,7 +32,7 @@ impl Steps {
 
 /// The rows marked in `marks`, front first: those turns tend to score, so searches stop sooner.
 #[inline]
-fn marked_rows(mut marks: u64) -> impl Iterator<Item = u32> {
+pub fn marked_rows(mut marks: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = marks.checked_ilog2()?;
         marks ^= 1 << bit;
@@ -42,9 +42,22 @@ fn marked_rows(mut marks: u64) -> impl Iterator<Item = u32> {
 
 /// The rows from which the mover can advance a piece by `length`.
 #[inline]
-fn movable(rows: Rows, length: u32) -> u64 {
+pub fn movable(rows: Rows, length: u32) -> u64 {
     let blocked = rows::full(rows.own + rows.other) >> (8 * length);
     rows::occupied(rows.own) & !blocked & EACH_ROW >> 8
+}
+
+/// The rows from which a step of `length` lands on an empty row, short of the target.
+#[inline]
+pub fn onto_empty(rows: Rows, length: u32) -> u64 {
+    (!rows::occupied(rows.own + rows.other) & EACH_ROW >> 8) >> (8 * length)
+}
+
+/// The initial step from a row, and the length of the step that follows it.
+#[inline]
+pub fn initial_step(rows: Rows, from: u32) -> (Step, u32) {
+    let to = from + 1;
+    (Step { from, to }, if to == TARGET { 1 } else { rows::count(rows.own + rows.other, to) })
 }
 
 /// The board after one step.
@@ -92,26 +105,39 @@ fn for_each_pair<B>(
         return visit(rows, earlier, false);
     }
     for from in marked_rows(starts) {
-        let initial = Step { from, to: from + 1 };
-        let length = match initial.to {
-            TARGET => 1,
-            row => rows::count(rows.own + rows.other, row),
-        };
+        let (initial, length) = initial_step(rows, from);
         let (rows, steps) = (moved(rows, initial), earlier.and(initial));
         let starts = movable(rows, length);
         if length == 0 || starts == 0 || rows.own & contested == 0 {
             visit(rows, steps, false)?;
             continue;
         }
+        let earning = onto_empty(rows, length);
         for from in marked_rows(starts) {
             let following = Step { from, to: TARGET.min(from + length) };
-            let is_empty =
-                following.to != TARGET && rows::count(rows.own + rows.other, following.to) == 0;
+            let is_empty = rows::count(earning, from) != 0;
             let rows = moved(rows, following);
             visit(rows, steps.and(following), is_empty && rows.own & contested != 0)?;
         }
     }
     Continue(())
+}
+
+/// The foremost turn with no extra turn that empties no row. An empty row offers the opponent
+/// extra turns, and so many more replies to search.
+#[inline(always)]
+pub fn tidy_turn(rows: Rows) -> Option<Counts> {
+    let occupied = |rows: Rows| rows::occupied(rows.own + rows.other);
+    for_each_pair(
+        rows,
+        Steps::default(),
+        #[inline(always)]
+        |after, _, earns_extra| {
+            let is_tidy = !earns_extra && occupied(rows) & !occupied(after) == 0;
+            if is_tidy { Break(after.own) } else { Continue(()) }
+        },
+    )
+    .break_value()
 }
 
 /// Every legal turn, with its steps.

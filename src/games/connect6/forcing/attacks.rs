@@ -91,7 +91,7 @@ impl<'a> Material<'a> {
     /// Calls `add` with turns that stop the opponent's threats, and may make some too.
     pub fn blocks(&self, mut add: impl FnMut(Turn)) {
         let threats = Threats::of(self.board, self.side.other());
-        threats.double_blocks().for_each(&mut add);
+        threats.double_blocks().into_iter().for_each(&mut add);
         for block in threats.single_blocks() {
             let twos = self.twos().filter(|&window| window_points(window).contains(&block));
             let partners = twos.flat_map(|window| self.board.free_points_in(window));

@@ -196,7 +196,7 @@ impl Prover<'_> {
             win.zone.unite(&next.zone);
             Some(next.zone)
         };
-        let mut blocks: ArrayVec<Turn, 4> = threats.double_blocks().collect();
+        let mut blocks = threats.double_blocks();
         blocks.sort_unstable_by_key(|&block| self.weakness(block));
         for block in blocks {
             meet(self, block, scope)?;
