@@ -36,10 +36,14 @@ impl<T: Tree> Worker<'_, T> {
         if !steps {
             control.arm();
         }
+        // A search that may end at any depth needs them all, and a selective one depends on them.
+        let needs_all = limits.can_cut_short() || self.shared.method.selective;
+        let stride = if needs_all { 1 } else { T::DEEPENING_STRIDE };
+        let is_searched = |&depth: &u8| depth == 1 || (last - depth).is_multiple_of(stride);
         // Values swing between odd and even depths, so the best guess is two iterations old.
         let mut guesses = [0; 2];
         let mut verdict: Option<Verdict> = None;
-        for depth in if steps { 1 } else { last }..=last {
+        for depth in (if steps { 1 } else { last }..=last).filter(is_searched) {
             let guess = &mut guesses[usize::from(depth % 2)];
             let mut root = Node::new(depth, true, -INFINITE_STANDING, INFINITE_STANDING);
             let finished = match self.algorithm() {

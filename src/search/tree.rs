@@ -129,6 +129,9 @@ pub trait Tree: Clone + Send + Sync {
     /// The least remaining depth at which a cut-off says something of other positions.
     const LEARNING_DEPTH: u8 = 2;
 
+    /// The best step between the iterations that lead up to a fixed depth.
+    const DEEPENING_STRIDE: u8 = 1;
+
     /// Whether it pays to look up every branch in the table before any is searched.
     const TRANSPOSES_OFTEN: bool = false;
 

@@ -13,7 +13,7 @@ use crate::games::{Side, TreeKeys};
 use crate::search::{BestLeaf, Branch, Candidate, Tree, Value};
 
 /// A position, a style's evaluation and a player's width.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct Connect6Tree {
     board: Board,
     /// At the start and after each turn since. A copy costs less than taking a turn's stones out.
@@ -46,10 +46,23 @@ impl Connect6Tree {
     }
 }
 
+impl Clone for Connect6Tree {
+    fn clone(&self) -> Self {
+        Self { board: self.board.clone(), gains_by_turn: self.gains_by_turn.clone(), ..*self }
+    }
+
+    /// Keeps the memory, which UCT would otherwise have to get again for every playout.
+    fn clone_from(&mut self, source: &Self) {
+        (self.board, self.keys) = (source.board.clone(), source.keys);
+        self.gains_by_turn.clone_from(&source.gains_by_turn);
+    }
+}
+
 impl Tree for Connect6Tree {
     type Undo = (Side, Summary, Summary);
 
     const SPLIT_DEPTH: u8 = 3;
+    const DEEPENING_STRIDE: u8 = 2;
     const RANKS_WELL: bool = true;
 
     #[inline]

@@ -16,5 +16,5 @@ fn analyse(game: &str, position: &str, player: &str, more: &[&str]) -> Vec<Row> 
 #[test]
 fn the_search_changes_only_on_purpose() {
     let printed = output(&mut plybench(&["bench"]));
-    assert!(printed.contains("Signature: 21390891\n"), "{printed}");
+    assert!(printed.contains("Signature: 21354738\n"), "{printed}");
 }
