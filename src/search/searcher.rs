@@ -56,7 +56,7 @@ pub struct Searcher {
     table: Option<Table>,
     /// Every thread but the caller's, which searches too.
     helpers: Option<ThreadPool>,
-    /// One for each team of threads.
+    /// One for each thread, or for each team of them.
     histories: Vec<History>,
 }
 
@@ -97,7 +97,7 @@ impl Searcher {
             pool.broadcast(|_| ());
             self.helpers = Some(pool);
         }
-        self.histories = (0..method.threads.div_ceil(TEAM)).map(|_| History::new()).collect();
+        self.histories = (0..method.threads).map(|_| History::new()).collect();
         Ok(())
     }
 
@@ -112,10 +112,12 @@ impl Searcher {
         let shared = Shared { method, control, table: self.table.as_ref(), desks };
         let candidates = root_candidates(&mut tree.clone(), task.root);
 
+        // With few transpositions, an exact search gains less by a shared history than it costs.
+        let team = if T::TRANSPOSES_OFTEN || method.selective { TEAM } else { 1 };
         let findings = Mutex::new(Findings::default());
         let work = |id: usize| {
             let stopwatch = Stopwatch::start();
-            let mut worker = Worker::new(id, &shared, tree.clone(), &self.histories[id / TEAM]);
+            let mut worker = Worker::new(id, &shared, tree.clone(), &self.histories[id / team]);
             let halt = HaltOnDrop(&shared.control);
             let (mut verdict, mut survey) = (None, None);
             if method.algorithm == Algorithm::Uct {
