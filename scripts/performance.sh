@@ -57,7 +57,7 @@ for part; do
     case $part in
     bench) "$PLYBENCH" bench ;;
     speedup) run configs/speed.toml speed ;;
-    ceiling) ceiling linja 8 && ceiling connect6 7 ;;
+    ceiling) ceiling linja 9 && ceiling connect6 7 ;;
     overrun) overrun ;;
     peer) cargo bench --locked --bench peer -- ratios ;;
     *) echo "usage: $0 [bench | speedup | ceiling | overrun | peer]..." >&2 && exit 2 ;;

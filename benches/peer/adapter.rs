@@ -14,17 +14,25 @@ const INDEX_BITS: u32 = 8;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Move(Branch, u16);
 
+/// The order in which the crate gets a position's moves. It has no static order of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    AsGenerated,
+    MostUrgentFirst,
+}
+
 /// A position and the way back from it.
 #[derive(Clone)]
 pub struct State<T: Tree> {
     tree: T,
     undos: Vec<T::Undo>,
     passes: u32,
+    order: Order,
 }
 
 impl<T: Tree> State<T> {
-    pub fn new(tree: &T) -> Self {
-        Self { tree: tree.clone(), undos: Vec::with_capacity(16), passes: 0 }
+    pub fn new(tree: &T, order: Order) -> Self {
+        Self { tree: tree.clone(), undos: Vec::with_capacity(16), passes: 0, order }
     }
 }
 
@@ -36,7 +44,6 @@ impl<T: Tree> Game for Rules<T> {
     type S = State<T>;
     type M = Move;
 
-    /// The crate does not order moves by itself, so it gets them best first.
     fn generate_moves(state: &State<T>, moves: &mut Vec<Move>) -> Option<Winner> {
         thread_local! {
             static LIST: std::cell::RefCell<Vec<Candidate>> = const { std::cell::RefCell::new(Vec::new()) };
@@ -48,14 +55,13 @@ impl<T: Tree> Game for Rules<T> {
         LIST.with_borrow_mut(|list| {
             list.clear();
             state.tree.candidates(list);
-            // Connect6 refines its order with no history; Linja's urgency is no use without one.
-            if T::RANKS_WELL {
+            if state.order == Order::MostUrgentFirst {
                 for candidate in list.iter_mut() {
                     *candidate =
                         Candidate::new(candidate.branch(), state.tree.urgency(*candidate, 0));
                 }
+                list.sort_unstable_by(|a, b| b.cmp(a));
             }
-            list.sort_unstable_by(|a, b| b.cmp(a));
             moves.extend(list.iter().map(|candidate| {
                 let likeness = state.tree.likeness(candidate.branch());
                 let index = likeness.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - INDEX_BITS);

@@ -8,11 +8,24 @@ mod support;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-use adapter::{Rules, State};
+use adapter::{Order, Rules, State};
 use criterion::Criterion;
 use minimax::{IterativeOptions, IterativeSearch, ParallelOptions, ParallelSearch, Strategy};
-use plybench::internals::{Connect6, Linja, Scheme, Tree, Value};
+use plybench::internals::{Connect6, Linja, Scheme, Value};
 use support::{HASH_MB, Timed, searcher, value};
+
+/// A game, with the order of moves in which the crate searches it fastest.
+trait Tuned: Timed<Tree: 'static> {
+    const ORDER: Order;
+}
+
+impl Tuned for Linja {
+    const ORDER: Order = Order::AsGenerated;
+}
+
+impl Tuned for Connect6 {
+    const ORDER: Order = Order::MostUrgentFirst;
+}
 
 #[derive(Debug, Clone, Copy)]
 enum Contender {
@@ -37,11 +50,11 @@ fn timed(search: impl FnOnce() -> Value) -> (Duration, Value) {
 
 impl Contender {
     /// One search with an empty table. Making the table and the threads is not timed.
-    fn search<T: Tree + 'static>(self, tree: &T, depth: u8) -> (Duration, Value) {
-        // Of its options, countermoves alone is fastest in both games.
-        let options =
-            IterativeOptions::new().with_table_byte_size(HASH_MB << 20).with_countermoves();
-        let (rules, state) = (Rules(PhantomData), State::new(tree));
+    fn search<G: Tuned>(self, tree: &G::Tree, depth: u8) -> (Duration, Value) {
+        // The fastest of the options tried, in both games.
+        let options = IterativeOptions::new().with_table_byte_size(HASH_MB << 20);
+        let options = options.with_countermoves().with_double_step_increment().with_mtdf();
+        let (rules, state) = (Rules(PhantomData), State::new(tree, G::ORDER));
         let ours = |mut searcher| timed(|| value(&mut searcher, tree, depth));
         match self {
             Self::OurSerial => ours(searcher(Scheme::Serial, 1)),
@@ -62,11 +75,11 @@ impl Contender {
 }
 
 /// Prints the geometric means of the times, and how many values differ from our serial search's.
-fn print_ratios<G: Timed>() {
+fn print_ratios<G: Tuned>() {
     let trees = G::trees();
     let (mut log_times, mut differing) = ([0.0; 4], [0; 4]);
     for tree in &trees {
-        let results = CONTENDERS.map(|contender| contender.search(tree, G::DEPTH));
+        let results = CONTENDERS.map(|contender| contender.search::<G>(tree, G::DEPTH));
         for (index, (time, value)) in results.iter().enumerate() {
             log_times[index] += time.as_secs_f64().ln();
             differing[index] += usize::from(*value != results[0].1);
@@ -82,7 +95,7 @@ fn print_ratios<G: Timed>() {
     println!("  ratios: serial {:.2}, two threads {:.2}", means[1] / means[0], means[3] / means[2]);
 }
 
-fn game<G: Timed>(criterion: &mut Criterion) {
+fn game<G: Tuned>(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group(format!("{} against the minimax crate", G::TITLE));
     group.sample_size(10);
     let trees = G::trees();
@@ -90,7 +103,7 @@ fn game<G: Timed>(criterion: &mut Criterion) {
         group.bench_function(format!("{contender:?}"), |bencher| {
             bencher.iter_custom(|passes| {
                 let searched = (0..passes).flat_map(|_| &trees);
-                searched.map(|tree| contender.search(tree, G::DEPTH - 1).0).sum()
+                searched.map(|tree| contender.search::<G>(tree, G::DEPTH - 1).0).sum()
             });
         });
     }

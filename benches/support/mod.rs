@@ -30,7 +30,7 @@ impl Timed for Linja {
 }
 
 impl Timed for Connect6 {
-    const DEPTH: u8 = 7;
+    const DEPTH: u8 = 8;
     const POSITIONS: &'static str = include_str!("../../configs/positions/connect6.txt");
 }
 
