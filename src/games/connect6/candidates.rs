@@ -143,7 +143,7 @@ impl<'a> Lister<'a> {
         count: usize,
         visit: &mut impl FnMut(Turn) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut after = self.gains.clone();
+        let mut after = *self.gains;
         after.add(self.board, first, self.side);
         for second in after.best_points(self.side, count) {
             let gain = self.gains.gain(first, self.side) + second.gain();
