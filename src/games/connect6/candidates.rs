@@ -28,8 +28,7 @@ pub fn likely_pair(board: &Board, gains: &Gains, keys: TreeKeys) -> Option<Turn>
     let mut best = Candidate::new(0, Value::MIN);
     for second in gains.best_points(side, keys.width / 2) {
         for first in &firsts {
-            let shared = board.shared_windows(first.point(), second.point());
-            let gain = first.gain() + second.gain() + gains.synergy(&shared, side);
+            let gain = gains.joint_gain(board, first.point(), second.point());
             best =
                 best.max(Candidate::new(Turn::new(first.point(), second.point()).branch(), gain));
         }

@@ -165,7 +165,7 @@ impl Gains {
     }
 
     /// What stones of the mover's on two free points would add to its balance.
-    #[inline]
+    #[inline(always)]
     pub fn joint_gain(&self, board: &Board, first: Point, second: Point) -> Value {
         let side = board.side();
         let shared = board.shared_windows(first, second);
