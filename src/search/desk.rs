@@ -72,7 +72,31 @@ impl<T> Split<T> {
     }
 
     pub fn is_below(&self, ancestor: &Self) -> bool {
-        iter::successors(self.parent(), |split| split.parent()).any(|it| ptr::eq(it, ancestor))
+        self.lineage().any(|it| it.is_child_of(ancestor))
+    }
+
+    fn is_child_of(&self, other: &Self) -> bool {
+        self.parent().is_some_and(|parent| ptr::eq(parent, other))
+    }
+
+    /// This node, and the shared nodes above it.
+    fn lineage(&self) -> impl Iterator<Item = &Self> {
+        iter::successors(Some(self), |split| split.parent())
+    }
+
+    /// Whether it is better finished before `other`. The more replies have failed to refute a
+    /// branch, the likelier it is to cut its node or raise alpha there, which would waste the work
+    /// on its brothers. So it leads its node's next branch, and a brother that is less far on.
+    pub fn leads(&self, other: &Self) -> bool {
+        let Some(parent) = self.parent().filter(|it| it.depth == self.depth + 1) else {
+            return false;
+        };
+        ptr::eq(parent, other)
+            || other.lineage().find(|it| it.is_child_of(parent)).is_some_and(|brother| {
+                let is_on_first_reply = brother.depth < self.depth;
+                let is_behind = self.is_open || brother.finished() < self.finished();
+                is_on_first_reply || (is_behind && !brother.is_open)
+            })
     }
 
     /// Whether a result here or above has made its branches needless.
@@ -84,7 +108,7 @@ impl<T> Split<T> {
         self.taken.load(Relaxed) < self.candidates.len() && !self.is_moot()
     }
 
-    pub fn finished(&self) -> usize {
+    fn finished(&self) -> usize {
         self.finished.load(Acquire)
     }
 
@@ -184,8 +208,12 @@ mod tests {
     use super::*;
 
     fn split(beta: i32, parent: Option<Assignment<()>>) -> Arc<Split<()>> {
+        split_at(parent.as_ref().map_or(9, |job| job.split.depth - 1), beta, parent)
+    }
+
+    fn split_at(depth: u8, beta: i32, parent: Option<Assignment<()>>) -> Arc<Split<()>> {
         let candidates = (0..4).map(|branch| Candidate::new(branch, 0)).collect();
-        Arc::new(Split::new((), Node::new(5, false, 0, beta), candidates, parent))
+        Arc::new(Split::new((), Node::new(depth, false, 0, beta), candidates, parent))
     }
 
     fn assign(split: &Arc<Split<()>>) -> Assignment<()> {
@@ -214,6 +242,27 @@ mod tests {
         assert!(!finish(&top, 10, false) && below.has_work());
         assert!(finish(&top, 100, false) && below.is_moot());
         assert!(top.is_done() && top.take().is_none());
+    }
+
+    #[test]
+    fn the_brother_with_more_failed_replies_leads_all_work_under_the_other() {
+        let top = split(100, None);
+        let [ahead, behind] = [(); 2].map(|()| split(1, Some(assign(&top))));
+        let below = split(1, Some(assign(&behind)));
+        assert!(!ahead.leads(&behind) && !behind.leads(&ahead));
+        finish(&ahead, 0, true);
+        assert!(ahead.leads(&top) && ahead.leads(&behind) && ahead.leads(&below));
+        assert!(!behind.leads(&ahead) && !ahead.leads(&ahead) && !below.leads(&ahead));
+    }
+
+    #[test]
+    fn a_branch_on_its_first_reply_never_leads_and_one_that_has_beaten_alpha_always_does() {
+        let top = split(100, None);
+        let first_reply = split_at(7, 1, Some(assign(&top)));
+        let [scout, open] = [1, 100].map(|beta| split(beta, Some(assign(&top))));
+        assert!(scout.leads(&first_reply) && !first_reply.leads(&top));
+        finish(&scout, 0, true);
+        assert!(open.leads(&scout) && !scout.leads(&open));
     }
 
     #[test]

@@ -36,7 +36,7 @@ impl<T: Tree> Worker<'_, T> {
             Arc::new(Split::new(self.tree.clone(), *node, candidates, self.assignment.clone()));
         let desk = &self.shared.desks[self.id].0;
         desk.offer(&split);
-        self.take_branches(&split, true);
+        self.take_branches(&split);
         desk.withdraw();
 
         // The owner helps only below its own node, so it is free as soon as that is done.
@@ -54,7 +54,7 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// Searches branches of `split`, whose position is on this worker's board, until none is left.
-    fn take_branches(&mut self, split: &Arc<Split<T>>, is_owner: bool) {
+    fn take_branches(&mut self, split: &Arc<Split<T>>) {
         let outer = self.assignment.replace(Assignment { split: Arc::clone(split), round: 0 });
         let (mut total_path, mut longest_path) = (0, 0);
         while let Some(candidate) = split.take() {
@@ -66,12 +66,19 @@ impl<T: Tree> Worker<'_, T> {
             if split.record(candidate, score, self.restarts()) {
                 self.shared.control.announce();
             }
-            while is_owner && let Some(rival) = self.leading_rival(split) {
-                self.join(&rival);
-            }
+            self.help_leading_rivals(split);
         }
         self.parallel_nodes += total_path - longest_path;
         self.assignment = outer;
+    }
+
+    /// Leaves `split` for as long as a node elsewhere is better finished first.
+    fn help_leading_rivals(&mut self, split: &Split<T>) {
+        while let Some(rival) = self.leading_rival(split) {
+            let outer = mem::replace(&mut self.detour_depth, rival.depth);
+            self.join(&rival);
+            self.detour_depth = outer;
+        }
     }
 
     /// Searches one branch, as often as it has to begin again; `None` if it is needless.
@@ -89,17 +96,23 @@ impl<T: Tree> Worker<'_, T> {
         }
     }
 
-    /// When the replies in `split` fail to refute a branch of an open node, that branch is likely
-    /// to raise alpha. If a brother is nearer to doing so, it is better finished first: against the
-    /// new alpha, this one may be refuted at once.
+    /// Another worker's node that [leads](Split::leads) `split`, and is worth a detour.
     fn leading_rival(&self, split: &Split<T>) -> Option<Arc<Split<T>>> {
-        let parent = split.parent().filter(|it| it.is_open && it.depth == split.depth + 1)?;
-        if split.is_open || !self.restarts() || !split.has_work() || self.is_cancelled() {
+        let depths = if T::RANKS_WELL {
+            // Later branches are seldom best, so only a close race to raise alpha is worth it.
+            split.parent().filter(|it| it.is_open && it.depth == split.depth + 1)?;
+            split.depth..=split.depth
+        } else {
+            T::SPLIT_DEPTH + 2..=u8::MAX
+        };
+        let desks = &self.shared.desks;
+        if desks.len() == 1 || !self.restarts() || !split.has_work() {
             return None;
         }
-        self.find_work(|rival| {
-            let is_ahead = rival.depth == split.depth && rival.finished() > split.finished();
-            (rival.is_open || is_ahead) && rival.is_below(parent)
+        // One desk at a time, so that a look costs the same on any number of threads.
+        let step = 1 + self.nodes as usize % (desks.len() - 1);
+        desks[(self.id + step) % desks.len()].0.find(|rival| {
+            depths.contains(&rival.depth) && rival.depth < self.detour_depth && rival.leads(split)
         })
     }
 
@@ -133,7 +146,7 @@ impl<T: Tree> Worker<'_, T> {
     /// Takes branches of another worker's node.
     fn join(&mut self, split: &Arc<Split<T>>) {
         let own_tree = mem::replace(&mut self.tree, split.tree.clone());
-        self.take_branches(split, false);
+        self.take_branches(split);
         self.tree = own_tree;
     }
 

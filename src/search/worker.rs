@@ -30,6 +30,9 @@ pub struct Worker<'a, T> {
     pub assignment: Option<Assignment<T>>,
     /// The least depth at which inner nodes are shared.
     pub split_depth: u8,
+    /// The depth of the node that it left its own for. Detours within that go to smaller nodes
+    /// only, which bounds the stack.
+    pub detour_depth: u8,
     pub nodes: u64,
     /// Nodes that could have been searched beside others, given enough threads.
     pub parallel_nodes: u64,
@@ -51,6 +54,7 @@ impl<'a, T: Tree> Worker<'a, T> {
             history,
             assignment: None,
             split_depth: if is_ybw { T::SPLIT_DEPTH } else { u8::MAX },
+            detour_depth: u8::MAX,
             nodes: 0,
             parallel_nodes: 0,
             idle: Duration::ZERO,
