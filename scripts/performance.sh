@@ -23,13 +23,19 @@ serial_ms() {
         awk -F, 'NR == 2 { print $7 }'
 }
 
+# warm_ms GAME DEPTH POSITION: the same after an untimed search, since an idle core starts slowly.
+warm_ms() {
+    serial_ms "$1" $(($2 - 1)) "$3" >/dev/null
+    serial_ms "$@"
+}
+
 # ceiling GAME DEPTH: what two cores give two searches that share nothing.
 ceiling() {
     for _ in 1 2 3; do
         grep -v '^#' "configs/positions/$1.txt" | while read -r position; do
-            serial_ms "$@" "$position"
-            serial_ms "$@" "$position" &
-            serial_ms "$@" "$position"
+            warm_ms "$@" "$position"
+            warm_ms "$@" "$position" &
+            warm_ms "$@" "$position"
             wait
         done
     done | paste - - - | awk -v game="$1" '{ sum += log($1 / $2 + $1 / $3) } END {
@@ -57,7 +63,7 @@ for part; do
     case $part in
     bench) "$PLYBENCH" bench ;;
     speedup) run configs/speed.toml speed ;;
-    ceiling) ceiling linja 9 && ceiling connect6 7 ;;
+    ceiling) ceiling linja 9 && ceiling connect6 8 ;;
     overrun) overrun ;;
     peer) cargo bench --locked --bench peer -- ratios ;;
     *) echo "usage: $0 [bench | speedup | ceiling | overrun | peer]..." >&2 && exit 2 ;;

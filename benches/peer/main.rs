@@ -79,7 +79,11 @@ fn print_ratios<G: Tuned>() {
     let trees = G::trees();
     let (mut log_times, mut differing) = ([0.0; 4], [0; 4]);
     for tree in &trees {
-        let results = CONTENDERS.map(|contender| contender.search::<G>(tree, G::DEPTH));
+        let results = CONTENDERS.map(|contender| {
+            // A core that was idle is slow for a while.
+            contender.search::<G>(tree, G::DEPTH - 1);
+            contender.search::<G>(tree, G::DEPTH)
+        });
         for (index, (time, value)) in results.iter().enumerate() {
             log_times[index] += time.as_secs_f64().ln();
             differing[index] += usize::from(*value != results[0].1);

@@ -17,7 +17,7 @@ use crate::search::{Algorithm, Method, Scheme, Stop};
 
 /// The most timed searches in a run.
 const MAX_SEARCHES: usize = 1_000_000;
-/// The longest that a set-up is run for before it is first timed.
+/// The longest that a set-up is run for before each timing.
 const WARM_UP: Duration = Duration::from_millis(200);
 
 /// One player's search with one scheme and thread count, to one depth or node limit.
@@ -181,7 +181,7 @@ impl<'a> Searches<'a> {
         let earlier: HashMap<Key<'_>, _> = timed.iter().map(|row| (key_of(row), row)).collect();
         let mut journal = Journal::open(claim)?;
         let mut bench = Bench { seat: Seat::new(stop.clone()), seed: self.seed };
-        let (mut done, mut warm, cores) = (timed.len() as u64, None, cores());
+        let (mut done, cores) = (timed.len() as u64, cores());
         let mut progress = console.progress("searches", done, self.total() as u64);
         let (mut rows, mut agreement) = (Vec::new(), Agreement::default());
         for trial in self.trials() {
@@ -190,9 +190,7 @@ impl<'a> Searches<'a> {
                 Some(&row) => row.clone(),
                 None => {
                     progress.show(done, Some(set_up.game.to_string()));
-                    if warm.replace(set_up.game) != Some(set_up.game) {
-                        self.warm_up(&mut bench, set_up.game, position)?;
-                    }
+                    bench.search(set_up.game, &warm_up(&set_up.settings), position)?;
                     trial.row(bench.search(set_up.game, &set_up.settings, position)?, cores)
                 }
             };
@@ -220,18 +218,19 @@ impl<'a> Searches<'a> {
             })
         })
     }
+}
 
-    /// Runs each set-up once untimed, which pages in its code and brings the cores up to speed.
-    fn warm_up(&self, bench: &mut Bench, game: GameKind, position: &str) -> Result<()> {
-        let set_ups = self.games.iter().flat_map(|(set_ups, _)| set_ups);
-        for SetUp { settings, .. } in set_ups.filter(|set_up| set_up.game == game) {
-            // An engine that knows no `movetime` must not forfeit for it.
-            let movetime = Some(WARM_UP).filter(|_| settings.engine.is_none());
-            let budget = Budget { movetime, ..settings.budget };
-            bench.search(game, &Settings { budget, ..settings.clone() }, position)?;
-        }
-        Ok(())
+/// The untimed search before a timed one. A core that was idle is slow for a while, and without
+/// this a serial search would always start on a warm core, and a parallel one on cold ones.
+fn warm_up(settings: &Settings) -> Settings {
+    let mut budget = settings.budget;
+    if settings.engine.is_none() {
+        budget.movetime = Some(WARM_UP);
+    } else {
+        // An engine that knows no `movetime` must not forfeit for it.
+        budget.depth = budget.depth.map(|depth| depth.saturating_sub(1).max(1));
     }
+    Settings { budget, ..settings.clone() }
 }
 
 struct Bench {

@@ -97,7 +97,13 @@ fn a_ugi_engines_threads_are_timed() {
     assert_eq!(distinct(&timed, "search"), ["engine"].into());
     assert!(timed.iter().all(|row| row["nodes"].parse::<u64>().unwrap() > 0));
     assert_eq!(column(&sandbox.rows("out/speedup.csv"), "threads"), ["1", "1", "2"]);
-    assert_says(&sandbox.read("heard"), &["setoption name Threads value 2", "go depth 3"]);
+    let heard = sandbox.read("heard");
+    assert_says(&heard, &["setoption name Threads value 2"]);
+    let searches: Vec<_> =
+        heard.lines().filter(|line| line.starts_with("go") || *line == "uginewgame").collect();
+    let warmed_then_timed = ["uginewgame", "go depth 2", "uginewgame", "go depth 3"];
+    // The first new game is the check that the engine starts.
+    assert_eq!(searches[1..], warmed_then_timed.repeat(timed.len()));
     output(&mut sandbox.plybench(&["report", "out"]));
 
     let sandbox = duel(&format!("command = ['sh', 'scripted.sh', ':']\n{scaling}"));

@@ -24,8 +24,8 @@ fn every_set_up_times_the_search_that_analyse_does_in_interleaved_repeats() {
         let mut analyse = sandbox.plybench(&["analyse", "linja", "--csv", "--position", position]);
         let cold = &rows(&output(analyse.args(["--player", "kira,depth=3"])))[0];
         assert_eq!(distinct(timings, "value"), [cold["value"].as_str()].into());
-        // A table left over from the searches before it would make the last one smaller.
-        assert_eq!(timings[9]["nodes"], timings[0]["nodes"]);
+        // A table left over from the warm-up, or from an earlier search, would make them smaller.
+        assert_eq!([&timings[0]["nodes"], &timings[9]["nodes"]], [&cold["nodes"]; 2]);
     }
 }
 
