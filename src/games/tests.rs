@@ -179,6 +179,17 @@ proptest! {
         threads_and_a_used_table_change_nothing::<Linja>(seed, 0, 5);
     }
 
+    /// Only in searches this deep do threads leave their own nodes to help with another's.
+    #[test]
+    fn deep_linja_searches_ignore_threads(seed: u64) {
+        let tree = playout::<Linja>(seed)[8].tree(keys(STYLES[seed as usize % 4], 0));
+        let found = |method| search(&mut Searcher::new(method, Stop::default()).unwrap(), &tree, 8);
+        let expected = found(method(Algorithm::Pvs, Scheme::Serial, 1, 4));
+        for (algorithm, threads) in [(Algorithm::Pvs, 2), (Algorithm::Mtdf, 3), (Algorithm::Pvs, 32)] {
+            assert_eq!(found(method(algorithm, Scheme::Ybw, threads, 4)), expected, "{threads}");
+        }
+    }
+
     #[test]
     fn connect6_ignores_threads_and_earlier_searches(seed: u64) {
         threads_and_a_used_table_change_nothing::<Connect6>(seed, 6, 5);
