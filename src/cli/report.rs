@@ -31,7 +31,7 @@ pub struct Args {
     /// Tell series apart by marker and hatching, and not by colour
     #[arg(long, alias = "grayscale")]
     greyscale: bool,
-    /// Leave out host names, paths and engines' messages
+    /// Also leave out the machine's description, text options and engines' messages
     #[arg(long)]
     private: bool,
 }

@@ -40,9 +40,9 @@ impl DataFile {
         rows: impl IntoIterator<Item = Vec<Datum>>,
     ) -> Self {
         let columns: Vec<String> = columns.into_iter().map(Into::into).collect();
-        let (mut first_rows, mut row_count) = (Vec::new(), 0);
-        // Many spreadsheets also split at semicolons. A cell with the comment character is quoted.
-        let mut writer = csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new());
+        let mut first_rows = Vec::new();
+        let mut row_count = 0;
+        let mut writer = csv_writer();
         writer.write_record(&columns).expect("memory can be written to");
         for row in rows {
             row.iter()
@@ -52,10 +52,35 @@ impl DataFile {
             row_count += 1;
             first_rows.extend((row_count <= MAX_KEPT_ROWS).then_some(row));
         }
-        let bytes = writer.into_inner().expect("memory can be written to");
-        let csv = String::from_utf8(bytes).expect("every cell is text");
-        Self { name, columns, csv, first_rows, row_count }
+        Self { name, columns, csv: csv_text(writer), first_rows, row_count }
     }
+
+    /// Replaces the text in each cell by what `change` makes of it.
+    pub fn map_texts(&mut self, change: impl Fn(&str) -> String) {
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(self.csv.as_bytes());
+        let mut writer = csv_writer();
+        for record in reader.into_records() {
+            record
+                .and_then(|record| writer.write_record(record.iter().map(&change)))
+                .expect("the file was written in this form");
+        }
+        self.csv = csv_text(writer);
+        for datum in self.first_rows.iter_mut().flatten() {
+            if let Datum::Text(text) = datum {
+                *text = change(text);
+            }
+        }
+    }
+}
+
+fn csv_writer() -> csv::Writer<Vec<u8>> {
+    // Many spreadsheets also split at semicolons. A cell with the comment character is quoted.
+    csv::WriterBuilder::new().comment(Some(b';')).from_writer(Vec::new())
+}
+
+fn csv_text(writer: csv::Writer<Vec<u8>>) -> String {
+    let bytes = writer.into_inner().expect("memory can be written to");
+    String::from_utf8(bytes).expect("every cell is text")
 }
 
 impl Datum {
@@ -67,6 +92,15 @@ impl Datum {
 
     pub fn text(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    /// The value as a table shows it, if there is one.
+    pub fn shown(self) -> Option<String> {
+        match self {
+            Self::Empty => None,
+            Self::Flag(flag) => Some(if flag { "yes" } else { "no" }.into()),
+            Self::Text(text) | Self::Number(text) => Some(text),
+        }
     }
 
     fn cell(&self) -> Cow<'_, str> {

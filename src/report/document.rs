@@ -4,6 +4,7 @@ use maud::Markup;
 
 use super::charts::Chart;
 use super::data_file::DataFile;
+use super::privacy::Privacy;
 use super::table::Table;
 use crate::game::GameId;
 
@@ -72,6 +73,18 @@ impl Document {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
     }
+
+    /// Passes every text through `privacy`, but for the title, which the user chose for readers.
+    pub fn redact(&mut self, privacy: &Privacy) {
+        let Self { title: _, subtitle, cautions, sections, remarks, data_files } = self;
+        let own = [subtitle].into_iter().chain(cautions).chain(remarks);
+        for text in own.chain(sections.iter_mut().flat_map(Section::texts_mut)) {
+            *text = privacy.text(text);
+        }
+        for file in data_files.iter_mut().filter(|file| privacy.may_change(&file.csv)) {
+            file.map_texts(|text| privacy.text(text));
+        }
+    }
 }
 
 impl Section {
@@ -97,6 +110,22 @@ impl Section {
 
     pub fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.blocks.iter().flat_map(|block| &block.charts)
+    }
+
+    fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = vec![&mut self.title];
+        if let Some(Answer { headline, details, table, charts: _ }) = &mut self.answer {
+            texts.push(headline);
+            texts.extend(details);
+            texts.extend(table.iter_mut().flat_map(Table::texts_mut));
+        }
+        for Block { title, findings, tables, charts, notes, .. } in &mut self.blocks {
+            texts.push(title);
+            texts.extend(findings.iter_mut().chain(notes));
+            texts.extend(tables.iter_mut().flat_map(Table::texts_mut));
+            texts.extend(charts.iter_mut().flat_map(Chart::texts_mut));
+        }
+        texts
     }
 }
 

@@ -4,9 +4,11 @@
 
 pub mod words;
 
+pub mod column;
 mod data_file;
 mod draw;
 mod match_stats;
+mod privacy;
 pub mod reference;
 pub mod summary;
 pub mod table;
@@ -79,7 +81,8 @@ pub fn draw_with(folder: &Path, options: &ReportOptions) -> Result<()> {
 fn write_with(path: &Path, flags: &ReportSettings) -> Result<Document> {
     let folder = Folder::open(path)?;
     let settings = folder.manifest.plan.report.clone().unwrap_or_default().with(flags);
-    let document = sections::document(&Summary::read(folder, settings)?)?;
-    output::write(path, &document)?;
+    let summary = Summary::read(folder, settings)?;
+    let mut document = sections::document(&summary)?;
+    output::write(path, &mut document, &summary.privacy)?;
     Ok(document)
 }

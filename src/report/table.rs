@@ -18,6 +18,8 @@ pub struct Table {
     pub lines: Vec<Vec<String>>,
     /// How many columns at the left hold words. The rest hold figures.
     pub labels: usize,
+    /// The places, from 0, of the rows that stand out.
+    pub marked: Vec<usize>,
     /// Remarks on these rows. What holds for any table of its kind is a note of its block.
     pub notes: Vec<String>,
 }
@@ -37,12 +39,29 @@ impl Table {
                 lines.iter_mut().for_each(|line| drop(line.remove(column)));
             }
         }
-        Self { title: title.into(), name: None, lines, labels, notes: Vec::new() }
+        Self {
+            title: title.into(),
+            name: None,
+            lines,
+            labels,
+            marked: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// Has it written to `tables/NAME.tex` too.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
+    }
+
+    /// Makes each row stand out whose place in `marks` is true.
+    pub fn marking(self, marks: impl IntoIterator<Item = bool>) -> Self {
+        let marked = (0..).zip(marks).filter_map(|(row, is_marked)| is_marked.then_some(row));
+        Self { marked: marked.collect(), ..self }
+    }
+
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.title].into_iter().chain(self.lines.iter_mut().flatten()).chain(&mut self.notes)
     }
 
     pub fn note_if(self, applies: bool, note: impl Into<String>) -> Self {
@@ -80,7 +99,7 @@ impl Table {
         let width = |column: usize| lines.iter().map(|line| line[column].width()).max();
         let widths: Vec<usize> = (0..lines[0].len()).filter_map(width).collect();
         let mut text = String::new();
-        for line in &lines {
+        for (number, line) in lines.iter().enumerate() {
             let mut row = String::new();
             for (column, cell) in line.iter().enumerate() {
                 let room = " ".repeat(widths[column] - cell.width());
@@ -89,6 +108,9 @@ impl Table {
                 } else {
                     ["  ", &room, cell]
                 });
+            }
+            if number > 0 && self.marked.contains(&(number - 1)) {
+                row.replace_range(..1, "*");
             }
             text.extend([row.trim_end(), "\n"]);
         }

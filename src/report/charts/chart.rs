@@ -3,31 +3,22 @@
 use super::names::Names;
 use crate::error::Result;
 use crate::game::GameId;
-use crate::report::draw::{Canvas, Figure, Options};
+use crate::report::draw::{Figure, Options};
 use crate::report::summary::Summary;
 
-/// A chart that is laid out. Its PNG and PDF are drawn when the report is written.
+/// A figure, which is laid out and drawn when the report is written.
 pub struct Chart {
     /// The name of its files, such as `GAME-ratings`.
     pub name: String,
-    description: String,
-    svg: String,
-    linked_svg: String,
-    /// For the PNG and the PDF.
-    canvas: Canvas,
+    figure: Figure,
+    /// For the PNG and the PDF, if a name cannot be drawn.
+    substitute: Option<Figure>,
+    options: Options,
 }
 
 impl Chart {
     pub fn new(name: String, figure: &Figure, options: Options) -> Self {
-        let canvas = figure.lay_out(options);
-        let svg = canvas.svg();
-        let linked_svg = if options.bare {
-            let titled = figure.lay_out(Options { bare: false, ..options });
-            titled.with_links(&titled.svg())
-        } else {
-            canvas.with_links(&svg)
-        };
-        Self { name, description: figure.heading().join(". "), svg, linked_svg, canvas }
+        Self { name, figure: figure.clone(), substitute: None, options }
     }
 
     /// The chart `GAME-NAME` of a run, if `figure` has data for it.
@@ -39,28 +30,36 @@ impl Chart {
     ) -> Option<Self> {
         let options =
             Options { bare: summary.settings.bare, greyscale: summary.settings.greyscale };
-        let mut chart = Self::new(format!("{game}-{name}"), &figure(&Names::of(summary))?, options);
-        if let Some(names) = Names::substitutes(summary) {
-            chart.canvas = figure(&names)?.lay_out(options);
-        }
-        Some(chart)
+        Some(Self {
+            name: format!("{game}-{name}"),
+            figure: figure(&Names::of(summary))?,
+            substitute: Names::substitutes(summary).and_then(|names| figure(&names)),
+            options,
+        })
     }
 
-    /// What it shows, for those who cannot see it.
-    pub fn description(&self) -> &str {
-        &self.description
+    /// Every text that the chart shows.
+    pub fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.figure].into_iter().chain(&mut self.substitute).flat_map(Figure::texts_mut)
+    }
+
+    /// What the chart shows, for those who cannot see it.
+    pub fn description(&self) -> String {
+        self.figure.heading().join(". ")
     }
 
     /// The SVG for a page. It has the links that would lead nowhere from a file of its own, and it
     /// keeps its title and subtitle when the files are bare, as a source for their captions.
-    pub fn linked_svg(&self) -> &str {
-        &self.linked_svg
+    pub fn linked_svg(&self) -> String {
+        let canvas = self.figure.lay_out(Options { bare: false, ..self.options });
+        canvas.with_links(&canvas.svg())
     }
 
     /// The path in a results folder and the content of each of its files.
     pub fn files(&self) -> Result<[(String, Vec<u8>); 3]> {
-        let (png, pdf) = (self.canvas.png()?, self.canvas.pdf()?);
-        let files = [("svg", self.svg.clone().into_bytes()), ("png", png), ("pdf", pdf)];
+        let svg = self.figure.lay_out(self.options).svg();
+        let canvas = self.substitute.as_ref().unwrap_or(&self.figure).lay_out(self.options);
+        let files = [("svg", svg.into_bytes()), ("png", canvas.png()?), ("pdf", canvas.pdf()?)];
         Ok(files.map(|(extension, bytes)| (format!("charts/{}.{extension}", self.name), bytes)))
     }
 }

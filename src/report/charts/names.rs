@@ -1,11 +1,7 @@
 //! What charts call the players, and each one's colour.
 
-use std::collections::HashMap;
-
 use crate::report::draw::{Colour, font};
 use crate::report::summary::{PlayerId, Summary, TournamentSummary};
-
-const MAX_WIDTH: f64 = 150.0;
 
 pub struct Names<'a> {
     pub summary: &'a Summary,
@@ -33,7 +29,7 @@ impl<'a> Names<'a> {
 
     /// `text` that comes from players' names, or its `substitute` if it cannot be drawn.
     pub fn other_label(&self, text: &str, substitute: impl Fn() -> String) -> String {
-        if (self.can_draw)(text) { font::BODY.shorten(text, 3.0 * MAX_WIDTH) } else { substitute() }
+        if (self.can_draw)(text) { text.into() } else { substitute() }
     }
 
     /// [`TournamentSummary::scale_note`], without an anchor's name that cannot be drawn.
@@ -50,15 +46,10 @@ impl<'a> Names<'a> {
 
     fn new(summary: &'a Summary, can_draw: fn(&str) -> bool) -> Self {
         let label = |id: PlayerId| match summary.players.shown(id) {
-            name if can_draw(&name) => font::BODY.shorten(&name, MAX_WIDTH),
+            name if can_draw(&name) => name,
             _ => format!("Player {}", id + 1),
         };
-        let mut labels: Vec<String> = summary.players.ids().map(label).collect();
-        let mut uses = HashMap::new();
-        labels.iter().for_each(|label| *uses.entry(label.clone()).or_insert(0) += 1);
-        for (label, place) in labels.iter_mut().zip(1..).filter(|(label, _)| uses[&**label] > 1) {
-            *label = format!("{label} (#{place})");
-        }
+        let labels = summary.players.ids().map(label).collect();
         Self { summary, labels, can_draw }
     }
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::draw::Options;
 use super::output::{self, PAGE};
+use super::privacy::Privacy;
 use super::summary::Summary;
 use super::words::{list, plain};
 use crate::config::ReportSettings;
@@ -20,6 +21,7 @@ use crate::results::{Folder, Manifest};
 struct Runs {
     names: Vec<String>,
     summaries: Vec<Summary>,
+    privacy: Privacy,
     chart_options: Options,
 }
 
@@ -31,8 +33,11 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
         let settings = folder.manifest.plan.report.clone().unwrap_or_default().with(settings);
         Summary::read(folder, settings)
     };
+    let summaries: Vec<Summary> = paths.iter().map(read).collect::<Result<_>>()?;
+    let is_private = summaries.iter().any(|run| run.settings.private);
     let runs = Runs {
-        summaries: paths.iter().map(read).collect::<Result<_>>()?,
+        privacy: Privacy::new(summaries.iter().map(|run| &run.manifest), is_private),
+        summaries,
         names: names(paths)?,
         chart_options: Options { bare: settings.bare, greyscale: settings.greyscale },
     };
@@ -44,7 +49,7 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
     };
     sections::add(&mut document, &runs, &lines);
     settings::add(&mut document, &runs);
-    output::write(out, &document)?;
+    output::write(out, &mut document, &runs.privacy)?;
     let page = out.join(PAGE);
     print(&format!("{}\nReport: {}\n", output::terminal::brief(&document), page.display()))
 }
@@ -67,7 +72,8 @@ fn check_out(out: &Path) -> Result<()> {
     }
 }
 
-/// The folders' own names, or their paths if two names are alike.
+/// The folders' own names. If two are alike, their paths, or their numbers if a path would show
+/// where on the machine they are.
 fn names(paths: &[PathBuf]) -> Result<Vec<String>> {
     let places: Vec<_> = paths.iter().map(|it| it.canonicalize().unwrap_or(it.clone())).collect();
     if let Some(twice) = (1..paths.len()).find(|&it| places[..it].contains(&places[it])) {
@@ -75,6 +81,12 @@ fn names(paths: &[PathBuf]) -> Result<Vec<String>> {
     }
     let own: Vec<&Path> = places.iter().map(|it| it.file_name().map_or(&**it, Path::new)).collect();
     let are_distinct = (1..own.len()).all(|it| !own[..it].contains(&own[it]));
-    let shown = if are_distinct { own } else { paths.iter().map(PathBuf::as_path).collect() };
-    Ok(shown.into_iter().map(|path| plain(&path.to_string_lossy())).collect())
+    let is_below = |path: &PathBuf| path.is_relative() && !path.starts_with("..");
+    let are_below = paths.iter().all(is_below);
+    let name = |run: usize| match (are_distinct, are_below) {
+        (true, _) => own[run].display().to_string(),
+        (false, true) => paths[run].display().to_string(),
+        (false, false) => format!("{} {}", own[run].display(), run + 1),
+    };
+    Ok((0..paths.len()).map(|run| plain(&name(run))).collect())
 }

@@ -12,25 +12,41 @@ use crate::report::words::{NOTHING, short_list};
 /// The characters of a hash that are shown.
 const HASH_LENGTH: usize = "sha256:".len() + 12;
 
+/// One thing that `run.toml` says of a run.
+#[derive(Clone)]
+struct Fact {
+    /// Its name and value as they are stored, by which runs are compared.
+    key: String,
+    value: String,
+    /// What may be shown of the two.
+    label: String,
+    shown: Option<String>,
+}
+
 pub fn add(document: &mut Document, runs: &Runs) {
     let facts: Vec<_> = runs.summaries.iter().map(|run| facts(run, runs)).collect();
     let mut seen = HashSet::new();
-    let names = facts.iter().flatten().map(|(name, _)| name).filter(|&name| seen.insert(name));
-    let by_name: Vec<BTreeMap<_, _>> =
-        facts.iter().map(|it| it.iter().cloned().collect()).collect();
-    let is_private = runs.summaries.iter().any(|run| run.settings.private);
-    let row = |name: &String| {
-        let values = by_name.iter().map(|facts| facts.get(name).map_or(NOTHING, String::as_str));
-        let values: Vec<&str> = values.collect();
-        let cells = values.iter().map(|&value| match value {
-            _ if !is_private || value.parse::<f64>().is_ok() => value.into(),
-            _ if value == values[0] => "as in the first".into(),
+    let distinct = facts.iter().flatten().filter(|fact| seen.insert(&fact.key));
+    let by_key: Vec<BTreeMap<_, _>> =
+        facts.iter().map(|facts| facts.iter().map(|fact| (&fact.key, fact)).collect()).collect();
+    let row = |fact: &Fact| {
+        let of_runs: Vec<_> = by_key.iter().map(|facts| facts.get(&fact.key)).collect();
+        let value = |run: usize| of_runs[run].map(|fact| &fact.value);
+        let shown = |run: usize| of_runs[run].map(|fact| &fact.shown);
+        let cell = |run: usize| match shown(run) {
+            None => NOTHING.into(),
+            Some(Some(text)) if (value(run) == value(0)) == (shown(run) == shown(0)) => {
+                text.clone()
+            }
+            _ if run == 0 => "not shown".into(),
+            _ if value(run) == value(0) => "the same".into(),
             _ => "another".into(),
-        });
-        let differs = values.iter().any(|value| *value != values[0]);
-        differs.then(|| [name.clone()].into_iter().chain(cells).collect::<Vec<String>>())
+        };
+        let differs = (1..of_runs.len()).any(|run| value(run) != value(0));
+        let cells = (0..of_runs.len()).map(cell);
+        differs.then(|| [fact.label.clone()].into_iter().chain(cells).collect())
     };
-    let rows: Vec<_> = names.filter_map(row).collect();
+    let rows: Vec<Vec<String>> = distinct.filter_map(row).collect();
 
     let headline = match short_list(rows.iter().map(|row| format!("`{}`", row[0])), 6) {
         none if none.is_empty() => "Nothing that run.toml records.".into(),
@@ -49,7 +65,7 @@ pub fn add(document: &mut Document, runs: &Runs) {
 
 /// What `run.toml` says of `run`. The keys and files of a player that some run lacks are left out,
 /// since the list of players already differs.
-fn facts(run: &Summary, runs: &Runs) -> Vec<(String, String)> {
+fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let mut manifest = run.manifest.clone();
     let is_shared = |name: &str| {
         runs.summaries.iter().all(|it| it.manifest.plan.players.iter().any(|it| it.name == name))
@@ -63,20 +79,36 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<(String, String)> {
         all.dedup();
         all.join(", ")
     };
-    let own = [
-        ("plybench version", manifest.version.clone()),
-        ("build", of_machines(|it| it.build.clone())),
-        ("host", of_machines(|it| it.host.clone())),
-        ("processor", of_machines(|it| it.cpu.clone())),
-        ("cores", of_machines(|it| it.cores.to_string())),
-        ("system", of_machines(|it| it.os.clone())),
-        ("games at once", manifest.jobs.to_string()),
-        ("shard", manifest.shard.to_string()),
+    let fact = |key: &str, value: String, shown: Option<String>| Fact {
+        key: key.into(),
+        label: key.into(),
+        value,
+        shown,
+    };
+    let public = |key, value: String| fact(key, value.clone(), Some(value));
+    let described = |key, value: String| {
+        let shown = runs.privacy.description(&value).map(String::from);
+        fact(key, value, shown)
+    };
+    let mut facts = vec![
+        public("plybench version", manifest.version.clone()),
+        public("build", of_machines(|machine| machine.build.clone())),
+        fact("host", of_machines(|machine| machine.host.clone()), None),
+        described("processor", of_machines(|machine| machine.cpu.clone())),
+        public("cores", of_machines(|machine| machine.cores.to_string())),
+        described("system", of_machines(|machine| machine.os.clone())),
+        public("games at once", manifest.jobs.to_string()),
+        public("shard", manifest.shard.to_string()),
     ];
     let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let keys = manifest.plan.flat_keys().into_iter().map(|(key, value)| (key, text(value)));
-    let hashes = manifest.hashes.iter();
-    let hashes =
-        hashes.map(|(file, hash)| (file.clone(), hash.chars().take(HASH_LENGTH).collect()));
-    own.map(|(name, value)| (name.into(), value)).into_iter().chain(keys).chain(hashes).collect()
+    for (key, value) in manifest.plan.flat_keys() {
+        let shown = runs.privacy.value(&key, &value).map(text);
+        facts.push(fact(&key, text(value), shown));
+    }
+    for (name, hash) in &manifest.hashes {
+        let start = hash.chars().take(HASH_LENGTH).collect();
+        let label = runs.privacy.hashed(name, hash);
+        facts.push(Fact { label, ..fact(name, hash.clone(), Some(start)) });
+    }
+    facts
 }

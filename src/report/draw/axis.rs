@@ -5,10 +5,6 @@ use super::colour::Colour;
 use super::font::{BODY, SMALL};
 use crate::report::words::{fixed, si};
 
-/// About the width of a line chart's lower axis, and the least of it that a name is cut to.
-const PLOT_WIDTH: f64 = 550.0;
-const MIN_NAME_WIDTH: f64 = 40.0;
-
 /// Maps values to places along one side of a chart.
 #[derive(Debug, Clone)]
 pub struct Axis {
@@ -113,8 +109,6 @@ impl Axis {
     pub fn named(title: &str, names: impl IntoIterator<Item = String>) -> Self {
         let ticks: Vec<(f64, String)> = (0..).map(f64::from).zip(names).collect();
         let (low, high) = (-0.5, ticks.len() as f64 - 0.5);
-        let room = (PLOT_WIDTH / ticks.len() as f64 - 8.0).max(MIN_NAME_WIDTH);
-        let ticks = ticks.iter().map(|(at, name)| (*at, SMALL.shorten(name, room))).collect();
         Self { title: title.into(), ticks, low, high, logarithmic: false, discrete: true }
     }
 

@@ -23,6 +23,7 @@ pub enum Mark {
 }
 
 /// One measure of every row.
+#[derive(Clone)]
 pub struct Panel {
     /// The measure's name and unit.
     pub measure: String,
@@ -33,6 +34,7 @@ pub struct Panel {
 }
 
 /// Panels side by side that share their rows.
+#[derive(Clone)]
 pub struct Bars {
     pub title: String,
     pub subtitle: String,

@@ -2,10 +2,11 @@
 
 use super::bars::Bars;
 use super::canvas::{Canvas, Options};
-use super::grid::Grids;
+use super::grid::{Grid, Grids};
 use super::lines::Lines;
 
 /// What a chart shows.
+#[derive(Clone)]
 pub enum Figure {
     Bars(Bars),
     Grids(Grids),
@@ -19,6 +20,36 @@ impl Figure {
         | Self::Grids(Grids { title, subtitle, .. })
         | Self::Lines(Lines { title, subtitle, .. })) = self;
         [title, subtitle]
+    }
+
+    /// Every text that the chart shows.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = Vec::new();
+        match self {
+            Self::Bars(Bars { title, subtitle, rows, panels, legend }) => {
+                texts.extend([title, subtitle].into_iter().chain(rows));
+                texts.extend(panels.iter_mut().map(|panel| &mut panel.measure));
+                texts.extend(legend.iter_mut().map(|(_, label)| label));
+            }
+            Self::Grids(Grids { title, subtitle, labels, roles, grids, legend }) => {
+                texts.extend([title, subtitle].into_iter().chain(labels).chain(roles));
+                texts.extend(legend.iter_mut().map(|(_, label)| label));
+                for Grid { heading, cells } in grids {
+                    let links = cells.iter_mut().flatten().filter_map(|cell| cell.link.as_mut());
+                    texts.push(heading);
+                    texts.extend(links.map(|link| &mut link.title));
+                }
+            }
+            Self::Lines(Lines { title, subtitle, x, y, series }) => {
+                texts.extend([title, subtitle]);
+                texts.extend(series.iter_mut().map(|series| &mut series.label));
+                for axis in [x, y] {
+                    texts.push(&mut axis.title);
+                    texts.extend(axis.ticks.iter_mut().map(|(_, text)| text));
+                }
+            }
+        }
+        texts
     }
 
     pub fn lay_out(&self, options: Options) -> Canvas {

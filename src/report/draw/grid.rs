@@ -18,6 +18,7 @@ pub struct Cell {
     pub link: Option<Link>,
 }
 
+#[derive(Clone)]
 pub struct Grid {
     pub heading: String,
     /// Row by row; `None` where there is nothing to show.
@@ -25,6 +26,7 @@ pub struct Grid {
 }
 
 /// Grids with the same labels, in as many columns as fit.
+#[derive(Clone)]
 pub struct Grids {
     pub title: String,
     pub subtitle: String,

@@ -12,6 +12,7 @@ const PLOT_HEIGHT: f64 = 270.0;
 const SPREAD: f64 = 36.0;
 
 /// Points that belong together.
+#[derive(Clone)]
 pub struct Series {
     /// Its name in the legend.
     pub label: String,
@@ -22,6 +23,7 @@ pub struct Series {
 }
 
 /// Series on one pair of axes. [`Series::xs`] and [`Series::ys`] give what each axis must hold.
+#[derive(Clone)]
 pub struct Lines {
     pub title: String,
     pub subtitle: String,

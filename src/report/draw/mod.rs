@@ -18,7 +18,7 @@ mod render;
 
 pub use axis::Axis;
 pub use bars::{Bars, Mark, Panel};
-pub use canvas::{Canvas, Link, Options};
+pub use canvas::{Link, Options};
 pub use colour::Colour;
 pub use figure::Figure;
 pub use grid::{Cell, Grid, Grids};

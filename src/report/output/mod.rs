@@ -14,10 +14,12 @@ pub use files::{PAGE, outputs};
 
 use super::charts::Chart;
 use super::document::Document;
+use super::privacy::Privacy;
 use crate::error::Result;
 
 /// Writes the page, the charts, the tables and the data into `folder`, in place of earlier ones.
-pub fn write(folder: &Path, document: &Document) -> Result<()> {
+pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Result<()> {
+    document.redact(privacy);
     let mut contents: Vec<(String, Vec<u8>)> = Vec::new();
     for file in &document.data_files {
         contents.push((format!("{}.csv", file.name), file.csv.clone().into()));

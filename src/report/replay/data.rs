@@ -15,8 +15,10 @@ use super::board::letters;
 use super::game::{Replay, result, termination};
 use crate::game::Position;
 use crate::named::Named;
+use crate::report::privacy::Privacy;
 use crate::report::summary::{Sample, Samples};
 use crate::report::words::plain;
+use crate::results::GameRow;
 
 const GAMES_PER_BLOCK: usize = 64;
 /// The digits of base 64. They have no vowel and no slash, so that whoever searches a page for a
@@ -69,7 +71,7 @@ enum Picture {
 }
 
 /// Every game that is `kept`. It has no `<`, so no name can end the element that holds it.
-pub fn json(kept: &Samples) -> String {
+pub fn json(kept: &Samples, privacy: &Privacy) -> String {
     let (mut words, mut places) = (Vec::new(), HashMap::new());
     let mut place = |word: String| {
         *places.entry(word).or_insert_with_key(|word| {
@@ -80,7 +82,7 @@ pub fn json(kept: &Samples) -> String {
     let (mut games, mut samples) = (Vec::new(), Vec::new());
     for (kind, (_, selection)) in kept.kinds().enumerate() {
         for sample in selection.iter() {
-            let game = &sample.game;
+            let game = &public(&sample.game, privacy);
             let texts = [
                 game.first.clone(),
                 game.second.clone(),
@@ -106,15 +108,28 @@ pub fn json(kept: &Samples) -> String {
         kinds: kinds.collect(),
         words,
         games,
-        blocks: samples.par_chunks(GAMES_PER_BLOCK).map(block).collect(),
+        blocks: samples.par_chunks(GAMES_PER_BLOCK).map(|games| block(games, privacy)).collect(),
         games_per_block: GAMES_PER_BLOCK,
         digits: DIGITS,
     };
     serde_json::to_string(&data).expect("it has no map").replace('<', r"\u003c")
 }
 
-fn block(samples: &[&Sample]) -> String {
-    let games: Vec<Game> = samples.iter().map(|sample| Game::of(sample)).collect();
+/// `game` with its names and its reason as a report may show them.
+fn public(game: &GameRow, privacy: &Privacy) -> GameRow {
+    GameRow {
+        first: privacy.text(&game.first),
+        second: privacy.text(&game.second),
+        reason: privacy.reason(game),
+        ..game.clone()
+    }
+}
+
+fn block(samples: &[&Sample], privacy: &Privacy) -> String {
+    let game = |&sample: &&Sample| {
+        Game::of(&Sample { game: public(&sample.game, privacy), ..sample.clone() })
+    };
+    let games: Vec<Game> = samples.iter().map(game).collect();
     let json = serde_json::to_vec(&games).expect("it has no map");
     let mut compressed = Vec::new();
     let mut encoder = ZlibEncoder::new(&json[..], Compression::default());

@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::data;
-use crate::report::summary::Samples;
+use crate::report::summary::Summary;
 use crate::report::words::{count, plain, whole};
 
 const SCRIPTS: [&str; 2] = [include_str!("list.js"), include_str!("replay.js")];
@@ -14,7 +14,8 @@ pub fn link(game_id: u64) -> String {
 }
 
 /// The list, the viewer, their data and their scripts.
-pub fn html(samples: &Samples) -> Markup {
+pub fn html(summary: &Summary) -> Markup {
+    let samples = &summary.samples;
     html! {
         p { "Choose a row, or a cell of a score matrix, to replay that game." }
         noscript { p { "The list and the replay need JavaScript. " (other_ways()) } }
@@ -30,7 +31,7 @@ pub fn html(samples: &Samples) -> Markup {
             }
         }
         (viewer())
-        script #replay-data type="application/json" { (PreEscaped(data::json(samples))) }
+        script #replay-data type="application/json" { (PreEscaped(data::json(samples, &summary.privacy))) }
         @for script in SCRIPTS { script type="module" { (PreEscaped(script)) } }
     }
 }

@@ -26,7 +26,8 @@ pub fn all(summary: &Summary) -> Vec<String> {
     let mut cautions: Vec<String> =
         extent(summary).into_iter().chain(timing(summary)).flatten().collect();
     cautions.extend(simulated_players(summary));
-    cautions.extend(warnings(summary));
+    let warnings = summary.manifest.warnings.iter();
+    cautions.extend(warnings.map(|warning| sentence(&summary.privacy.warning(warning))));
     cautions.extend(summary.without_result.iter().map(|(&(game, cause), &games)| {
         let games = count(games, &format!("{} game", game.title()));
         format!("{games} ended as \"{cause}\". A game with no result is not counted.")
@@ -78,16 +79,6 @@ fn extent(summary: &Summary) -> [Option<String>; 2] {
     let part = (shard != Shard::WHOLE)
         .then(|| format!("This is shard {shard} only. The merge command joins it to the others."));
     [completeness, part]
-}
-
-/// The run's own warnings, which may quote engines and name paths.
-fn warnings(summary: &Summary) -> Vec<String> {
-    let warnings = &summary.manifest.warnings;
-    if summary.settings.private && !warnings.is_empty() {
-        let number = count(warnings.len(), "warning");
-        return vec![format!("The run gave {number} about its players or machine; see run.toml.")];
-    }
-    warnings.iter().map(|warning| sentence(warning)).collect()
 }
 
 /// Who forfeited how many games, and why; the player with the most first.

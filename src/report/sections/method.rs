@@ -11,14 +11,15 @@ use crate::report::words::{count, list, short_list};
 use crate::stats::SOUND_OUTCOMES;
 
 const MAX_LISTED: usize = 200;
+const CPU_UTILISATION: &str =
+    "CPU utilisation is a search's CPU time over its wall time on all the cores.";
 
 pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     let plan = &summary.manifest.plan;
     let experiment = Block::new("How the run was made")
         .findings(plan.tournament.as_ref().map(|it| tournament(summary, it)))
         .findings(plan.scaling.as_ref().map(scaling))
-        .findings([origin(summary)])
-        .findings(beginning(summary));
+        .findings([origin(summary), CPU_UTILISATION.into()]);
     let statistics = Block::new("How Elo is computed").findings(statistics(summary));
     let players = Block::new("The players' keys").table(players(summary));
     let blocks = [experiment, statistics, players].map(Block::folded);
@@ -28,25 +29,19 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
 
 fn origin(summary: &Summary) -> String {
     let manifest = &summary.manifest;
-    let machine = |machine: &Machine| match summary.settings.private {
-        true => Machine { host: "a machine".into(), ..machine.clone() }.to_string(),
-        false => machine.to_string(),
+    let machine = |Machine { cpu, cores, os, build, .. }: &Machine| {
+        let described = [cpu, os].into_iter().filter_map(|part| summary.privacy.description(part));
+        let parts: Vec<String> =
+            described.map(String::from).chain([format!("{build} build")]).collect();
+        format!("{} ({})", count(*cores, "core"), parts.join(", "))
     };
     format!(
-        "Made by plybench {} with seed {} on {}. CPU utilisation is a search's CPU time over its \
-         wall time on all the cores. run.toml has the whole config.",
+        "Made by plybench {} with seed {} on {}{}. run.toml has the whole config.",
         manifest.version,
         manifest.plan.seed,
         short_list(manifest.machines.iter().map(machine), MAX_LISTED),
+        manifest.date.as_ref().map(|date| format!(", starting at {date}")).unwrap_or_default(),
     )
-}
-
-fn beginning(summary: &Summary) -> Option<String> {
-    let date = summary.manifest.date.as_ref().map(|date| format!(" at {date}"));
-    let command = summary.manifest.command.as_ref().filter(|_| !summary.settings.private);
-    let parts =
-        date.into_iter().chain(command.map(|command| format!(" with the command \"{command}\"")));
-    Some(parts.collect::<String>()).filter(|it| !it.is_empty()).map(|it| format!("It began{it}."))
 }
 
 fn statistics(summary: &Summary) -> Option<String> {
@@ -79,9 +74,10 @@ fn tournament(summary: &Summary, tournament: &Tournament) -> String {
         let source = match openings {
             Openings::Random(0) => "the start position".into(),
             Openings::Random(turns) => count(*turns, "seeded random turn"),
-            Openings::File(..) if summary.settings.private => "the next in a file".into(),
             Openings::File(path, _) => {
-                format!("the next in {}", summary.manifest.plan.name_of(path))
+                let name = summary.manifest.plan.name_of(path).into();
+                let name = summary.privacy.value("openings", &name);
+                format!("the next in {}", name.as_ref().map_or("a file".into(), player_keys::text))
             }
         };
         format!("{source} in {}", game.title())

@@ -35,6 +35,7 @@ use crate::config::ReportSettings;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::player::Termination;
+use crate::report::privacy::Privacy;
 use crate::results::{Folder, Manifest};
 
 /// What the sections of a report are made from.
@@ -43,6 +44,8 @@ pub struct Summary {
     pub folder: Folder,
     pub manifest: Manifest,
     pub settings: ReportSettings,
+    /// What a warning, a reason or a key must pass through before it is shown.
+    pub privacy: Privacy,
     pub players: PlayerList,
     /// The tournament, game by game.
     pub tournaments: Vec<TournamentSummary>,
@@ -61,17 +64,13 @@ impl Summary {
         let manifest = folder.manifest.clone();
         let (mut players, mut without_result) = (PlayerList::of(&manifest.plan), BTreeMap::new());
         let mut samples = Samples::default();
-        let tournaments = tournament_reader::read(
-            &folder,
-            &mut players,
-            &mut without_result,
-            &mut samples,
-            settings.private,
-        )?;
+        let tournaments =
+            tournament_reader::read(&folder, &mut players, &mut without_result, &mut samples)?;
         let scalings = scaling::read(&folder, &mut players)?;
         let simulations = scaling::read_simulated(&folder, &mut players)?;
         Ok(Self {
             folder,
+            privacy: Privacy::new([&manifest], settings.private),
             manifest,
             settings,
             players,

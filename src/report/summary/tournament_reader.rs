@@ -44,13 +44,11 @@ struct TournamentReader {
     tested: BTreeMap<u64, Option<usize>>,
 }
 
-/// If the report is `private`, nothing that an engine wrote is kept.
 pub(super) fn read(
     folder: &Folder,
     player_list: &mut PlayerList,
     without_result: &mut BTreeMap<(GameId, Termination), u64>,
     samples: &mut Samples,
-    private: bool,
 ) -> Result<Vec<TournamentSummary>> {
     let plan = folder.manifest.plan.tournament.as_ref();
     let refuse = |file: &str, cause: String| {
@@ -60,10 +58,7 @@ pub(super) fn read(
     let mut without_pair = HashSet::new();
     let has_learners = folder.manifest.plan.has_learners();
     for row in folder.games()? {
-        let mut row = row?;
-        if private && row.termination != Termination::Normal {
-            row.reason.clear();
-        }
+        let row = row?;
         samples.add_game(&row);
         if !row.counts() {
             *without_result.entry((row.game, row.termination)).or_default() += 1;

@@ -82,33 +82,3 @@ fn a_run_records_its_players_keys_its_game_and_its_origin() {
     assert_says(&sandbox.read("out/report.html"), "<h1>Class &lt;of&gt; 2026</h1>");
     assert!(!sandbox.read("out/charts/linja-standings.svg").contains("Linja: standings"));
 }
-
-#[test]
-fn a_private_report_names_no_host_or_path_and_quotes_no_engine() {
-    let mut made =
-        Made::of_pairs([0, 0, 1, 0, 1], "openings = { connect6 = 'secret/openings.txt' }");
-    made.manifest = format!(
-        "warnings = ['secret warning']\ncommand = 'plybench run secret.toml'\n{}",
-        made.manifest
-            .replace("host = \"h\"", "host = \"secret-host\"")
-            .replace("search = 'pvs'", "command = ['/secret/engine']")
-    );
-    made.games = made.games.replacen("record\n", "record,reason\n", 1);
-    made.games = made.games.replacen("normal,0,,,,,,,", "crash,0,,,,,,,,secret error", 1);
-    made.brief();
-    let page = made.read("report.html");
-    for secret in [
-        "secret-host",
-        "Secret warning",
-        "secret/engine",
-        "secret/openings",
-        "secret.toml",
-        "secret error",
-    ] {
-        assert_says(&page, secret);
-    }
-    output(made.command().arg("--private"));
-    for file in ["report.html", "summary.json", "players.csv"] {
-        assert!(!made.read(file).to_lowercase().contains("secret"), "{file}");
-    }
-}

@@ -6,6 +6,7 @@ mod exports;
 mod figures;
 pub mod made;
 mod names;
+mod privacy;
 mod replay;
 mod scaling;
 mod stats;
