@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::csv_file::Rows;
 use super::layout::CLOSING_MATCH;
 use super::manifest::Manifest;
-use super::reader::Rows;
-use super::rows::{GameRow, Row, ScalingRow, SimulatedRow, TurnRow};
-use super::tuning::TuningRow;
-use crate::error::Result;
+use super::rows::{GameRow, Row, ScalingRow, SimulatedRow, TuningRow, TurnRow};
+use crate::error::{Error, Result};
 
 /// A results folder, open for reading. Its run may be finished, interrupted or still going.
 #[derive(Debug)]
@@ -27,32 +26,62 @@ impl Folder {
     /// The rows of `games.csv`, in the file's order, which is the schedule's only if the run is
     /// finished and nobody has sorted it.
     pub fn games(&self) -> Result<Rows<GameRow>> {
-        self.rows(self.manifest.plan.tournament.is_some())
+        self.planned_rows(self.manifest.plan.tournament.is_some())
     }
 
     /// The rows of `turns.csv`. In an unfinished run, the last may belong to a game with no row
     /// in `games.csv`; those do not count.
     pub fn turns(&self) -> Result<Rows<TurnRow>> {
-        self.rows(self.manifest.plan.tournament.is_some())
+        self.planned_rows(self.manifest.plan.tournament.is_some())
     }
 
     /// The rows of `scaling.csv`.
     pub fn scaling(&self) -> Result<Rows<ScalingRow>> {
-        self.rows(self.manifest.plan.scaling.is_some())
+        self.planned_rows(self.manifest.plan.scaling.is_some())
     }
 
     /// The rows of `scaling-simulated.csv`. A shard with no position has no such file.
     pub fn simulated(&self) -> Result<Rows<SimulatedRow>> {
-        self.rows(
+        self.planned_rows(
             self.manifest.shard.count == 1
                 && self.manifest.plan.scaling.iter().any(|it| !it.simulate.is_empty()),
         )
     }
 
-    /// The rows of `tuning.csv`.
+    /// The steps in `tuning.csv`, in order. Each rests on those before it, so they end where a
+    /// crash has lost one.
     pub fn tuning(&self) -> Result<Vec<TuningRow>> {
         let Some(tuning) = &self.manifest.plan.tuning else { return Ok(Vec::new()) };
-        TuningRow::read_all(&self.path, tuning, self.manifest.finished)
+        let refuse = |pairs: u64, cause: &str| {
+            let file = self.path.join(TuningRow::FILE);
+            Err(Error::Input(format!(
+                "{}: the step with `pairs` = {pairs} {cause}",
+                file.display()
+            )))
+        };
+        let mut rows: Vec<TuningRow> = self.rows()?.collect::<Result<_>>()?;
+        rows.sort_by_key(|row| row.pairs);
+        let mut steps: Vec<TuningRow> = Vec::new();
+        for row in rows {
+            let expected = tuning.pairs_after(steps.len() as u64 + 1);
+            let step = row.pairs.div_ceil(tuning.pairs_per_step.max(1));
+            if step == 0 || row.pairs != tuning.pairs_after(step) {
+                return refuse(row.pairs, "is no step of the run in run.toml");
+            } else if step <= steps.len() as u64 {
+                return refuse(row.pairs, "has two rows");
+            } else if row.pairs > expected && self.manifest.finished {
+                return refuse(expected, "is missing");
+            } else if row.pairs > expected {
+                break;
+            }
+            for ((key, parameter), value) in tuning.parameters.iter().zip(&row.values) {
+                if !(parameter.min..=parameter.max).contains(value) {
+                    return refuse(row.pairs, &format!("has `{key}` outside its range"));
+                }
+            }
+            steps.push(row);
+        }
+        Ok(steps)
     }
 
     /// The folder of the match of tuned against untuned, once tuning has ended and that has begun.
@@ -62,13 +91,18 @@ impl Folder {
         exists.then(|| Self::open(&path)).transpose()
     }
 
-    fn rows<R: Row>(&self, planned: bool) -> Result<Rows<R>> {
+    /// The rows of one of the CSV files, in the file's order; none if there is no such file.
+    pub fn rows<R: Row>(&self) -> Result<Rows<R>> {
+        self.planned_rows(false)
+    }
+
+    /// A finished run must have a file that `is_planned`.
+    fn planned_rows<R: Row>(&self, is_planned: bool) -> Result<Rows<R>> {
         let path = self.path.join(R::FILE);
         let finished = self.manifest.finished;
-        let must_exist = planned && finished;
-        if !must_exist && !path.exists() {
+        if !(is_planned && finished) && !path.exists() {
             return Ok(Rows::none());
         }
-        Rows::open(&path, !finished)
+        Rows::open(&path, R::columns(&self.path)?, R::read, !finished)
     }
 }

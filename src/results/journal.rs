@@ -5,11 +5,9 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use super::csv_file::{FileStart, RowWriter, Rows, lines, whole_lines_length};
 use super::locked_folder::LockedFolder;
-use super::reader::Rows;
-use super::recovery::{Header, whole_lines_length};
 use super::rows::Row;
-use super::writer::{RowWriter, lines};
 use crate::error::{Error, Result};
 
 /// Rows as text. Making it is the slow part of writing them, and needs no lock.
@@ -43,7 +41,7 @@ impl<R: Row> Journal<R> {
         cut(&file, length).map_err(failed)?;
         let mut journal = Self { path, file, length, row: PhantomData };
         if length == 0 {
-            journal.append(&Lines(R::header().into(), PhantomData))?;
+            journal.append(&Lines(R::columns(locked.path())?.header(), PhantomData))?;
         }
         Ok(journal)
     }
@@ -92,18 +90,19 @@ pub fn tidy<R: Row>(
     let failed = |cause| Error::io("read", &path, &cause);
     let kept = || Ok(rows()?.filter(|row| row.as_ref().map_or(true, &keep)));
 
-    let mut counter = RowWriter::new(ByteCount(R::header().len()));
+    let columns = R::columns(locked.path())?;
+    let mut counter = RowWriter::new(ByteCount(columns.header().len()));
     for row in kept()? {
         row?.write(&mut counter).map_err(failed)?;
     }
     let ByteCount(length) = counter.finish().map_err(failed)?;
     let file = File::open(&path).map_err(failed)?;
-    let header = Header::of::<R>(&file).map_err(failed)?;
-    if header == Header::Current && whole_lines_length(&file).map_err(failed)? == length as u64 {
+    let start = FileStart::of(&file, &columns).map_err(failed)?;
+    if start == FileStart::Current && whole_lines_length(&file).map_err(failed)? == length as u64 {
         return Ok(None);
     }
     drop(file);
-    let copy = (header == Header::Edited).then(|| keep_copy(&path)).transpose()?;
+    let copy = (start == FileStart::Edited).then(|| keep_copy(&path)).transpose()?;
     locked.write_rows(kept()?)?;
     Ok(copy)
 }
@@ -123,7 +122,7 @@ impl Write for ByteCount {
 }
 
 /// Copies a file that another program has saved, and returns the copy's name.
-pub(super) fn keep_copy(path: &Path) -> Result<PathBuf> {
+fn keep_copy(path: &Path) -> Result<PathBuf> {
     let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.csv")));
     let copy = names.find(|name: &PathBuf| !name.exists()).unwrap_or_default();
     fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, &cause))?;

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::engine_log::ERROR_LOG;
-use super::rows::{GameRow, Row, ScalingRow, SimulatedRow, TurnRow};
+use super::rows::{GameRow, Row, ScalingRow, SimulatedRow, TuningRow, TurnRow};
 use crate::game::GameId;
 
 /// The steps of tuning.
-pub const TUNING_FILE: &str = "tuning.csv";
+pub const TUNING_FILE: &str = TuningRow::FILE;
 /// The tuned player, as a config.
 pub const TUNED_FILE: &str = "tuned.toml";
 /// The results folder, within a run's own, of the match of tuned against untuned.

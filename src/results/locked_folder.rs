@@ -6,11 +6,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::backup;
+use super::csv_file::RowWriter;
 use super::engine_log::EXCHANGE_LOG;
 use super::layout::{CLOSING_MATCH, MEMORY_COPY, TUNED_FILE, TUNING_FILE, run_files};
 use super::manifest::Manifest;
-use super::rows::Row;
-use super::writer::RowWriter;
+use super::rows::{Row, TuningFault};
 use crate::error::{Error, Result};
 use crate::os::files::{self, Lock, RemovedFiles, Replacement};
 
@@ -107,7 +107,7 @@ impl LockedFolder {
         let path = self.path.join(R::FILE);
         let failed = |cause| Error::io("write", &path, &cause);
         let mut file = Replacement::open(&path).map_err(failed)?;
-        file.write_all(R::header().as_bytes()).map_err(failed)?;
+        file.write_all(&R::columns(&self.path)?.header()).map_err(failed)?;
         let mut writer = RowWriter::new(file);
         for row in rows {
             row?.write(&mut writer).map_err(failed)?;
@@ -124,7 +124,8 @@ impl LockedFolder {
 
     fn files(&self) -> Vec<PathBuf> {
         let files_in = |folder: &Path| {
-            let others = [TUNING_FILE, TUNED_FILE, EXCHANGE_LOG].map(|name| folder.join(name));
+            let others = [TUNING_FILE, TuningFault::FILE, TUNED_FILE, EXCHANGE_LOG]
+                .map(|name| folder.join(name));
             [(self.report_files)(folder), run_files(folder), others.into()].concat()
         };
         let (mut files, closing) = (files_in(&self.path), self.path.join(CLOSING_MATCH));

@@ -1,8 +1,8 @@
 //! The rows of a run, and the folder that holds them.
 
 mod backup;
-mod cell;
 mod changes;
+mod csv_file;
 mod engine_log;
 mod folder;
 mod hashes;
@@ -12,25 +12,23 @@ mod locked_folder;
 mod manifest;
 mod own_code;
 pub mod pairs;
-mod reader;
-mod recovery;
 mod rows;
 mod shard;
 mod sort;
 mod tuning;
 mod versions;
-mod writer;
 
 pub use backup::Backup;
-pub use cell::escape;
+pub use csv_file::{CsvHeader, Rows, SEPARATORS, csv_reader, escape};
 pub use engine_log::{EXCHANGE_LOG, log_engine_errors};
 pub use folder::Folder;
 pub use journal::{Journal, Lines, tidy};
 pub use layout::{CLOSING_MATCH, TUNED_FILE, TUNING_FILE, memory_copy};
 pub use locked_folder::LockedFolder;
 pub use manifest::Manifest;
-pub use reader::Rows;
-pub use rows::{GameResult, GameRow, Row, ScalingRow, SimulatedRow, TurnRow};
+pub use rows::{
+    GameResult, GameRow, Row, ScalingRow, SimulatedRow, TuningFault, TuningRow, TurnRow,
+};
 pub use shard::Shard;
 pub use sort::sort_games;
-pub use tuning::{TuningJournal, TuningRow};
+pub use tuning::TuningJournal;

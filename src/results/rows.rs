@@ -1,9 +1,10 @@
-//! The rows of `games.csv`, `turns.csv` and the scaling files. A field is a column, in order.
+//! The rows of a run's CSV files. A field is a column, in order.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use super::cell::Cells;
-use super::writer::RowWriter;
+use super::csv_file::{Cells, Columns, RowWriter};
+use super::manifest::Manifest;
 use crate::config::OrEngine;
 use crate::error::Result;
 use crate::game::{GameId, Outcome, Side};
@@ -15,24 +16,18 @@ use crate::search::{Algorithm, Scheme};
 pub trait Row: Sized {
     /// The file's name.
     const FILE: &'static str;
-    /// The header.
-    const COLUMNS: &'static [&'static str];
-    /// How many of the first columns a file must have. Later ones are empty if it lacks them.
-    const REQUIRED: usize;
+
+    /// The file's columns in the results `folder`, whose `run.toml` may decide them.
+    fn columns(folder: &Path) -> Result<Columns>;
 
     /// Writes the row as one line.
     fn write(&self, writer: &mut RowWriter<impl Write>) -> io::Result<()>;
 
     /// Reads the row from its cells.
-    fn read(cells: &mut impl Cells) -> Result<Self>;
-
-    /// The header's line.
-    fn header() -> String {
-        Self::COLUMNS.join(",") + "\n"
-    }
+    fn read(cells: &mut Cells<'_>) -> Result<Self>;
 }
 
-/// Declares a [`Row`] whose columns are its fields.
+/// Declares a [`Row`] whose columns are its fields. A file needs the first `requiring` of them.
 macro_rules! row {
     ($(#[$meta:meta])* pub struct $type:ident in $file:literal requiring $required:literal {
         $($(#[$field_meta:meta])* $field:ident: $field_type:ty,)+
@@ -45,15 +40,17 @@ macro_rules! row {
 
         impl Row for $type {
             const FILE: &'static str = $file;
-            const COLUMNS: &'static [&'static str] = &[$(stringify!($field)),+];
-            const REQUIRED: usize = $required;
+
+            fn columns(_: &Path) -> Result<Columns> {
+                Ok(Columns::new(&[$(stringify!($field)),+], $required))
+            }
 
             fn write(&self, writer: &mut RowWriter<impl Write>) -> io::Result<()> {
                 $(writer.cell(&self.$field)?;)+
                 writer.end_row()
             }
 
-            fn read(cells: &mut impl Cells) -> Result<Self> {
+            fn read(cells: &mut Cells<'_>) -> Result<Self> {
                 Ok(Self { $($field: cells.take()?,)+ })
             }
         }
@@ -99,11 +96,11 @@ impl GameResult {
 row! {
     /// A game.
     pub struct GameRow in "games.csv" requiring 18 {
-        /// Its place in the schedule, from 1.
+        /// The game's place in the schedule, from 1.
         game_id: u64,
         /// Which game it is.
         game: GameId,
-        /// Its iteration, from 1.
+        /// The iteration, from 1.
         iteration: u64,
         /// Who had the first side.
         first: String,
@@ -143,13 +140,13 @@ row! {
 row! {
     /// A turn that a player chose.
     pub struct TurnRow in "turns.csv" requiring 12 {
-        /// Its game.
+        /// The game that the turn is part of.
         game_id: u64,
-        /// Its place in the game's record, from 1.
+        /// The turn's place in the game's record, from 1.
         number: u32,
         /// Who chose it.
         player: String,
-        /// Its text.
+        /// The turn's text.
         turn: String,
         /// The position's value for that player.
         value: Option<f64>,
@@ -161,7 +158,7 @@ row! {
         threads: Option<usize>,
         /// Wall time.
         wall_ms: Option<f64>,
-        /// The CPU time of all its threads.
+        /// The CPU time of all the search's threads.
         cpu_ms: Option<f64>,
         /// CPU time as a share of what all the cores could have given.
         cpu_percent: Option<f64>,
@@ -171,7 +168,7 @@ row! {
         regret: Option<f64>,
         /// The player's final margin with best play from before the turn, where that is known.
         exact_value: Option<f64>,
-        /// Which game it is. Rows that version 0.1.0 wrote do not say.
+        /// Which game it is. Rows in early folders do not say.
         game: Option<GameId>,
     }
 }
@@ -203,11 +200,11 @@ row! {
         nodes: Option<u64>,
         /// Wall time.
         wall_ms: f64,
-        /// The CPU time of all its threads.
+        /// The CPU time of all the search's threads.
         cpu_ms: Option<f64>,
         /// CPU time as a share of what all the cores could have given.
         cpu_percent: Option<f64>,
-        /// The share of its threads' time that went into searching and not waiting.
+        /// The share of the threads' time that went into searching and not waiting.
         busy_percent: Option<f64>,
         /// The longest chain of nodes that a scheme must search one after another. It is measured
         /// on one thread, and `nodes` over it bounds the speed-up on any number.
@@ -246,7 +243,7 @@ row! {
 }
 
 impl SimulatedRow {
-    /// As the only timing of its search.
+    /// The row as the only timing of its search.
     pub fn as_timing(&self) -> ScalingRow {
         let Self { game, player, search, depth, parallel, position, turn, value, nodes, .. } =
             self.clone();
@@ -277,5 +274,80 @@ impl GameRow {
     pub fn counts(&self) -> bool {
         self.result != GameResult::None
             && (self.termination, self.result) != (Termination::Abandoned, GameResult::Draw)
+    }
+}
+
+/// One step of tuning.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TuningRow {
+    /// The pairs played, up to and with this step.
+    pub pairs: u64,
+    /// The parameters after the step, not rounded. Each has a column under its key.
+    pub values: Vec<f64>,
+    /// The wins, draws and losses of the side that had the perturbation added.
+    pub results: [u64; 3],
+    /// How many of the step's games either side forfeited.
+    pub forfeits: u64,
+}
+
+impl TuningRow {
+    /// The columns after the parameters'.
+    const COUNTS: [&str; 4] = ["wins", "draws", "losses", "forfeits"];
+}
+
+impl Row for TuningRow {
+    const FILE: &'static str = "tuning.csv";
+
+    fn columns(folder: &Path) -> Result<Columns> {
+        let tuning = Manifest::read(folder)?.plan.tuning;
+        let parameters = tuning.map(|tuning| tuning.parameters).unwrap_or_default();
+        let mut names = vec!["pairs".to_owned()];
+        names.extend(parameters.into_iter().map(|(key, _)| key));
+        let decimals = (1..names.len()).collect();
+        names.extend(Self::COUNTS.map(String::from));
+        Ok(Columns { required: names.len(), names, decimals })
+    }
+
+    fn write(&self, writer: &mut RowWriter<impl Write>) -> io::Result<()> {
+        writer.cell(&self.pairs)?;
+        for value in &self.values {
+            writer.cell(value)?;
+        }
+        for count in &self.results {
+            writer.cell(count)?;
+        }
+        writer.cell(&self.forfeits)?;
+        writer.end_row()
+    }
+
+    fn read(cells: &mut Cells<'_>) -> Result<Self> {
+        let pairs = cells.take()?;
+        let parameters = cells.remaining() - Self::COUNTS.len();
+        Ok(Self {
+            pairs,
+            values: (0..parameters).map(|_| cells.take()).collect::<Result<_>>()?,
+            results: [cells.take()?, cells.take()?, cells.take()?],
+            forfeits: cells.take()?,
+        })
+    }
+}
+
+/// A game of tuning that ended in a forfeit or a dispute.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TuningFault(pub GameRow);
+
+impl Row for TuningFault {
+    const FILE: &'static str = "tuning-faults.csv";
+
+    fn columns(folder: &Path) -> Result<Columns> {
+        GameRow::columns(folder)
+    }
+
+    fn write(&self, writer: &mut RowWriter<impl Write>) -> io::Result<()> {
+        self.0.write(writer)
+    }
+
+    fn read(cells: &mut Cells<'_>) -> Result<Self> {
+        GameRow::read(cells).map(Self)
     }
 }

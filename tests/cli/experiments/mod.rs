@@ -11,6 +11,7 @@ pub mod runs;
 mod scaling;
 mod sequential;
 mod shards;
+mod spreadsheets;
 mod sweeps;
 mod tournaments;
 mod tuning;

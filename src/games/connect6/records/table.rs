@@ -2,24 +2,22 @@
 
 use std::iter;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::StringRecord;
 
 use super::record::{Ending, ParsedGame, excerpt, name, point};
 use super::starts::{next_record, starts_record};
 use crate::game::Side;
+use crate::results::{CsvHeader, SEPARATORS, csv_reader};
 
 const COLUMNS: [&str; 5] = ["game_id", "moves", "winner", "black", "white"];
 const OPEN_QUOTE: &str = "it is cut short: a closing quote is missing";
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-/// How many lines of titles may stand above the header.
-const MAX_TITLE_LINES: usize = 20;
 /// How many lines are tried for a game, to tell a table from other text with a `moves` in it.
 const SAMPLE_LINES: usize = 20;
 
 /// A table's text, from its header on.
 pub struct CsvTable<'a> {
     text: &'a str,
-    separator: char,
+    separator: u8,
     /// Where it ends in the text that it was found in.
     pub end: usize,
 }
@@ -28,14 +26,10 @@ pub struct CsvTable<'a> {
 ///
 /// It ends where a line starts an SGF or C6 record.
 pub fn find(text: &str) -> Option<CsvTable<'_>> {
-    let mut start = 0;
-    let lines = text[..next_record(text)].split_inclusive('\n');
-    let separator = lines.take(MAX_TITLE_LINES + 1).find_map(|line| {
-        let separator = SEPARATORS.into_iter().find(|&it| line.split(it).any(is_moves));
-        let separator = separator.filter(|_| !line.starts_with('#'));
-        start += if separator.is_none() { line.len() } else { 0 };
-        separator
-    })?;
+    let is_comment = |header: &CsvHeader| text[header.start..].starts_with('#');
+    let CsvHeader { start, separator, .. } =
+        CsvHeader::candidates(&text.as_bytes()[..next_record(text)])
+            .find(|header| !header.places("moves").is_empty() && !is_comment(header))?;
     let lines = text[start..].split_inclusive('\n');
     let rows = lines.take_while(|line| !starts_record(line.trim_start()));
     let end = start + rows.map(str::len).sum::<usize>();
@@ -57,11 +51,14 @@ impl CsvTable<'_> {
     /// Gives `each` game in turn, with its `game_id` if it has one.
     pub fn read(&self, mut each: impl FnMut(&str, Result<ParsedGame, String>)) {
         let mut rows = self.rows(self.text);
-        let Some(mut header) = rows.next().map(|(row, _)| Header::of(&row)) else { return };
+        let Some(mut header) = rows.next().map(|(row, _)| Header::of(&row, self.separator)) else {
+            return;
+        };
         for (row, text) in rows {
             let parsed = header.parse(&row);
-            if parsed.is_err() && row.iter().any(is_moves) {
-                header = Header::of(&row);
+            let as_header = parsed.is_err().then(|| Header::of(&row, self.separator));
+            if let Some(next_header) = as_header.filter(Header::has_moves) {
+                header = next_header;
             } else if let Some(inner_rows) = self.rows_inside_quote(&header, &row, text) {
                 each(header.cells(&row)[0], Err(OPEN_QUOTE.into()));
                 inner_rows.iter().for_each(|row| each(header.cells(row)[0], header.parse(row)));
@@ -75,13 +72,13 @@ impl CsvTable<'_> {
 
     /// The rows of `text` that are not blank, each with its own text.
     fn rows<'t>(&self, text: &'t str) -> impl Iterator<Item = (StringRecord, &'t str)> + use<'t> {
-        let mut builder = ReaderBuilder::new();
-        builder.delimiter(self.separator as u8).has_headers(false).flexible(true).trim(Trim::All);
-        let mut reader = builder.from_reader(text.as_bytes());
+        let mut reader = csv_reader(text.as_bytes(), self.separator);
         let next = move || {
-            let (start, mut row) = (reader.position().byte() as usize, StringRecord::new());
+            let start = reader.position().byte() as usize;
+            let mut row = StringRecord::new();
             // Text in memory with rows of any length gives the reader nothing to fail at.
             reader.read_record(&mut row).ok().filter(|&is_read| is_read)?;
+            row.trim();
             Some((row, text[start..reader.position().byte() as usize].trim()))
         };
         iter::from_fn(next).filter(|(row, _)| !row.iter().all(str::is_empty))
@@ -100,7 +97,8 @@ impl CsvTable<'_> {
         if only_moves_wrap && header.parse(row).is_ok() {
             return None;
         }
-        let rows: Vec<_> = later.lines().flat_map(|line| self.rows(line)).map(|it| it.0).collect();
+        let rows = later.lines().flat_map(|line| self.rows(line));
+        let rows: Vec<_> = rows.map(|(row, _)| row).collect();
         rows.iter().any(|row| header.parse(row).is_ok()).then_some(rows)
     }
 }
@@ -112,9 +110,16 @@ struct Header {
 }
 
 impl Header {
-    fn of(row: &StringRecord) -> Self {
-        let place = |name| row.iter().position(|cell| is_column(cell, name));
-        Self { places: COLUMNS.map(place), width: row.len() }
+    fn of(row: &StringRecord, separator: u8) -> Self {
+        let header = CsvHeader::new(row.as_byte_record(), separator);
+        Self {
+            places: COLUMNS.map(|name| header.places(name).first().copied()),
+            width: header.width,
+        }
+    }
+
+    fn has_moves(&self) -> bool {
+        self.places[1].is_some()
     }
 
     /// The cells of `row` under [`COLUMNS`].
@@ -137,16 +142,6 @@ impl Header {
     }
 }
 
-fn is_moves(cell: &str) -> bool {
-    is_column(cell, "moves")
-}
-
-/// A header in the middle of joined files may follow a byte order mark.
-fn is_column(cell: &str, name: &str) -> bool {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}'));
-    cell.replace(' ', "_").eq_ignore_ascii_case(name)
-}
-
 fn parse(moves: &str, winner: &str, players: [&str; 2]) -> Result<ParsedGame, String> {
     let mut parsed = ParsedGame::default();
     parsed.players = players.map(name);
@@ -160,7 +155,8 @@ fn parse(moves: &str, winner: &str, players: [&str; 2]) -> Result<ParsedGame, St
     if moves.is_empty() {
         return Err("it has no turns".into());
     }
-    let is_separator = |c: char| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c);
+    let is_separator =
+        |c: char| c.is_whitespace() || c == '"' || SEPARATORS.map(char::from).contains(&c);
     for stone in moves.split(is_separator).filter(|stone| !stone.is_empty()) {
         parsed.place(parsed.next_side(), stone, point(stone))?;
     }

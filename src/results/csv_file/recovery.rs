@@ -3,12 +3,12 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use super::rows::Row;
+use super::columns::Columns;
 use crate::os::files::read_at;
 
 /// How a file starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Header {
+pub enum FileStart {
     /// As this plybench writes it, or with a torn part of that.
     Current,
     /// As an earlier plybench wrote it, without the last columns.
@@ -19,17 +19,17 @@ pub enum Header {
     Edited,
 }
 
-impl Header {
-    /// How `file`, which holds rows of `R`, starts.
-    pub fn of<R: Row>(file: &File) -> io::Result<Self> {
-        let header = R::header();
+impl FileStart {
+    /// How `file`, which should have these `columns`, starts.
+    pub fn of(file: &File, columns: &Columns) -> io::Result<Self> {
+        let header = columns.header();
         let mut start = vec![0; file.metadata()?.len().min(header.len() as u64) as usize];
         read_at(file, &mut start, 0)?;
-        let same = start.iter().zip(header.bytes()).take_while(|&(&a, b)| a == b).count();
-        let is_earlier = |count| R::COLUMNS[..count].join(",").len() == same;
+        let same = start.iter().zip(&header).take_while(|(found, own)| found == own).count();
+        let is_earlier = |count| columns.names[..count].join(",").len() == same;
         Ok(match start[same..] {
             [] => Self::Current,
-            [b'\n', ..] if (R::REQUIRED..R::COLUMNS.len()).any(is_earlier) => Self::Earlier,
+            [b'\n', ..] if (columns.required..columns.names.len()).any(is_earlier) => Self::Earlier,
             // A single zero may be half a character of UTF-16.
             [0] | [0, 0, ..] => Self::Lost,
             _ => Self::Edited,
@@ -48,9 +48,9 @@ pub struct IntactLines {
 }
 
 impl IntactLines {
-    /// The lines of `file`, which starts as `header` says.
-    pub fn of<R: Row>(file: File, header: Header) -> Self {
-        let first = if header == Header::Lost { R::header().into() } else { Vec::new() };
+    /// The lines of `file`, with the header of `columns` in place of a lost one.
+    pub fn new(file: File, start: FileStart, columns: &Columns) -> Self {
+        let first = if start == FileStart::Lost { columns.header() } else { Vec::new() };
         let file = BufReader::with_capacity(1 << 16, file);
         Self { file, line: Cursor::new(first), has_ended: false }
     }

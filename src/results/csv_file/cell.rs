@@ -1,4 +1,4 @@
-//! Values as CSV cells: written one way, and read in the ways that spreadsheets save them.
+//! Values as CSV cells.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -16,12 +16,6 @@ pub trait Cell: Sized {
 
     /// Reads a cell that has no space around it, or says what is wrong with it.
     fn read(text: &str, decimal_mark: char) -> Result<Self, String>;
-}
-
-/// A row's cells, in the order of its columns.
-pub trait Cells {
-    /// The value in the next column.
-    fn take<T: Cell>(&mut self) -> crate::error::Result<T>;
 }
 
 /// Whether a spreadsheet would run `text`. Apostrophes are looked past so that escaping has an
@@ -102,7 +96,9 @@ impl Cell for f64 {
             let _ = write!(line, "{self}");
             return;
         }
-        line.extend((*self < 0.0).then_some(b'-'));
+        if *self < 0.0 {
+            line.push(b'-');
+        }
         (millionths / MILLION).write(line);
         if !millionths.is_multiple_of(MILLION) {
             let mut buffer = itoa::Buffer::new();
