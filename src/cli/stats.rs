@@ -46,13 +46,13 @@ pub struct Args {
 impl Run for Args {
     fn run(&self) -> Result<()> {
         let outcomes = match self.wdl {
-            Some([wins, draws, losses]) => Outcomes::Games([losses, draws, wins]),
-            None => Outcomes::Pairs(self.pairs.unwrap_or_default()),
+            Some([wins, draws, losses]) => Outcomes::games([losses, draws, wins]),
+            None => Outcomes::pairs(self.pairs.unwrap_or_default()),
         };
         if outcomes.total() == 0 {
             return Err(Error::Input("every count is zero; at least one game is needed".into()));
         }
-        let (alpha, beta, model) = (self.alpha, self.beta, self.model);
+        let &Self { alpha, beta, model, .. } = self;
         let sprt = self.sprt.map(|[elo0, elo1]| Sprt { elo0, elo1, alpha, beta, model });
         if let Some(sprt) = &sprt {
             sprt.check().map_err(|cause| Error::Input(format!("--sprt: {cause}")))?;

@@ -1,12 +1,12 @@
 //! What a finished run must show for `--require` to pass it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::resume::ResumeState;
-use super::schedule::Schedule;
 use crate::config::Plan;
 use crate::error::{Error, Result};
 use crate::named::named_enum;
+use crate::results::pairs::Sequential;
 use crate::results::{Folder, GameRow};
 use crate::stats::Verdict;
 
@@ -17,7 +17,7 @@ named_enum! {
         H1 = "h1",
         /// The sequential test accepts `elo0`.
         H0 = "h0",
-        /// No game is lost by a fault.
+        /// No game is lost by a fault, or disputed.
         NoForfeits = "no-forfeits",
     }
 }
@@ -27,7 +27,9 @@ impl Requirement {
     pub fn check_applies(self, plan: &Plan) -> Result<()> {
         let tournament = plan.tournament.as_ref();
         let missing = match self {
-            Self::H1 | Self::H0 if tournament.is_none_or(|it| it.sprt.is_none()) => {
+            Self::H1 | Self::H0
+                if tournament.is_none_or(|tournament| tournament.sprt.is_none()) =>
+            {
                 "`sprt` in the config's `[tournament]`"
             }
             Self::NoForfeits if plan.tournaments().next().is_none() => "a config that plays games",
@@ -36,60 +38,81 @@ impl Requirement {
         Err(Error::Input(format!("`--require {self}` needs {missing}")))
     }
 
-    /// Fails with [`Error::Unmet`] unless the finished run at `path` meets them `all`.
-    pub fn check(all: &[Self], path: &Path) -> Result<()> {
+    /// Fails with [`Error::Unmet`] unless the finished run at `path` meets all the `requirements`.
+    pub fn check(requirements: &[Self], path: &Path) -> Result<()> {
         let mut unmet = Vec::new();
-        for requirement in all {
+        for requirement in requirements {
             let folder = Folder::open(path)?;
             let shortfall = match requirement {
                 Self::H1 => other_verdict(&folder, Verdict::H1)?,
                 Self::H0 => other_verdict(&folder, Verdict::H0)?,
-                Self::NoForfeits => all_forfeits(&folder)?,
+                Self::NoForfeits => all_faults(&folder)?,
             };
-            unmet.extend(shortfall.map(|it| format!("`--require {requirement}` is not met: {it}")));
+            if let Some(shortfall) = shortfall {
+                unmet.push(format!("`--require {requirement}` is not met: {shortfall}"));
+            }
         }
         if unmet.is_empty() { Ok(()) } else { Err(Error::Unmet(unmet.join("\n"))) }
     }
 }
 
 fn other_verdict(folder: &Folder, wanted: Verdict) -> Result<Option<String>> {
-    let tournament = folder.manifest.plan.tournament.as_ref();
-    let schedule = tournament.map(|it| Schedule::new(it, folder.manifest.shard));
-    let state = schedule.map(|it| ResumeState::read(folder, &it)).transpose()?;
-    let Some(test) = state.and_then(|state| state.test) else {
+    let Some(mut test) = folder.manifest.plan.tournament.as_ref().and_then(Sequential::of) else {
         return Ok(Some("the run has no sequential test".into()));
     };
-    let (verdict, status) = (test.verdict(), test.status());
-    let remedy = if verdict == Verdict::Undecided { "; raise `iterations` to go on" } else { "" };
+    for row in folder.games()? {
+        test.add(&row?);
+    }
+    let verdict = test.verdict();
+    let outcomes = test.outcomes();
+    let remedy = match verdict {
+        Verdict::Undecided if outcomes.has_disputes() => {
+            "; disputed games count against either verdict, so give the game a `referee`"
+        }
+        Verdict::Undecided if outcomes.repeats() > outcomes.distinct() => {
+            "; most games repeat earlier ones, so give more `openings` or `opening_turns`"
+        }
+        Verdict::Undecided => "; raise `iterations` to go on",
+        Verdict::H0 | Verdict::H1 => "",
+    };
+    let status = test.status();
     Ok((verdict != wanted).then(|| format!("the test's verdict is {verdict}, at {status}{remedy}")))
 }
 
-fn all_forfeits(folder: &Folder) -> Result<Option<String>> {
+fn all_faults(folder: &Folder) -> Result<Option<String>> {
+    let mut all = faults(folder.games()?)?;
     let in_tuning: u64 = folder.tuning()?.iter().map(|step| step.forfeits).sum();
-    let closing = folder.closing_match()?.map(|it| forfeits(&it)).transpose()?.flatten();
-    let all = [
-        forfeits(folder)?,
-        (in_tuning > 0).then(|| format!("games forfeited in tuning: {in_tuning}")),
-        closing.map(|forfeits| format!("in the closing match, {forfeits}")),
-    ];
-    Ok(all.into_iter().flatten().reduce(|all, more| format!("{all}; {more}")))
+    if in_tuning > 0 {
+        all.push(format!("games forfeited or disputed in tuning: {in_tuning}"));
+    }
+    if let Some(closing) = folder.closing_match()? {
+        let found = faults(closing.games()?)?;
+        all.extend(found.into_iter().map(|fault| format!("in the closing match, {fault}")));
+    }
+    Ok((!all.is_empty()).then(|| all.join("; ")))
 }
 
-fn forfeits(folder: &Folder) -> Result<Option<String>> {
-    let (mut count, mut first) = (0, None);
-    for row in folder.games()? {
+/// A phrase for the forfeits among `games`, and one for the disputes, each with its first case.
+fn faults(games: impl Iterator<Item = Result<GameRow>>) -> Result<Vec<String>> {
+    let mut kinds = BTreeMap::new();
+    for row in games {
         let row = row?;
-        if row.termination.is_forfeit() {
-            count += 1;
-            first.get_or_insert(row);
+        if row.is_fault() {
+            kinds.entry(row.is_disputed()).or_insert((0, row)).0 += 1;
         }
     }
-    Ok(first.map(|GameRow { game_id, first, second, result, termination, reason, .. }| {
-        let loser = if result.half_points()[0] == 0 { first } else { second };
+    let phrase = |(count, row): (u64, GameRow)| {
+        let players = [&row.first, &row.second];
+        let (kind, who) = match row.loser() {
+            Some(loser) => ("forfeited", format!("by `{}`", players[loser])),
+            None => ("disputed", format!("between `{}` and `{}`", row.first, row.second)),
+        };
         format!(
-            "games forfeited: {count}, the first of them game {game_id}, by `{loser}` \
-             ({termination}: {})",
-            reason.replace(char::is_control, " ")
+            "games {kind}: {count}, the first of them game {}, {who} ({}: {})",
+            row.game_id,
+            row.termination,
+            row.reason.replace(char::is_control, " ")
         )
-    }))
+    };
+    Ok(kinds.into_values().map(phrase).collect())
 }

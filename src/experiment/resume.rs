@@ -23,7 +23,7 @@ pub struct ResumeState {
 impl ResumeState {
     /// The state before the first game.
     pub fn start(schedule: &Schedule<'_>) -> Self {
-        let test = schedule.tournament.sprt.map(|it| Sequential::new(it, schedule.per_iteration()));
+        let test = Sequential::of(schedule.tournament);
         Self { whole: Vec::new(), damaged: 0, strays: 0, test, scoreboard: Scoreboard::default() }
     }
 

@@ -13,7 +13,7 @@ pub struct MatchStats {
 
 impl MatchStats {
     pub fn new(outcomes: Outcomes, sprt: Option<Sprt>) -> Self {
-        Self { outcomes, test: sprt.map(|sprt| (sprt, sprt.llr_of(&outcomes))) }
+        Self { outcomes, test: sprt.map(|sprt| (sprt, sprt.llr(&outcomes))) }
     }
 
     /// Why some figures are missing, if they are.
@@ -36,7 +36,7 @@ impl MatchStats {
         let outcomes = &self.outcomes;
         let row = vec![
             words::whole(outcomes.total() * outcomes.games_each()),
-            or_nothing(outcomes.score(), |score| words::percent(100.0 * score)),
+            or_nothing(outcomes.score_range(), |[score, _]| words::percent(100.0 * score)),
             words::elo(&outcomes.elo(), 2),
             words::elo(&outcomes.normalized_elo(), 2),
             or_nothing(outcomes.superiority(), |los| format!("{}%", fixed(los, 2))),
@@ -87,10 +87,10 @@ pub(super) fn gaps(outcomes: &Outcomes) -> Option<&'static str> {
 
 /// What the outcomes of the first of two players support.
 pub(super) fn lead_sentence([player, opponent]: [&str; 2], outcomes: &Outcomes) -> String {
-    let Some(score) = outcomes.score() else {
+    let Some([score, _]) = outcomes.score_range() else {
         return format!("{player} and {opponent} have not finished a pair of games.");
     };
-    let games = count(outcomes.total() * outcomes.games_each(), "distinct game");
+    let games = count(outcomes.total() * outcomes.games_each(), "game");
     let elo = Some(words::brief_elo(&outcomes.elo())).filter(|elo| elo != NOTHING);
     let elo = elo.map(|elo| format!(", Elo {elo}")).unwrap_or_default();
     let evidence = format!("{} of the points in {games}{elo}", words::percent(100.0 * score));
@@ -100,6 +100,7 @@ pub(super) fn lead_sentence([player, opponent]: [&str; 2], outcomes: &Outcomes) 
         Lead::Level if is_level(outcomes) => {
             format!("{player} is level with {opponent}: {evidence}.")
         }
+        Lead::Disputed => format!("{player} against {opponent}: it depends on the disputed games."),
         Lead::Level => {
             format!("{player} against {opponent}: too few games to tell, at {evidence}.")
         }

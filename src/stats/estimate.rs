@@ -38,10 +38,39 @@ impl Estimate {
         Some((self.high? - self.low?) / 2.0)
     }
 
-    /// This over `below`, with Fieller's interval. The error of their difference gives their
-    /// covariance. There is nothing unless the interval of `below` lies above zero.
+    /// This estimate less an independent `other`. The interval is by the method of variance
+    /// estimates recovery (MOVER), which also suits intervals that are not symmetric.
+    pub fn minus(&self, other: &Self) -> Self {
+        let (Some(a), Some(b)) = (self.value, other.value) else { return Self::default() };
+        let margin = |own: Option<f64>, theirs: Option<f64>| Some((own? - a).hypot(theirs? - b));
+        Self {
+            value: Some(a - b),
+            low: margin(self.low, other.high).map(|margin| a - b - margin),
+            high: margin(self.high, other.low).map(|margin| a - b + margin),
+        }
+    }
+
+    /// This estimate over an independent `other`, if both are positive.
+    pub fn over(&self, other: &Self) -> Self {
+        self.map(f64::ln).minus(&other.map(f64::ln)).map(f64::exp)
+    }
+
+    /// The estimate of a rising function of this figure.
+    pub fn map(&self, function: impl Fn(f64) -> f64) -> Self {
+        let [value, low, high] =
+            [self.value, self.low, self.high].map(|number| number.map_or(f64::NAN, &function));
+        Self::between(value, low, high)
+    }
+
+    /// Whether the interval leaves out `value`.
+    pub fn excludes(&self, value: f64) -> bool {
+        self.low.is_some_and(|low| low > value) || self.high.is_some_and(|high| high < value)
+    }
+
+    /// This estimate over a related one, with Fieller's interval. The error of their difference gives
+    /// their covariance. There is nothing unless the interval of `below` lies above zero.
     pub fn ratio(&self, below: &Self, difference_error: f64) -> Self {
-        let parts = |it: &Self| Some((it.value?, it.error()?));
+        let parts = |estimate: &Self| estimate.value.zip(estimate.error());
         let Some(((a, a_error), (b, b_error))) =
             parts(self).zip(parts(below)).filter(|_| below.low > Some(0.0))
         else {
@@ -49,7 +78,8 @@ impl Estimate {
         };
         let shared = (a_error.powi(2) + b_error.powi(2) - difference_error.powi(2)) / 2.0;
         // The ratios r at which a − r·b just differs from zero.
-        let (square, middle) = (b * b - b_error.powi(2), a * b - shared);
+        let square = b * b - b_error.powi(2);
+        let middle = a * b - shared;
         let root = (middle * middle - square * (a * a - a_error.powi(2))).max(0.0).sqrt();
         Self::between(a / b, (middle - root) / square, (middle + root) / square)
     }
@@ -84,9 +114,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn errors_add_in_squares_and_an_open_end_stays_open() {
+        let (a, b) = (Estimate::around(10.0, 3.0), Estimate::around(4.0, 4.0));
+        assert_eq!(a.minus(&b), Estimate::around(6.0, 5.0));
+        let open = a.minus(&Estimate { high: None, ..b });
+        assert_eq!((open.low, open.high), (None, Some(11.0)));
+
+        let ratio = Estimate::between(8.0, 4.0, 16.0).over(&Estimate::around(2.0, 0.0));
+        let ends =
+            [ratio.value, ratio.low, ratio.high].map(|end| (end.unwrap() * 1e6).round() / 1e6);
+        assert_eq!(ends, [4.0, 2.0, 8.0]);
+        assert_eq!(a.over(&b).high, None, "the divisor may be zero");
+    }
+
+    #[test]
     fn a_ratio_allows_for_the_error_of_both_parts() {
-        let ends = |it: Estimate| [it.low, it.high].map(|end| (end.unwrap() * 1e3).round());
-        let (above, around) = (Estimate::around(50.0, 10.0), Estimate::around);
+        let ends =
+            |ratio: Estimate| [ratio.low, ratio.high].map(|end| (end.unwrap() * 1e3).round());
+        let around = Estimate::around;
+        let above = around(50.0, 10.0);
         assert_eq!(ends(above.ratio(&around(100.0, 0.0), 10.0)), [400.0, 600.0]);
         assert_eq!(ends(around(50.0, 0.0).ratio(&around(100.0, 20.0), 20.0)), [417.0, 625.0]);
         // One is always half the other.

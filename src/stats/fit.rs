@@ -6,15 +6,17 @@ use super::Estimate;
 use super::estimate::{ELO_PER_LOGIT, t_95};
 use super::matrix::{Factored, Matrix, dot};
 
-/// The spread seen between a few groups is itself noisy, so the model's own variance is mixed in
-/// with the weight of this many groups.
+/// The spread seen between a few outcomes is itself noisy, so the model's own variance is mixed in
+/// with the weight of this many outcomes.
 const MODEL_WEIGHT: f64 = 3.0;
 
-/// Games and the first mover's points, for each first and second player.
-type Totals = BTreeMap<(u32, u32), (f64, f64)>;
+/// The totals for each first and second player.
+type Seatings = BTreeMap<(u32, u32), Totals>;
+/// The parameters that add up to the first mover's log-odds, each with its sign.
+type Terms = [(usize, f64); 3];
 
 /// A game between two different players, numbered from 0.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct RatedGame {
     /// Games with the same number may be alike, because they share an opening.
     pub group: u32,
@@ -22,8 +24,16 @@ pub struct RatedGame {
     pub first: u32,
     /// The other player.
     pub second: u32,
-    /// The first mover's result: 0 for a loss, 1 for a draw, 2 for a win.
+    /// A hash of the opening, turns and result, whoever played them. Zero is like no other game.
+    pub course: u32,
+    /// The first mover's result: 0 for a loss, 1 for a draw or a dispute, 2 for a win.
     pub half_points: u8,
+    /// Whether either player may have won.
+    pub is_disputed: bool,
+    /// Whether the loser lost by a fault.
+    pub is_forfeit: bool,
+    /// Whether its outcome repeats an earlier one of the same two players.
+    pub is_repeat: bool,
 }
 
 impl RatedGame {
@@ -32,31 +42,70 @@ impl RatedGame {
     }
 }
 
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    games: f64,
+    distinct: f64,
+    disputed: f64,
+    points: f64,
+}
+
 /// The likeliest ratings in log-odds, which average zero, and then the advantage if it was fitted.
 pub struct Fit {
     players: usize,
     parameters: Vec<f64>,
     information: Factored,
-    /// The sum over groups of the outer product of each group's gradient.
+    /// The covariance of the likelihood's gradient, which the sandwich estimate needs.
     spread: Matrix,
+    /// The part of `spread` that was seen between groups, as opposed to taken from the model.
+    seen_spread: Option<Matrix>,
+    /// The groups that have a game which is no repeat.
     groups: f64,
+    /// For each seating with disputes: its terms, and the points that may have gone either way.
+    disputes: Vec<(Terms, f64)>,
 }
 
 impl Fit {
-    /// `None` if the likelihood has no single finite maximum. A group's games must be adjacent.
-    pub fn new(players: usize, games: &[RatedGame], with_advantage: bool) -> Option<Self> {
-        let mut totals = Totals::new();
+    /// `None` if the likelihood has no single finite maximum. A group's games must be adjacent, and
+    /// `games_each` games make one outcome.
+    pub fn new(
+        players: usize,
+        games: &[RatedGame],
+        games_each: u64,
+        with_advantage: bool,
+    ) -> Option<Self> {
+        let mut seatings = Seatings::new();
         for game in games {
-            let (count, points) = totals.entry((game.first, game.second)).or_default();
-            *count += 1.0;
-            *points += game.points();
+            let totals = seatings.entry((game.first, game.second)).or_default();
+            totals.games += 1.0;
+            totals.distinct += f64::from(!game.is_repeat);
+            totals.disputed += f64::from(game.is_disputed);
+            totals.points += game.points();
         }
         let size = players + usize::from(with_advantage);
-        let (parameters, information) = maximise(players, size, &totals)?;
-        let mut fit =
-            Self { players, parameters, information, spread: Matrix::zero(size), groups: 0.0 };
-        for group in games.chunk_by(|a, b| a.group == b.group) {
-            fit.add_group(group);
+        let (parameters, information) = maximise(players, size, &seatings)?;
+        let disputed = seatings.iter().filter(|(_, totals)| totals.disputed > 0.0);
+        let disputes =
+            disputed.map(|(&seats, totals)| (terms(players, size, seats), totals.disputed / 2.0));
+        let mut fit = Self {
+            players,
+            parameters,
+            information,
+            spread: Matrix::zero(size),
+            seen_spread: None,
+            groups: 0.0,
+            disputes: disputes.collect(),
+        };
+
+        let groups = || games.chunk_by(|one, next| one.group == next.group);
+        let weight = |game: &RatedGame| Weights::of(game, &seatings, games_each);
+        for group in groups() {
+            fit.add_seen_spread(group, |game| weight(game).seen);
+            fit.groups += f64::from(group.iter().any(|game| !game.is_repeat));
+        }
+        fit.seen_spread = with_advantage.then(|| fit.spread.clone());
+        for group in groups() {
+            fit.add_model_spread(group, |game| weight(game).model);
         }
         Some(fit)
     }
@@ -77,52 +126,116 @@ impl Fit {
     /// The sum of these players' ratings, each times its weight. The weights add up to zero.
     pub fn contrast(&self, weights: impl Iterator<Item = (usize, f64)>) -> Estimate {
         let mut contrast = vec![0.0; self.parameters.len()];
-        weights.for_each(|(player, weight)| contrast[player] += weight);
-        self.estimate(&contrast)
+        for (player, weight) in weights {
+            contrast[player] += weight;
+        }
+        self.estimate(&contrast, 0.0)
     }
 
     /// What moving first is worth, in Elo.
     pub fn advantage(&self) -> Option<Estimate> {
+        let seen_spread = self.seen_spread.as_ref()?;
         let mut contrast = vec![0.0; self.parameters.len()];
-        *contrast.get_mut(self.players)? = 1.0;
-        let mixed = self.estimate(&contrast);
+        contrast[self.players] = 1.0;
         // Swapping colours cancels an opening's bias in the ratings, but not here: however many
         // games there are, the advantage is known no better than from that few openings.
         let freedom = self.groups - 1.0;
-        let spread = self.spread.quadratic(&self.information.solve(&contrast));
-        let by_groups = ELO_PER_LOGIT * t_95(freedom) * (self.groups * spread / freedom).sqrt();
-        let error = if freedom > 0.0 { by_groups.max(mixed.error()?) } else { f64::INFINITY };
-        Some(Estimate::around(mixed.value?, error))
+        let seen = seen_spread.quadratic(&self.information.solve(&contrast));
+        let by_groups = t_95(freedom) * (seen * (freedom + MODEL_WEIGHT) / freedom).sqrt();
+        Some(self.estimate(&contrast, if freedom > 0.0 { by_groups } else { f64::INFINITY }))
     }
 
-    fn add_group(&mut self, group: &[RatedGame]) {
+    /// Adds the outer product of the group's gradient, which assumes nothing about draws or about
+    /// how the group's games are related.
+    fn add_seen_spread(&mut self, group: &[RatedGame], weight: impl Fn(&RatedGame) -> f64) {
         let mut gradient = BTreeMap::new();
         for game in group {
-            let terms = terms(self.players, self.parameters.len(), game.first, game.second);
-            let surprise = game.points() - expected(&self.parameters, &terms);
+            let terms = self.terms_of(game);
+            let surprise =
+                (game.points() - expected(&self.parameters, &terms)) * weight(game).sqrt();
             for (index, sign) in terms {
                 *gradient.entry(index).or_default() += sign * surprise;
             }
         }
         self.spread.add_outer(1.0, &gradient.into_iter().collect::<Vec<_>>());
-        self.groups += 1.0;
     }
 
-    /// The model's own variance takes games as independent and draws as impossible. The sandwich
-    /// variance assumes neither, and takes over as the groups grow in number.
-    fn estimate(&self, contrast: &[f64]) -> Estimate {
+    /// Adds the variance that the model expects of the group's games. It takes them as independent,
+    /// except those in which one player went through the same course, as against copies of one
+    /// opponent: for that player their deviations add up.
+    fn add_model_spread(&mut self, group: &[RatedGame], weight: impl Fn(&RatedGame) -> f64) {
+        let mut deviations = BTreeMap::<_, f64>::new();
+        for game in group {
+            let terms = self.terms_of(game);
+            let chance = expected(&self.parameters, &terms);
+            let variance = weight(game) * chance * (1.0 - chance);
+            self.spread.add_outer(variance, &terms);
+            if game.course == 0 {
+                continue;
+            }
+            for (side, player) in [game.first, game.second].into_iter().enumerate() {
+                let earlier = deviations.entry((player, side, game.course)).or_default();
+                self.spread.add_outer(2.0 * *earlier * variance.sqrt(), &[(player as usize, 1.0)]);
+                *earlier += variance.sqrt();
+            }
+        }
+    }
+
+    fn terms_of(&self, game: &RatedGame) -> Terms {
+        terms(self.players, self.parameters.len(), (game.first, game.second))
+    }
+
+    /// The contrast in Elo, with an error of at least `least_error` in log-odds.
+    fn estimate(&self, contrast: &[f64], least_error: f64) -> Estimate {
         let influence = self.information.solve(contrast);
-        let by_model = dot(contrast, &influence);
-        let freedom = self.groups - 1.0 + MODEL_WEIGHT;
-        let variance =
-            (self.groups * self.spread.quadratic(&influence) + MODEL_WEIGHT * by_model) / freedom;
-        let error = t_95(freedom + 2.0 * MODEL_WEIGHT) * variance.max(0.0).sqrt();
-        Estimate::around(ELO_PER_LOGIT * dot(contrast, &self.parameters), ELO_PER_LOGIT * error)
+        let freedom = self.groups - 1.0 + 3.0 * MODEL_WEIGHT;
+        let error = t_95(freedom) * self.spread.quadratic(&influence).max(0.0).sqrt();
+        let [below, above] =
+            [-1.0, 1.0].map(|way| error.max(least_error) + self.dispute_shift(&influence, way));
+        let value = dot(contrast, &self.parameters);
+        let [value, low, high] = [value, value - below, value + above].map(|x| ELO_PER_LOGIT * x);
+        Estimate::between(value, low, high)
+    }
+
+    /// How far a contrast could move down (`way` is −1) or up (+1) if every disputed game pushed it
+    /// that way. Points given to the underdog move it less than in proportion, and points given to
+    /// the favourite more, without limit as its score becomes perfect.
+    fn dispute_shift(&self, influence: &[f64], way: f64) -> f64 {
+        let mut to_underdogs = 0.0;
+        let mut to_favourites = 0.0;
+        for (terms, points) in &self.disputes {
+            let push = way * sum_of(influence, terms);
+            if push * sum_of(&self.parameters, terms) < -1e-9 {
+                to_underdogs += points * push.abs();
+            } else {
+                to_favourites += points * push.abs();
+            }
+        }
+        to_underdogs - (1.0 - to_favourites).max(0.0).ln()
+    }
+}
+
+/// The weights of a game's seen and expected variance.
+struct Weights {
+    seen: f64,
+    model: f64,
+}
+
+impl Weights {
+    /// Repeats scale both, so that a pairing is worth only its distinct outcomes. The seen variance
+    /// takes over as those grow in number.
+    fn of(game: &RatedGame, seatings: &Seatings, games_each: u64) -> Self {
+        let [one, other] = [(game.first, game.second), (game.second, game.first)]
+            .map(|seats| seatings.get(&seats).copied().unwrap_or_default());
+        let distinct = one.distinct + other.distinct;
+        let outcomes = distinct / games_each as f64;
+        let scale = (one.games + other.games) / distinct / (outcomes - 1.0 + MODEL_WEIGHT);
+        Self { seen: scale * outcomes, model: scale * MODEL_WEIGHT }
     }
 }
 
 /// Newton's method. Where a parameter is infinite its steps never shrink.
-fn maximise(players: usize, size: usize, totals: &Totals) -> Option<(Vec<f64>, Factored)> {
+fn maximise(players: usize, size: usize, seatings: &Seatings) -> Option<(Vec<f64>, Factored)> {
     let everyone: Vec<_> = (0..players).map(|player| (player, 1.0)).collect();
     let mut parameters = vec![0.0; size];
     for _ in 0..60 {
@@ -130,15 +243,15 @@ fn maximise(players: usize, size: usize, totals: &Totals) -> Option<(Vec<f64>, F
         let mut information = Matrix::zero(size);
         // Only differences between ratings matter; this holds their sum at zero.
         information.add_outer(1.0, &everyone);
-        for (&(first, second), &(count, points)) in totals {
-            let terms = terms(players, size, first, second);
+        for (&seats, &Totals { games, points, .. }) in seatings {
+            let terms = terms(players, size, seats);
             let chance = expected(&parameters, &terms);
-            if count * chance.min(1.0 - chance) < 1e-14 && size > players {
+            if games * chance.min(1.0 - chance) < 1e-14 && size > players {
                 return None;
             }
-            information.add_outer(count * chance * (1.0 - chance), &terms);
+            information.add_outer(games * chance * (1.0 - chance), &terms);
             for (index, sign) in terms {
-                gradient[index] += sign * (points - count * chance);
+                gradient[index] += sign * (points - games * chance);
             }
         }
         let information = information.factor()?;
@@ -154,13 +267,15 @@ fn maximise(players: usize, size: usize, totals: &Totals) -> Option<(Vec<f64>, F
     None
 }
 
-/// The parameters that add up to the first mover's log-odds, each with its sign.
-fn terms(players: usize, size: usize, first: u32, second: u32) -> [(usize, f64); 3] {
+fn terms(players: usize, size: usize, (first, second): (u32, u32)) -> Terms {
     let advantage = if size > players { (players, 1.0) } else { (0, 0.0) };
     [(first as usize, 1.0), (second as usize, -1.0), advantage]
 }
 
-fn expected(parameters: &[f64], terms: &[(usize, f64)]) -> f64 {
-    let log_odds: f64 = terms.iter().map(|&(index, sign)| sign * parameters[index]).sum();
-    1.0 / (1.0 + (-log_odds).exp())
+fn sum_of(vector: &[f64], terms: &Terms) -> f64 {
+    terms.iter().map(|&(index, sign)| sign * vector[index]).sum()
+}
+
+fn expected(parameters: &[f64], terms: &Terms) -> f64 {
+    1.0 / (1.0 + (-sum_of(parameters, terms)).exp())
 }

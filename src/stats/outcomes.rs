@@ -1,24 +1,24 @@
 //! What the outcomes of one match say about the difference in strength.
 
-use statrs::distribution::{Binomial, Discrete, DiscreteCDF};
-
 use super::Estimate;
-use super::estimate::{ELO_PER_LOGIT, TAIL, Z_95, elo_of, least_chance, normal_below};
+use super::estimate::Z_95;
+use super::sample::Sample;
 
-/// Normalised Elo points in one standard deviation of a game's score.
-pub(super) const ELO_PER_DEVIATION: f64 = 2.0 * ELO_PER_LOGIT;
-/// With fewer outcomes than this, a pairing's intervals cover noticeably less than they claim.
+/// With fewer distinct outcomes than this, a rating alone supports no claim.
 pub const SOUND_OUTCOMES: u64 = 30;
-/// With more uneven outcomes than this, the normal curve stands in for the exact test.
-const MAX_EXACT: u64 = 400;
 
-/// One player's independent outcomes against another, counted from the worst to the best.
+/// One player's outcomes against another. An outcome is a single game, or a pair of games from one
+/// opening with colours swapped. Counts run from the worst outcome to the best.
+///
+/// Every outcome counts in the score, but only distinct ones add certainty. A disputed game may
+/// have gone either way, so every claim must hold both ways.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcomes {
-    /// Losses, draws and wins.
-    Games([u64; 3]),
-    /// Pairs of games from one opening with colours swapped, worth 0, ½, 1, 1½ and 2 points.
-    Pairs([u64; 5]),
+pub struct Outcomes {
+    games_each: u64,
+    undisputed: [u64; 5],
+    /// The outcomes with a disputed game, if the player lost all such games, and if it won them.
+    disputed: [[u64; 5]; 2],
+    repeats: u64,
 }
 
 /// What may be claimed about the player whose outcomes these are.
@@ -30,143 +30,158 @@ pub enum Lead {
     Behind,
     /// The score is uneven, but may be luck.
     Unclear {
-        /// About how many more games would settle it, if the score stayed as it is.
+        /// About how many more distinct games would settle it, if the score stayed as it is.
         more_games: u64,
     },
     /// The score is exactly even, or there is none.
     Level,
+    /// Who has scored more depends on the disputed games.
+    Disputed,
 }
 
 impl Outcomes {
-    /// The counts, from the worst outcome to the best.
-    pub fn counts(&self) -> &[u64] {
-        match self {
-            Self::Games(counts) => counts,
-            Self::Pairs(counts) => counts,
+    /// Distinct single games: losses, draws and wins.
+    pub fn games([losses, draws, wins]: [u64; 3]) -> Self {
+        Self { games_each: 1, ..Self::pairs([losses, draws, wins, 0, 0]) }
+    }
+
+    /// Distinct pairs of games worth 0, ½, 1, 1½ and 2 points.
+    pub fn pairs(counts: [u64; 5]) -> Self {
+        Self { games_each: 2, undisputed: counts, disputed: [[0; 5]; 2], repeats: 0 }
+    }
+
+    /// Adds an outcome worth from `least` to `most` half points, which differ after a dispute.
+    pub fn add(&mut self, [least, most]: [usize; 2], is_repeat: bool) {
+        if least == most {
+            self.undisputed[least] += 1;
+        } else {
+            self.disputed[0][least] += 1;
+            self.disputed[1][most] += 1;
         }
+        self.repeats += u64::from(is_repeat);
     }
 
-    /// How many games make one outcome.
+    /// The counts of the outcomes that have no disputed game.
+    pub fn counts(&self) -> &[u64] {
+        &self.undisputed[..self.kinds()]
+    }
+
+    /// How many games make one outcome: 1 or 2.
     pub fn games_each(&self) -> u64 {
-        self.counts().len() as u64 / 2
+        self.games_each
     }
 
-    /// How many outcomes there are.
+    /// The number of outcomes, repeated and disputed ones included.
     pub fn total(&self) -> u64 {
-        self.counts().iter().sum()
+        self.undisputed.iter().chain(&self.disputed[0]).sum()
+    }
+
+    /// The number of outcomes that repeat an earlier one turn for turn.
+    pub fn repeats(&self) -> u64 {
+        self.repeats
+    }
+
+    /// The number of different outcomes, which is the amount of evidence.
+    pub fn distinct(&self) -> u64 {
+        self.total() - self.repeats
+    }
+
+    /// Whether any of the games was disputed.
+    pub fn has_disputes(&self) -> bool {
+        self.disputed[0] != [0; 5]
     }
 
     /// The same outcomes as the opponent sees them.
     pub fn reversed(mut self) -> Self {
-        match &mut self {
-            Self::Games(counts) => counts.reverse(),
-            Self::Pairs(counts) => counts.reverse(),
+        let kinds = self.kinds();
+        self.disputed.reverse();
+        for counts in self.disputed.iter_mut().chain([&mut self.undisputed]) {
+            counts[..kinds].reverse();
         }
         self
     }
 
-    /// The player's share of the points, from 0 to 1.
-    pub fn score(&self) -> Option<f64> {
-        (self.total() > 0).then(|| self.mean_of(|worth| worth))
+    /// The player's share of the points, from 0 to 1, if it lost every disputed game and if it
+    /// won them all.
+    pub fn score_range(&self) -> Option<[f64; 2]> {
+        Some(self.extremes()?.map(|sample| sample.mean()))
     }
 
     /// Whether the outcomes differ at all. If not, their variance says nothing about luck.
     pub fn vary(&self) -> bool {
-        self.counts().iter().filter(|&&count| count > 0).count() > 1
+        self.extremes().is_some_and(|samples| samples.iter().all(Sample::varies))
     }
 
-    /// The player's lead in Elo.
+    /// The player's lead in Elo. It has no value if disputed games decide its sign.
     pub fn elo(&self) -> Estimate {
-        let Some(score) = self.score() else { return Estimate::default() };
-        let (low, high) = match self.deviation() {
-            Some(deviation) => {
-                let margin = Z_95 * deviation / (self.total() as f64).sqrt();
-                (score - margin, score + margin)
-            }
-            // The outcomes not yet seen could all be the worst, or all the best.
-            None => {
-                let seen = least_chance(self.total() as f64);
-                (score * seen, 1.0 - (1.0 - score) * seen)
-            }
-        };
-        Estimate::between(elo_of(score), elo_of(low), elo_of(high))
+        self.estimate(Sample::elo)
     }
 
     /// The player's lead in normalised Elo.
     pub fn normalized_elo(&self) -> Estimate {
-        let (Some(score), Some(deviation)) = (self.score(), self.deviation()) else {
-            return Estimate::default();
-        };
-        let scale = ELO_PER_DEVIATION / (self.games_each() as f64).sqrt();
-        let error = Z_95 * scale / (self.total() as f64).sqrt();
-        Estimate::around(scale * (score - 0.5) / deviation, error)
+        if self.vary() { self.estimate(Sample::normalized_elo) } else { Estimate::default() }
     }
 
-    /// The likelihood that the player is the stronger, in percent.
+    /// The likelihood that the player is the stronger, in percent. It passes 97.5 just when the
+    /// interval of [`Outcomes::elo`] lies above zero.
     pub fn superiority(&self) -> Option<f64> {
-        let standard_error = self.deviation()? / (self.total() as f64).sqrt();
-        Some(100.0 * normal_below((self.score()? - 0.5) / standard_error))
+        let samples = self.extremes().filter(|_| self.vary() && !self.hangs_on_disputes())?;
+        Some(least_decisive(samples.map(|sample| sample.superiority()), 50.0))
     }
 
-    /// Who is ahead. The interval of [`Outcomes::elo`] is too narrow after a handful of games, so a
-    /// claim must also pass an exact test.
+    /// Who is ahead, going by the interval of [`Outcomes::elo`].
     pub fn lead(&self) -> Lead {
-        let (narrow, wide, margin) = self.swings();
-        if margin == 0 {
+        let Some([worst, best]) = self.extremes() else { return Lead::Level };
+        let elo = self.elo();
+        if elo.excludes(0.0) {
+            return if elo.low > Some(0.0) { Lead::Ahead } else { Lead::Behind };
+        }
+        if self.hangs_on_disputes() {
+            return Lead::Disputed;
+        }
+        if worst.is_even() {
             return Lead::Level;
         }
-        let elo = self.elo();
-        let excludes_zero = elo.low.is_some_and(|x| x > 0.0) || elo.high.is_some_and(|x| x < 0.0);
-        if excludes_zero && chance_of_margin(narrow, wide, margin.unsigned_abs()) <= TAIL {
-            return if margin > 0 { Lead::Ahead } else { Lead::Behind };
-        }
-        let growth = Z_95.powi(2) * (narrow + 4 * wide) as f64 / (margin as f64).powi(2);
-        // An exact test needs about two more uneven outcomes than the normal curve does.
-        let growth = growth.max(1.0) + 2.0 / (narrow + wide) as f64;
-        let more = (self.total() as f64 * (growth - 1.0)).ceil() as u64;
-        Lead::Unclear { more_games: more.saturating_mul(self.games_each()) }
+        let nearest = if worst.mean() > 0.5 { worst } else { best };
+        let more = nearest.size_to_reach(Z_95) - self.distinct();
+        Lead::Unclear { more_games: more.saturating_mul(self.games_each) }
     }
 
-    /// The share of the points, from 0 to 1, that the outcome at `index` is worth.
-    pub(super) fn worth(&self, index: usize) -> f64 {
-        index as f64 / (self.counts().len() - 1) as f64
-    }
-
-    fn mean_of(&self, figure: impl Fn(f64) -> f64) -> f64 {
-        let terms = self.counts().iter().enumerate();
-        terms.map(|(i, &n)| n as f64 * figure(self.worth(i))).sum::<f64>() / self.total() as f64
-    }
-
-    fn deviation(&self) -> Option<f64> {
-        let score = self.score()?;
-        self.vary().then(|| self.mean_of(|worth| (worth - score).powi(2)).sqrt())
-    }
-
-    /// How many outcomes are one step from even, how many are two, and the sum of all the steps.
-    fn swings(&self) -> (u64, u64, i64) {
-        let [lost_wide, lost, _, won, won_wide] = match *self {
-            Self::Games([losses, draws, wins]) => [0, losses, draws, wins, 0],
-            Self::Pairs(counts) => counts,
+    /// The outcomes if the player lost every disputed game, and if it won them all.
+    pub(super) fn extremes(&self) -> Option<[Sample; 2]> {
+        let sample = |disputed: [u64; 5]| {
+            let counts: [u64; 5] = std::array::from_fn(|i| self.undisputed[i] + disputed[i]);
+            Sample::new(&counts[..self.kinds()], self.distinct())
         };
-        let margin = (won + 2 * won_wide) as i64 - (lost + 2 * lost_wide) as i64;
-        (lost + won, lost_wide + won_wide, margin)
+        (self.total() > 0).then(|| self.disputed.map(sample))
+    }
+
+    fn kinds(&self) -> usize {
+        2 * self.games_each as usize + 1
+    }
+
+    fn hangs_on_disputes(&self) -> bool {
+        let is_open = |[worst, best]: [Sample; 2]| {
+            (worst.mean() < 0.5 || worst.is_even()) && (best.mean() > 0.5 || best.is_even())
+        };
+        self.has_disputes() && self.extremes().is_some_and(is_open)
+    }
+
+    /// The figure's interval spans both extremes, and its value is the one nearer to zero.
+    fn estimate(&self, figure: fn(&Sample) -> [f64; 3]) -> Estimate {
+        let Some(samples) = self.extremes() else { return Estimate::default() };
+        let [worst, best] = samples.each_ref().map(figure);
+        let value = match self.hangs_on_disputes() {
+            true => f64::NAN,
+            false => least_decisive([worst[0], best[0]], 0.0),
+        };
+        Estimate::between(value, worst[1].min(best[1]), worst[2].max(best[2]))
     }
 }
 
-/// The chance that `narrow` steps of one and `wide` steps of two, each up or down by the toss of a
-/// coin, add up to `margin` or more.
-fn chance_of_margin(narrow: u64, wide: u64, margin: u64) -> f64 {
-    match (Binomial::new(0.5, narrow), Binomial::new(0.5, wide)) {
-        (Ok(narrow_ups), Ok(wide_ups)) if narrow + wide <= MAX_EXACT => {
-            let rise = (margin + narrow + 2 * wide) / 2;
-            let chance = |ups: u64| match rise.saturating_sub(2 * ups) {
-                0 => 1.0,
-                missing => narrow_ups.sf(missing - 1),
-            };
-            (0..=wide).map(|ups| wide_ups.pmf(ups) * chance(ups)).sum()
-        }
-        _ => normal_below(-(margin as f64) / ((narrow + 4 * wide) as f64).sqrt()),
-    }
+/// The number between the two `figures` that is nearest to `even`.
+pub(super) fn least_decisive([one, other]: [f64; 2], even: f64) -> f64 {
+    even.clamp(one.min(other), one.max(other))
 }
 
 #[cfg(test)]
@@ -174,25 +189,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_exact_test_agrees_with_counting_every_toss() {
-        for (narrow, wide) in [(0, 5), (6, 0), (3, 4), (1, 1)] {
-            let sum = |tosses: u64| -> i64 {
-                let step = |i| if i < narrow { 1 } else { 2 } * ((tosses >> i & 1) as i64 * 2 - 1);
-                (0..narrow + wide).map(step).sum()
-            };
-            let sums: Vec<i64> = (0..1 << (narrow + wide)).map(sum).collect();
-            for &margin in sums.iter().filter(|&&margin| margin > 0) {
-                let counted = sums.iter().filter(|&&sum| sum >= margin).count() as f64;
-                let chance = chance_of_margin(narrow, wide, margin as u64);
-                assert!((chance - counted / sums.len() as f64).abs() < 1e-9);
-            }
-        }
+    fn a_clean_sweep_counts_from_the_sixth_pair() {
+        assert_eq!(Outcomes::pairs([0, 0, 0, 0, 3]).lead(), Lead::Unclear { more_games: 6 });
+        assert_eq!(Outcomes::pairs([0, 0, 0, 0, 6]).lead(), Lead::Ahead);
+        assert_eq!(Outcomes::pairs([6, 0, 0, 0, 0]).lead(), Lead::Behind);
     }
 
     #[test]
-    fn a_clean_sweep_counts_from_the_sixth_pair() {
-        assert_eq!(Outcomes::Pairs([0, 0, 0, 0, 3]).lead(), Lead::Unclear { more_games: 6 });
-        assert_eq!(Outcomes::Pairs([0, 0, 0, 0, 6]).lead(), Lead::Ahead);
-        assert_eq!(Outcomes::Pairs([6, 0, 0, 0, 0]).lead(), Lead::Behind);
+    fn one_pair_repeated_proves_nothing() {
+        let mut outcomes = Outcomes::pairs([0; 5]);
+        for number in 0..200 {
+            outcomes.add([4, 4], number > 0);
+        }
+        assert_eq!(outcomes.elo(), Outcomes::pairs([0, 0, 0, 0, 1]).elo());
+        assert!(matches!(outcomes.lead(), Lead::Unclear { .. }));
+    }
+
+    #[test]
+    fn a_lead_must_survive_the_loss_of_every_disputed_game() {
+        for (disputed, lead) in [(5, Lead::Ahead), (40, Lead::Disputed)] {
+            let mut outcomes = Outcomes::pairs([0, 0, 0, 0, 30]);
+            for _ in 0..disputed {
+                outcomes.add([0, 4], false);
+            }
+            assert_eq!(outcomes.lead(), lead);
+            assert_eq!(outcomes.elo().low, Outcomes::pairs([disputed, 0, 0, 0, 30]).elo().low);
+            let mirrored = outcomes.reversed().elo().high.unwrap();
+            assert!((mirrored + outcomes.elo().low.unwrap()).abs() < 1e-9);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Everyone's rating on one scale, with bounds for those whom the games put infinitely far off.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 
 use super::Estimate;
@@ -45,7 +45,7 @@ impl Ratings {
         anchor: Option<u32>,
     ) -> Self {
         games.sort_unstable_by_key(|game| (game.group, game.first, game.second));
-        let core = largest_component(players, &games);
+        let core = main_component(players, &games);
         let place = |player: u32| core.binary_search(&player).ok();
         let inside = |game: &RatedGame| {
             let (first, second) = (place(game.first)? as u32, place(game.second)? as u32);
@@ -53,18 +53,16 @@ impl Ratings {
         };
         let inner: Vec<RatedGame> = games.iter().filter_map(inside).collect();
         let fit = (2..=MAX_RATED_PLAYERS).contains(&core.len()).then(|| {
-            Fit::new(core.len(), &inner, true).or_else(|| Fit::new(core.len(), &inner, false))
+            let fit = |with_advantage| Fit::new(core.len(), &inner, games_each, with_advantage);
+            fit(true).or_else(|| fit(false))
         });
         let fit = fit.flatten();
 
         let mut records = vec![Record::default(); players];
         for game in &games {
-            let points = game.points();
-            for (own, other, points) in
-                [(game.first, game.second, points), (game.second, game.first, 1.0 - points)]
-            {
+            for (own, other) in [(game.first, game.second), (game.second, game.first)] {
                 if fit.is_none() || (place(own).is_none() && place(other).is_some()) {
-                    records[own as usize].add(place(other), points);
+                    records[own as usize].add(game, own, place(other));
                 }
             }
         }
@@ -112,14 +110,21 @@ impl Ratings {
 struct Record {
     games: f64,
     points: f64,
+    /// The games that repeat neither an earlier outcome nor a game against another opponent.
+    distinct: f64,
+    /// The group and course of each distinct game, and whether the player moved first in it.
+    courses: HashSet<(u32, u32, bool)>,
     /// Games against each rated opponent, by place in the fit.
     opponents: BTreeMap<usize, f64>,
 }
 
 impl Record {
-    fn add(&mut self, opponent: Option<usize>, points: f64) {
+    fn add(&mut self, game: &RatedGame, player: u32, opponent: Option<usize>) {
+        let is_first = game.first == player;
         self.games += 1.0;
-        self.points += points;
+        self.points += if is_first { game.points() } else { 1.0 - game.points() };
+        let is_new = game.course == 0 || self.courses.insert((game.group, game.course, is_first));
+        self.distinct += f64::from(is_new && !game.is_repeat);
         if let Some(place) = opponent {
             *self.opponents.entry(place).or_default() += 1.0;
         }
@@ -133,7 +138,7 @@ impl Record {
         let opponents = fit.map_or(Estimate::around(0.0, 0.0), |fit| {
             fit.mean_rating(&self.opponents.clone().into_iter().collect::<Vec<_>>(), zero)
         });
-        let gap = elo_of(least_chance(self.games / games_each as f64));
+        let gap = elo_of(least_chance(self.distinct.max(1.0) / games_each as f64));
         Estimate {
             value: None,
             low: opponents.low.filter(|_| self.points == self.games).map(|low| low + gap),
@@ -142,9 +147,10 @@ impl Record {
     }
 }
 
-/// The largest strongly connected component of the graph of who took points from whom, in ascending
-/// order. Only within a component are all differences in rating finite. By Kosaraju's algorithm.
-fn largest_component(players: usize, games: &[RatedGame]) -> Vec<u32> {
+/// The players to rate, in ascending order. Differences in rating are finite only within a strongly
+/// connected component of the graph of who took points from whom. This is the component with the
+/// most working players, since broken ones take points from each other too. By Kosaraju's algorithm.
+fn main_component(players: usize, games: &[RatedGame]) -> Vec<u32> {
     let mut took_from = vec![Vec::new(); players];
     let mut gave_to = took_from.clone();
     for game in games {
@@ -165,7 +171,28 @@ fn largest_component(players: usize, games: &[RatedGame]) -> Vec<u32> {
         component.sort_unstable();
         component
     });
-    components.min_by_key(|it| (Reverse(it.len()), it.first().copied())).unwrap_or_default()
+    let works = working(players, games);
+    let merit = |component: &Vec<u32>| {
+        let working = component.iter().filter(|&&player| works[player as usize]).count();
+        (working, component.len(), Reverse(component.first().copied()))
+    };
+    components.max_by_key(merit).unwrap_or_default()
+}
+
+/// Whether each player works: it earned a point by play, or it played and never forfeited.
+fn working(players: usize, games: &[RatedGame]) -> Vec<bool> {
+    let mut played = vec![false; players];
+    let mut earned = played.clone();
+    let mut forfeited = played.clone();
+    for game in games {
+        for (player, lost_at) in [(game.first as usize, 0), (game.second as usize, 2)] {
+            let has_lost = game.half_points == lost_at;
+            played[player] = true;
+            earned[player] |= !has_lost && !game.is_forfeit && !game.is_disputed;
+            forfeited[player] |= has_lost && game.is_forfeit;
+        }
+    }
+    (0..players).map(|player| earned[player] || (played[player] && !forfeited[player])).collect()
 }
 
 /// The players not yet `seen` whom `start` leads to, in the order that a depth-first search leaves them.
@@ -174,7 +201,8 @@ fn postorder(start: u32, links: &[Vec<u32>], seen: &mut [bool]) -> Vec<u32> {
         let is_new = !mem::replace(&mut seen[player as usize], true);
         is_new.then(|| (player, links[player as usize].iter()))
     };
-    let (mut path, mut order) = (Vec::from_iter(enter(start)), Vec::new());
+    let mut path = Vec::from_iter(enter(start));
+    let mut order = Vec::new();
     while let Some((player, rest)) = path.last_mut() {
         match rest.find_map(|&next| enter(next)) {
             Some(next) => path.push(next),
@@ -199,6 +227,7 @@ mod tests {
                 first,
                 second,
                 half_points: 2 * u8::from(group < wins),
+                ..RatedGame::default()
             })
         });
         Ratings::new(players, games.collect(), 2, None)
@@ -224,11 +253,16 @@ mod tests {
     #[test]
     fn the_largest_component_is_that_of_the_transitive_closure() {
         // Every graph of wins among four players.
-        let pairs = (0..16).map(|it| (it / 4, it % 4)).filter(|(a, b)| a != b);
+        let pairs = (0..16).map(|cell| (cell / 4, cell % 4)).filter(|(a, b)| a != b);
         for wins in 0..1 << 12 {
             let won = pairs.clone().enumerate().filter(|(index, _)| wins >> index & 1 == 1);
             let games: Vec<_> = won
-                .map(|(_, (first, second))| RatedGame { group: 0, first, second, half_points: 2 })
+                .map(|(_, (first, second))| RatedGame {
+                    first,
+                    second,
+                    half_points: 2,
+                    ..RatedGame::default()
+                })
                 .collect();
             let mut reach = [1, 2, 4, 8];
             for game in games.iter().cycle().take(3 * games.len()) {
@@ -236,9 +270,26 @@ mod tests {
             }
             let leads = |a: u32, b: u32| reach[a as usize] >> b & 1 == 1;
             let component = |a| (0..4).filter(|&b| leads(a, b) && leads(b, a)).collect::<Vec<_>>();
-            let expected = (0..4).map(component).min_by_key(|it| Reverse(it.len()));
-            assert_eq!(Some(largest_component(4, &games)), expected, "{games:?}");
+            let found = main_component(4, &games);
+            assert_eq!(found, component(found[0]), "{games:?}");
+            assert!((0..4).all(|player| component(player).len() <= found.len()), "{games:?}");
         }
+    }
+
+    #[test]
+    fn working_players_are_rated_however_many_are_broken() {
+        let seatings = (0..49).map(|cell| (cell / 7, cell % 7)).filter(|(a, b)| a != b);
+        // Players 0 to 3 forfeit at their first turn.
+        let game = |(first, second)| RatedGame {
+            first,
+            second,
+            half_points: if first < 4 { 0 } else { 2 },
+            is_forfeit: first.min(second) < 4,
+            ..RatedGame::default()
+        };
+        let ratings = Ratings::new(7, seatings.map(game).collect(), 2, None).players;
+        assert!(ratings[4..].iter().all(|rating| rating.value.is_some()));
+        assert!(ratings[..4].iter().all(|rating| rating.value.is_none() && rating.high.is_some()));
     }
 
     #[test]

@@ -4,7 +4,7 @@
 use rand::RngExt;
 
 use super::estimate::{ELO_PER_LOGIT, elo_of};
-use super::outcomes::ELO_PER_DEVIATION;
+use super::sample::ELO_PER_DEVIATION;
 use super::*;
 use crate::random::{Generator, generator};
 
@@ -69,7 +69,7 @@ fn draw(chances: &[f64], random: &mut Generator) -> usize {
 fn pairs(chances: &[f64; 5], count: u32, random: &mut Generator) -> Outcomes {
     let mut counts = [0; 5];
     (0..count).for_each(|_| counts[draw(chances, random)] += 1);
-    Outcomes::Pairs(counts)
+    Outcomes::pairs(counts)
 }
 
 /// The chances of each pair when the lead moves `shift` from every losing pair to its mirror.
@@ -123,7 +123,8 @@ fn sequential_tests_err_at_their_stated_rates() {
         let cases = [(0.0, Verdict::H1, [3.5, 6.5]), (0.035, Verdict::H0, [8.0, 12.0])];
         for (shift, wrong, range) in cases {
             check_rate(&format!("{model} test, false {wrong}"), 2500, range, |random| {
-                let (mut counts, verdict) = ([0; 5], |it| sprt.verdict_at(sprt.llr(&it)));
+                let (mut counts, verdict) =
+                    ([0; 5], |it| sprt.verdict_at(sprt.llr(&Outcomes::pairs(it))));
                 while verdict(counts) == Verdict::Undecided {
                     counts[draw(&leaning(shift), random)] += 1;
                 }
@@ -145,8 +146,8 @@ fn the_ratio_is_finite_and_mirrors_for_any_test_that_passes_its_check() {
             let most = [0, 3, 100, 1_000_000][random.random_range(0..4_u32) as usize];
             random.random_range(0..=most)
         });
-        let outcomes = Outcomes::Pairs(counts);
-        let (llr, mirrored) = (sprt.llr_of(&outcomes), sprt.llr_of(&outcomes.reversed()));
+        let outcomes = Outcomes::pairs(counts);
+        let (llr, mirrored) = (sprt.llr(&outcomes), sprt.llr(&outcomes.reversed()));
         assert!(
             (llr + mirrored).abs() <= 1e-3 * llr.abs().max(1.0),
             "{sprt:?} {counts:?}: {llr} {mirrored}"
@@ -170,7 +171,7 @@ fn tournament(iterations: u32, gauntlet: bool, random: &mut Generator) -> Rating
             let score = 1.0 / (1.0 + (-(lead + TRUE_ADVANTAGE) / ELO_PER_LOGIT).exp());
             let luck = if random.random() { opening_luck } else { random.random() };
             let half_points = u8::from(luck < score - 0.08) + u8::from(luck < score + 0.08);
-            games.push(RatedGame { group, first, second, half_points });
+            games.push(RatedGame { group, first, second, half_points, ..RatedGame::default() });
         }
     }
     Ratings::new(4, games, 2, None)

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Outcomes;
 use super::estimate::ELO_PER_LOGIT;
-use super::outcomes::ELO_PER_DEVIATION;
+use super::outcomes::least_decisive;
+use super::sample::{ELO_PER_DEVIATION, Sample};
 use crate::named::named_enum;
 
 /// Stands in for a count of zero, so that a hypothesis can put weight on an unseen outcome.
@@ -86,9 +87,14 @@ impl Sprt {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }
 
-    /// The log-likelihood ratio of these pairs, counted from lost-lost to won-won.
-    pub fn llr(&self, pairs: &[u64; 5]) -> f64 {
-        self.llr_of(&Outcomes::Pairs(*pairs))
+    /// The log-likelihood ratio of these outcomes. Disputed games go against whichever hypothesis
+    /// leads, so a verdict holds whoever won them.
+    pub fn llr(&self, outcomes: &Outcomes) -> f64 {
+        match outcomes.extremes() {
+            None => 0.0,
+            Some([sample, _]) if !outcomes.has_disputes() => self.llr_of(&sample),
+            Some(samples) => least_decisive(samples.map(|sample| self.llr_of(&sample)), 0.0),
+        }
     }
 
     /// Where the test stands at this log-likelihood ratio.
@@ -100,22 +106,16 @@ impl Sprt {
         }
     }
 
-    /// The log-likelihood ratio of single games or pairs.
-    pub fn llr_of(&self, outcomes: &Outcomes) -> f64 {
-        if outcomes.total() == 0 {
-            return 0.0;
-        }
-        let counts: Vec<f64> = outcomes.counts().iter().map(|&n| (n as f64).max(UNSEEN)).collect();
+    fn llr_of(&self, sample: &Sample) -> f64 {
+        let (worths, counts): (Vec<f64>, Vec<f64>) =
+            sample.weights().map(|(worth, count)| (worth, count.max(UNSEEN))).unzip();
         let total: f64 = counts.iter().sum();
         let shares: Vec<f64> = counts.iter().map(|count| count / total).collect();
-        let worths: Vec<f64> = (0..counts.len()).map(|index| outcomes.worth(index)).collect();
         let [null, alternative] = [self.elo0, self.elo1].map(|elo| match self.model {
             Model::Logistic => fit_mean(&shares, &worths, elo),
-            Model::Normalized => fit_t_value(
-                &shares,
-                &worths,
-                elo * (outcomes.games_each() as f64).sqrt() / ELO_PER_DEVIATION,
-            ),
+            Model::Normalized => {
+                fit_t_value(&shares, &worths, elo * sample.games_each().sqrt() / ELO_PER_DEVIATION)
+            }
         });
         (0..counts.len()).map(|i| counts[i] * (alternative[i] / null[i]).ln()).sum()
     }
@@ -153,7 +153,8 @@ fn tilt(shares: &[f64], gaps: &[f64]) -> Vec<f64> {
     let mut high = -1.0 / gaps.iter().copied().fold(-f64::MIN_POSITIVE, f64::min);
     let mut theta = 0.0;
     for _ in 0..200 {
-        let (mut mean, mut slope) = (0.0, 0.0);
+        let mut mean = 0.0;
+        let mut slope = 0.0;
         for (share, gap) in shares.iter().zip(gaps) {
             let term = gap / (1.0 + theta * gap);
             mean += share * term;
@@ -176,13 +177,13 @@ mod tests {
     #[test]
     fn ratios_agree_with_fastchess() {
         let cases = [
-            (Outcomes::Games([36027, 68692, 36433]), Model::Normalized, 0.0, 2.0, 0.9233),
-            (Outcomes::Games([0, 0, 4250]), Model::Normalized, 0.0, 10.0, 120.55),
-            (Outcomes::Pairs([365, 16618, 36229, 16974, 390]), Model::Normalized, 0.0, 2.0, 2.2504),
-            (Outcomes::Pairs([223, 9863, 21279, 10037, 246]), Model::Logistic, 0.5, 2.5, -3.0741),
+            (Outcomes::games([36027, 68692, 36433]), Model::Normalized, 0.0, 2.0, 0.9233),
+            (Outcomes::games([0, 0, 4250]), Model::Normalized, 0.0, 10.0, 120.55),
+            (Outcomes::pairs([365, 16618, 36229, 16974, 390]), Model::Normalized, 0.0, 2.0, 2.2504),
+            (Outcomes::pairs([223, 9863, 21279, 10037, 246]), Model::Logistic, 0.5, 2.5, -3.0741),
         ];
         for (outcomes, model, elo0, elo1, expected) in cases {
-            let llr = Sprt { elo0, elo1, alpha: 0.05, beta: 0.05, model }.llr_of(&outcomes);
+            let llr = Sprt { elo0, elo1, alpha: 0.05, beta: 0.05, model }.llr(&outcomes);
             assert!((llr / expected - 1.0).abs() < 1e-4, "{outcomes:?}: {llr}");
         }
     }

@@ -78,7 +78,7 @@ fn order(summary: &Summary, tournament: &TournamentSummary) -> Option<String> {
         let verdict = match tournament.pairing(above.id, below.id)?.outcomes.lead() {
             Lead::Ahead => 0,
             Lead::Behind => 1,
-            Lead::Level | Lead::Unclear { .. } => 2,
+            Lead::Level | Lead::Unclear { .. } | Lead::Disputed => 2,
         };
         claims[verdict].push(format!("{} > {}", name(above), name(below)));
     }

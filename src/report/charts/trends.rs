@@ -17,13 +17,13 @@ const PAPER: Key = Key::Cross(Colour::INK);
 
 pub fn llr(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
     let pairing = tournament.pairings.first()?;
-    let test = pairing.test.as_ref().filter(|test| test.path.len() > 1)?;
-    let ([player, opponent], last) = (pairing.players, test.path.len() - 1);
+    let test = tournament.test.as_ref().filter(|test| test.path().len() > 1)?;
+    let ([player, opponent], last) = (pairing.players, test.path().len() - 1);
     let shown = (0..last).step_by(last.div_ceil(MAX_POINTS)).chain([last]);
-    let path = shown.map(|pairs| (pairs as f64, test.path[pairs])).collect();
-    let x = Axis::linear("Distinct pairs of games", [last as f64], 8).whole();
+    let path = shown.map(|pairs| (pairs as f64, test.path()[pairs])).collect();
+    let x = Axis::linear("Pairs of games", [last as f64], 8).whole();
 
-    let (lower, upper) = test.sprt.bounds();
+    let (lower, upper) = test.sprt().bounds();
     let bound = |verdict: &str, llr: f64, colour| {
         let label = format!("{verdict} at {}", fixed(llr, 2).replace('-', "−"));
         Series::new(label, Key::Dashes(colour, None), vec![(0.0, llr), (f64::MAX, llr)])
@@ -34,7 +34,7 @@ pub fn llr(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
         bound("Accept H0", lower, Colour::of_series(0)),
     ];
     let [player, opponent] = [player, opponent].map(|id| names.label(id));
-    let sprt = test.sprt;
+    let sprt = test.sprt();
     let verdict = match test.verdict() {
         Verdict::H0 => "H0",
         Verdict::H1 => "H1",

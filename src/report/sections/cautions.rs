@@ -63,7 +63,7 @@ fn extent(summary: &Summary) -> [Option<String>; 2] {
     let (shard, found) =
         (manifest.shard, summary.tournaments.iter().map(|it| it.games).sum::<u64>());
     let found = found + summary.without_result.values().sum::<u64>();
-    let mut tests = summary.tournaments.iter().flat_map(|it| &it.pairings).flat_map(|it| &it.test);
+    let mut tests = summary.tournaments.iter().flat_map(|it| &it.test);
     let stopped_early = tests.any(|test| test.verdict() != Verdict::Undecided);
     let planned = (manifest.plan.tournament.as_ref().filter(|_| !stopped_early))
         .map(|plan| plan.games_per_iteration().saturating_mul(shard.share(plan.iterations)));
@@ -101,6 +101,23 @@ fn forfeits(summary: &Summary, tournament: &TournamentSummary) -> Option<String>
         "{} ended in a forfeit, which counts as a loss: by {}.",
         count(all, &format!("{} game", tournament.game.title())),
         short_list(players, MAX_LISTED_PLAYERS)
+    ))
+}
+
+/// Who disputed how many games.
+fn disputes(summary: &Summary, tournament: &TournamentSummary) -> Option<String> {
+    let between = tournament.pairings.iter().map(|pairing| (pairing.players, pairing.disputed));
+    let alone = tournament.disputed_self_play.iter().map(|(&id, &games)| ([id, id], games));
+    let disputes: Vec<_> = between.chain(alone).filter(|&(_, games)| games > 0).collect();
+    let all = Some(disputes.iter().map(|(_, games)| games).sum::<u64>()).filter(|&all| all > 0)?;
+    let named = disputes.into_iter().map(|(players, games)| {
+        let [one, other] = players.map(|id| summary.players.shown(id));
+        format!("{one} against {other} ({})", whole(games))
+    });
+    Some(format!(
+        "{} ended as \"disputed\", and may have gone either way: {}. Give the game a referee.",
+        count(all, &format!("{} game", tournament.game.title())),
+        short_list(named, MAX_LISTED_PLAYERS)
     ))
 }
 
@@ -190,13 +207,11 @@ fn of_tournament(summary: &Summary, tournament: &TournamentSummary) -> [Option<S
         (duplicates > 0).then(|| {
             format!(
                 "Duplicates: {} repeated earlier ones turn for turn. They are in the wins and \
-                 losses, but count only once in Elo, intervals and tests.",
+                 losses and in Elo, but add no certainty to intervals and tests.",
                 games(duplicates)
             )
         }),
-        (tournament.repeated_self_play > 0).then(|| {
-            format!("Duplicates in self-play: {}.", games(tournament.repeated_self_play))
-        }),
+        disputes(summary, tournament),
         (tournament.standings.len() > MAX_RATED_PLAYERS && tournament.scale != Scale::Common).then(|| {
             format!("No more than {} can be rated together.", count(MAX_RATED_PLAYERS, "player"))
         }),

@@ -13,7 +13,6 @@ use crate::report::match_stats;
 use crate::report::summary::{
     Pairing, ScalingSummary, SetUp, Standing, Summary, TournamentSummary,
 };
-use crate::stats::Outcomes;
 
 const STANDINGS_HEADER: &str = "game,player,played,wins,draws,losses,points,elo,elo_error,\
     mean_score,mean_turn_ms,nodes_per_second,cpu_percent,elo_low,elo_high,mean_game_turns,\
@@ -121,16 +120,15 @@ fn standing_row(
 }
 
 fn pairing(summary: &Summary, tournament: &TournamentSummary, pairing: &Pairing) -> Vec<Datum> {
-    let ([losses, draws, wins], test) = (pairing.results, pairing.test.as_ref());
-    let (pairs, kinds) = match pairing.outcomes {
-        Outcomes::Pairs(counts) => (Some(pairing.outcomes.total()), counts.map(Some)),
-        Outcomes::Games(_) => Default::default(),
-    };
+    let ([losses, draws, wins], test) = (pairing.results, tournament.test.as_ref());
+    let pairs = tournament.paired.then(|| pairing.outcomes.distinct());
+    let kinds =
+        [0, 1, 2, 3, 4].map(|kind| tournament.paired.then(|| pairing.outcomes.counts()[kind]));
     let elo = pairing.outcomes.elo();
     let mut cells = vec![Datum::text(tournament.game)];
     cells.extend(pairing.players.map(|id| Datum::text(summary.players.name(id))));
     cells.extend([wins, draws, losses].map(Datum::from));
-    cells.extend([pairs.into(), pairing.duplicates.into()]);
+    cells.extend([pairs.into(), pairing.outcomes.repeats().into()]);
     cells.extend(match_stats::cells(&pairing.outcomes, test.map(|test| test.llr())));
     cells.push(test.map(|test| test.verdict().to_string()).into());
     cells.extend([elo.low, elo.high].map(|end| Datum::decimal(end, 2)));

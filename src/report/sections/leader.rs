@@ -56,13 +56,11 @@ fn brief_standings(summary: &Summary, tournament: &TournamentSummary) -> Table {
 }
 
 fn sequential_test(summary: &Summary, tournament: &TournamentSummary) -> Option<Answer> {
-    let [pairing @ Pairing { test: Some(test), .. }] = &tournament.pairings[..] else {
-        return None;
-    };
+    let (test, pairing) = tournament.test.as_ref().zip(tournament.pairings.first())?;
     let [player, opponent] = pairing.players.map(|id| summary.players.shown(id));
-    let pairs = count(test.path.len() - 1, "distinct pair");
+    let pairs = count(test.path().len() - 1, "pair");
     let details = vec![
-        test_sentence([&player, &opponent], &test.sprt, test.llr()),
+        test_sentence([&player, &opponent], test.sprt(), test.llr()),
         match test.verdict() {
             Verdict::Undecided => format!("It has had {pairs}; raise iterations to go on."),
             _ => format!(
@@ -71,7 +69,7 @@ fn sequential_test(summary: &Summary, tournament: &TournamentSummary) -> Option<
         },
     ];
     let headline = match test.verdict() {
-        Verdict::H1 if test.sprt.elo0 >= 0.0 => format!("{player} is ahead of {opponent}."),
+        Verdict::H1 if test.sprt().elo0 >= 0.0 => format!("{player} is ahead of {opponent}."),
         Verdict::H1 => format!("{player} passes the test against {opponent}."),
         Verdict::H0 => format!("{player} fails the test against {opponent}."),
         Verdict::Undecided => format!("{player} against {opponent}: too few games to tell."),
@@ -116,7 +114,7 @@ fn lead(tournament: &TournamentSummary, player: &Standing, other: &Standing) -> 
         let outcomes = |it: &Standing| -> u64 {
             let pairings =
                 tournament.standings.iter().filter_map(|other| tournament.pairing(it.id, other.id));
-            pairings.map(|pairing| pairing.outcomes.total()).sum()
+            pairings.map(|pairing| pairing.outcomes.distinct()).sum()
         };
         let is_apart = tournament.scale == Scale::Common
             && tournament.standings.len() > 2
@@ -132,7 +130,7 @@ fn pairings(summary: &Summary, tournament: &TournamentSummary) -> Vec<String> {
     let at_distance = |gap: usize| standings.iter().zip(&standings[gap..]);
     let met = |(a, b): (&Standing, &Standing)| tournament.pairing(a.id, b.id);
     let sentence = |pairing: Pairing| {
-        let is_behind = pairing.outcomes.score().is_some_and(|score| score < 0.5);
+        let is_behind = pairing.outcomes.score_range().is_some_and(|[_, score]| score < 0.5);
         let pairing = if is_behind { pairing.reversed() } else { pairing };
         let names = pairing.players.map(|id| summary.players.shown(id));
         lead_sentence([&names[0], &names[1]], &pairing.outcomes)

@@ -158,7 +158,7 @@ fn pairings(summary: &Summary, tournament: &TournamentSummary) -> Block {
     let has_duplicates = tournament.duplicate_games() > 0;
     let row = |pairing: &Pairing| {
         let (outcomes, [losses, draws, wins]) = (&pairing.outcomes, pairing.results);
-        let pairs = matches!(outcomes, Outcomes::Pairs(_)).then_some(outcomes);
+        let pairs = tournament.paired.then_some(outcomes);
         let kinds = |pairs: &Outcomes| {
             pairs.counts().iter().map(u64::to_string).collect::<Vec<_>>().join(", ")
         };
@@ -166,13 +166,13 @@ fn pairings(summary: &Summary, tournament: &TournamentSummary) -> Block {
         row.extend([
             words::brief_elo(&outcomes.elo()),
             format!("{wins}-{draws}-{losses}"),
-            or_nothing(pairs, |pairs| whole(pairs.total())),
+            or_nothing(pairs, |pairs| whole(pairs.distinct())),
             or_nothing(pairs, kinds),
-            or_nothing(has_duplicates.then_some(pairing.duplicates), whole),
+            or_nothing(has_duplicates.then_some(outcomes.repeats()), whole),
             words::brief_elo(&outcomes.normalized_elo()),
             or_nothing(outcomes.superiority(), percent),
-            or_nothing(pairing.test.as_ref(), |test| fixed(test.llr(), 2)),
-            or_nothing(pairing.test.as_ref(), |test| test.verdict().to_string()),
+            or_nothing(tournament.test.as_ref(), |test| fixed(test.llr(), 2)),
+            or_nothing(tournament.test.as_ref(), |test| test.verdict().to_string()),
         ]);
         row
     };

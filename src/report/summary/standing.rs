@@ -24,6 +24,8 @@ pub struct Standing {
     pub rating: Estimate,
     /// In an unfinished run, what places it if its rating has no value.
     pub performance: Option<f64>,
+    /// The games that it and its opponent disputed, which are not in `results`.
+    pub disputed: u64,
     /// The losses that it forfeited.
     pub forfeits: u64,
     /// The losses that it resigned.
@@ -60,9 +62,10 @@ impl Standing {
         self.results[2] as f64 + self.results[1] as f64 / 2.0
     }
 
-    /// Its share of the points that it played for, in percent.
+    /// Its share of the points that it played for, in percent. A disputed game counts as a draw.
     pub fn percent(&self) -> f64 {
-        100.0 * self.points() / self.played() as f64
+        (100.0 * self.points() + 50.0 * self.disputed as f64)
+            / (self.played() + self.disputed) as f64
     }
 
     /// `turn_ms` with its interval, in a run with a sweep.
@@ -71,6 +74,10 @@ impl Standing {
     }
 
     pub(super) fn add_game(&mut self, row: &GameRow, side: usize) {
+        if row.is_disputed() {
+            self.disputed += 1;
+            return;
+        }
         let half_points = row.result.half_points()[side];
         self.results[half_points] += 1;
         match GameEnd::of(row) {

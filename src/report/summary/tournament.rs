@@ -12,7 +12,8 @@ use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::words::count;
 use crate::results::GameRow;
-use crate::stats::{Estimate, Outcomes, Ratings, Scale, Sprt, Verdict};
+use crate::results::pairs::Sequential;
+use crate::stats::{Estimate, Outcomes, Ratings, Scale};
 
 pub struct TournamentSummary {
     pub game: GameId,
@@ -35,8 +36,10 @@ pub struct TournamentSummary {
     pub ratings: Ratings,
     /// The name of the player who is rated zero, if the config has one and its rating is finite.
     pub anchor: Option<String>,
-    /// Self-play games that repeat an earlier one.
-    pub repeated_self_play: u64,
+    /// The test of the only pairing, if the config has one.
+    pub test: Option<Sequential>,
+    /// The disputed games of each player against itself.
+    pub disputed_self_play: BTreeMap<PlayerId, u64>,
     /// Games whose partner with colours swapped is missing.
     pub unpaired: u64,
     /// The games that were forfeited, by loser and cause. A resignation is not a forfeit.
@@ -73,19 +76,9 @@ pub struct Pairing {
     pub players: [PlayerId; 2],
     /// Losses, draws and wins in all their games.
     pub results: [u64; 3],
-    /// The evidence, without duplicates.
+    /// The games that they disputed, which are not in `results`.
+    pub disputed: u64,
     pub outcomes: Outcomes,
-    /// The outcomes that repeat an earlier one.
-    pub duplicates: u64,
-    pub test: Option<SequentialTest>,
-}
-
-/// A sequential test, pair by pair.
-#[derive(Debug, Clone)]
-pub struct SequentialTest {
-    pub sprt: Sprt,
-    /// The log-likelihood ratio before the first distinct pair, and after each.
-    pub path: Vec<f64>,
 }
 
 impl TournamentSummary {
@@ -109,7 +102,7 @@ impl TournamentSummary {
 
     /// The games between different players that repeat earlier ones.
     pub fn duplicate_games(&self) -> u64 {
-        self.pairings.iter().map(|it| it.duplicates * it.outcomes.games_each()).sum()
+        self.pairings.iter().map(|it| it.outcomes.repeats() * it.outcomes.games_each()).sum()
     }
 
     /// The games that the players' means are over.
@@ -160,6 +153,9 @@ impl TournamentSummary {
 
 impl MatchTotals {
     pub(super) fn add(&mut self, row: &GameRow) {
+        if row.is_disputed() {
+            return;
+        }
         self.first_game = Some(self.first_game.map_or(row.game_id, |id| id.min(row.game_id)));
         let played_out = GameEnd::of(row) == GameEnd::PlayedOut;
         self.unfinished += u64::from(!played_out);
@@ -184,39 +180,14 @@ fn scores(row: &GameRow) -> [f64; 2] {
 }
 
 impl Pairing {
-    /// The same pairing from the other side, without its test.
+    /// The same pairing from the other side.
     pub fn reversed(&self) -> Self {
         let ([player, opponent], [losses, draws, wins]) = (self.players, self.results);
         Self {
             players: [opponent, player],
             results: [wins, draws, losses],
             outcomes: self.outcomes.reversed(),
-            duplicates: self.duplicates,
-            test: None,
+            disputed: self.disputed,
         }
-    }
-}
-
-impl SequentialTest {
-    /// Takes each iteration's half points, or `None` for a duplicate. The test goes no further than
-    /// its verdict, nor past an iteration that an unfinished run still lacks.
-    pub(super) fn new(sprt: Sprt, iterations: &BTreeMap<u64, Option<usize>>) -> Self {
-        let (mut test, mut counts) = (Self { sprt, path: vec![0.0] }, [0; 5]);
-        for half_points in (1..).map_while(|iteration| iterations.get(&iteration)).flatten() {
-            counts[*half_points] += 1;
-            test.path.push(sprt.llr(&counts));
-            if test.verdict() != Verdict::Undecided {
-                break;
-            }
-        }
-        test
-    }
-
-    pub fn llr(&self) -> f64 {
-        self.path[self.path.len() - 1]
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.sprt.verdict_at(self.llr())
     }
 }

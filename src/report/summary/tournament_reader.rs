@@ -1,6 +1,6 @@
 //! Sums up `games.csv` and `turns.csv`, keeping only a few bytes for each game.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
 use super::grades::{GradingInfo, ValueCurves};
@@ -10,13 +10,13 @@ use super::player_list::{PlayerId, PlayerList};
 use super::provisional::rank_provisionally;
 use super::samples::Samples;
 use super::standing::{STYLE_GAMES, Standing, rank, style_samples};
-use super::tournament::{Pairing, SequentialTest, TournamentSummary};
+use super::tournament::{Pairing, TournamentSummary};
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::player::Termination;
-use crate::results::pairs::{Pairer, fingerprint};
+use crate::results::pairs::{Evidence, Played, Sequential};
 use crate::results::{Folder, GameRow, Row, TurnRow};
-use crate::stats::{Outcomes, RatedGame, Ratings, Scale, Sprt};
+use crate::stats::{Outcomes, Ratings, Scale};
 
 /// The iterations that have a score matrix of their own.
 const SHOWN_ITERATIONS: usize = 3;
@@ -36,12 +36,7 @@ struct TournamentReader {
     /// Totals against others, and totals in self-play.
     standings: [BTreeMap<PlayerId, Standing>; 2],
     pairings: BTreeMap<[PlayerId; 2], Pairing>,
-    pairer: Pairer,
-    /// The fingerprints of the games that are judged singly.
-    seen: HashSet<u128>,
-    rated: Vec<RatedGame>,
-    sprt: Option<Sprt>,
-    tested: BTreeMap<u64, Option<usize>>,
+    evidence: Evidence,
 }
 
 pub(super) fn read(
@@ -55,14 +50,16 @@ pub(super) fn read(
         Err(Error::Input(format!("{}: {cause}", folder.path.join(file).display())))
     };
     let (mut readers, mut played) = (BTreeMap::new(), Vec::new());
-    let mut without_pair = HashSet::new();
+    let mut test = plan.and_then(Sequential::of);
     let has_learners = folder.manifest.plan.has_learners();
     for row in folder.games()? {
         let row = row?;
         samples.add_game(&row);
-        if !row.counts() {
+        if let Some(test) = &mut test {
+            test.add(&row);
+        }
+        if row.half_points().is_none() {
             *without_result.entry((row.game, row.termination)).or_default() += 1;
-            without_pair.insert(row.iteration);
             continue;
         }
         let players = [player_list.enter(&row.first), player_list.enter(&row.second)];
@@ -72,10 +69,10 @@ pub(super) fn read(
         }
         // Only a schedule of our own pairs its games.
         let paired = plan.is_some_and(|plan| plan.swap_colours);
-        let new = || TournamentReader::new(row.game, paired, plan.and_then(|plan| plan.sprt));
+        let new = || TournamentReader::new(row.game, paired);
         let reader = readers.entry(row.game).or_insert_with(new);
         reader.add(&row, players);
-        if has_learners {
+        if has_learners && !row.is_disputed() {
             reader.tournament.iteration_scores.add(&row, players);
         }
         played.push(PlayedGame {
@@ -85,10 +82,6 @@ pub(super) fn read(
             players,
             grading: GradingInfo::of(&row),
         });
-    }
-    // A sequential test passes over these iterations, and does not wait for them.
-    for reader in readers.values_mut() {
-        reader.tested.extend(without_pair.iter().map(|&iteration| (iteration, None)));
     }
     played.sort_unstable_by_key(|game| game.game_id);
     if let Some(twins) = played.windows(2).find(|twins| twins[0].game_id == twins[1].game_id) {
@@ -138,6 +131,9 @@ pub(super) fn read(
     let anchor = player_list.ids().find(|&id| Some(player_list.name(id)) == anchor);
     let mut tournaments: Vec<_> =
         readers.into_values().map(|reader| reader.finish(player_list, anchor)).collect();
+    if let [tournament] = &mut tournaments[..] {
+        tournament.test = test;
+    }
     if !folder.manifest.finished {
         tournaments.iter_mut().for_each(rank_provisionally);
     }
@@ -147,7 +143,7 @@ pub(super) fn read(
 }
 
 impl TournamentReader {
-    fn new(game: GameId, paired: bool, sprt: Option<Sprt>) -> Self {
+    fn new(game: GameId, paired: bool) -> Self {
         let tournament = TournamentSummary {
             game,
             games: 0,
@@ -160,7 +156,8 @@ impl TournamentReader {
             scale: Scale::Common,
             ratings: Ratings::default(),
             anchor: None,
-            repeated_self_play: 0,
+            test: None,
+            disputed_self_play: BTreeMap::new(),
             unpaired: 0,
             forfeits: BTreeMap::new(),
             unplayable: None,
@@ -173,11 +170,7 @@ impl TournamentReader {
             tournament,
             standings: Default::default(),
             pairings: BTreeMap::new(),
-            pairer: Pairer::default(),
-            seen: HashSet::new(),
-            rated: Vec::new(),
-            sprt,
-            tested: BTreeMap::new(),
+            evidence: Evidence::new(paired),
         }
     }
 
@@ -214,10 +207,11 @@ impl TournamentReader {
         if players.iter().any(|&player| self.standing(player, players).played() <= STYLE_GAMES) {
             self.add_styles(row, players);
         }
-        if players[0] != players[1] {
-            self.add_evidence(row, players);
-        } else if !self.seen.insert(fingerprint(row)) {
-            self.tournament.repeated_self_play += 1;
+        if let Some(played) = Played::of(row, players) {
+            self.evidence.add(played);
+            self.add_to_pairing(row, players);
+        } else if row.is_disputed() {
+            *self.tournament.disputed_self_play.entry(players[0]).or_default() += 1;
         }
     }
 
@@ -235,62 +229,33 @@ impl TournamentReader {
         }
     }
 
-    fn add_evidence(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
-        let (players, paired) = ([first.min(second), first.max(second)], self.tournament.paired);
-        let pairing = self.pairings.entry(players).or_insert_with(|| {
-            let outcomes = if paired { Outcomes::Pairs([0; 5]) } else { Outcomes::Games([0; 3]) };
-            Pairing { players, results: [0; 3], outcomes, duplicates: 0, test: None }
-        });
-        let here = row.result.half_points();
-        let own = here[usize::from(first > second)];
-        pairing.results[own] += 1;
-        let game = |group: u64, first, second, half_points: usize| RatedGame {
-            group: group as u32,
-            first,
-            second,
-            half_points: half_points as u8,
-        };
-
-        match &mut pairing.outcomes {
-            Outcomes::Games(_) if !self.seen.insert(fingerprint(row)) => pairing.duplicates += 1,
-            Outcomes::Games(counts) => {
-                counts[own] += 1;
-                self.rated.push(game(self.rated.len() as u64, first, second, here[0]));
-            }
-            Outcomes::Pairs(counts) => {
-                let Some(pair) = self.pairer.add(row) else { return };
-                let flipped = pair.players[0] != row.second;
-                let of_second = if flipped { 4 - pair.half_points } else { pair.half_points };
-                let own = if second < first { of_second } else { 4 - of_second };
-                if self.sprt.is_some() {
-                    self.tested.insert(row.iteration, (!pair.duplicate).then_some(own));
-                }
-                if pair.duplicate {
-                    return pairing.duplicates += 1;
-                }
-                counts[own] += 1;
-                self.rated.push(game(row.iteration, first, second, here[0]));
-                self.rated.push(game(row.iteration, second, first, of_second - here[1]));
-            }
+    fn add_to_pairing(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
+        let players = [first.min(second), first.max(second)];
+        let outcomes = Outcomes::games([0; 3]);
+        let new = Pairing { players, results: [0; 3], disputed: 0, outcomes };
+        let pairing = self.pairings.entry(players).or_insert(new);
+        if row.is_disputed() {
+            pairing.disputed += 1;
+        } else {
+            pairing.results[row.result.half_points()[usize::from(first > second)]] += 1;
         }
     }
 
     fn finish(self, players: &PlayerList, anchor: Option<PlayerId>) -> TournamentSummary {
-        let Self { mut tournament, standings: [against_others, self_play], pairer, .. } = self;
-        tournament.unpaired = pairer.unpaired() as u64;
-        drop((pairer, self.seen));
-        let games_each = if tournament.paired { 2 } else { 1 };
-        let ratings = Ratings::new(players.ids().count(), self.rated, games_each, anchor);
+        let Self { mut tournament, standings: [against_others, self_play], evidence, .. } = self;
+        tournament.unpaired = evidence.unpaired() as u64;
+        let with_outcomes = |pairing: Pairing| {
+            let [player, opponent] = pairing.players;
+            Pairing { outcomes: evidence.outcomes(player, opponent), ..pairing }
+        };
+        tournament.pairings = self.pairings.into_values().map(with_outcomes).collect();
+        let ratings = evidence.into_ratings(players.ids().count(), anchor);
         let anchor = anchor.filter(|&id| ratings.players[id as usize].value.is_some());
         tournament.anchor = anchor.map(|id| players.shown(id));
         let standings = if against_others.is_empty() { self_play } else { against_others };
         let rate = |it: Standing| Standing { rating: ratings.players[it.id as usize], ..it };
         tournament.standings = standings.into_values().map(rate).collect();
         rank(&mut tournament.standings);
-        tournament.pairings = self.pairings.into_values().collect();
-        if let (Some(sprt), [pairing]) = (self.sprt, &mut tournament.pairings[..]) {
-            pairing.test = Some(SequentialTest::new(sprt, &self.tested));
-        }
         TournamentSummary {
             advantage: ratings.advantage,
             scale: ratings.scale,

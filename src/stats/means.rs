@@ -1,4 +1,4 @@
-//! A mean over observations that come in related groups, such as the turns from one opening.
+//! Means over observations that come in related groups, such as the turns from one opening.
 
 use super::estimate::{Estimate, t_95};
 
@@ -6,12 +6,21 @@ use super::estimate::{Estimate, t_95};
 /// takes only the groups to be independent, and is open until two of them differ.
 pub fn grouped_mean(groups: impl Iterator<Item = [f64; 2]> + Clone) -> Estimate {
     let count = groups.clone().count() as f64;
-    let [sum, size] = groups.clone().fold([0.0; 2], |all, it| [all[0] + it[0], all[1] + it[1]]);
-    let mean = sum / size;
+    let total_size: f64 = groups.clone().map(|[_, size]| size).sum();
+    let mean = groups.clone().map(|[sum, _]| sum).sum::<f64>() / total_size;
     let squares: f64 = groups.map(|[sum, size]| (sum - mean * size).powi(2)).sum();
-    let error = (squares * count / (count - 1.0)).sqrt() / size;
+    let error = (squares * count / (count - 1.0)).sqrt() / total_size;
     let varies = count > 1.0 && error > 1e-12;
     Estimate::around(mean, if varies { t_95(count - 1.0) * error } else { f64::INFINITY })
+}
+
+/// [`grouped_mean`] of amounts such as times. The interval is taken on the log scale, so that it
+/// stays above zero.
+pub fn positive_mean(groups: impl Iterator<Item = [f64; 2]> + Clone) -> Estimate {
+    let mean = grouped_mean(groups);
+    let Some(value) = mean.value.filter(|&value| value > 0.0) else { return Estimate::default() };
+    let factor = mean.error().map_or(f64::NAN, |error| (error / value).exp());
+    Estimate::between(value, value / factor, value * factor)
 }
 
 #[cfg(test)]
@@ -21,7 +30,8 @@ mod tests {
     #[test]
     fn repeating_each_observation_within_its_group_adds_no_certainty() {
         for size in [1.0, 50.0] {
-            let mean = grouped_mean([1.0, 2.0, 3.0, 6.0].into_iter().map(|it| [it * size, size]));
+            let mean =
+                grouped_mean([1.0, 2.0, 3.0, 6.0].into_iter().map(|value| [value * size, size]));
             // The textbook interval: 3.182 × √(14/3) / √4.
             assert_eq!(mean.value, Some(3.0));
             assert!((mean.error().unwrap() - 3.437).abs() < 1e-3, "{mean:?}");
