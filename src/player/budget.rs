@@ -1,5 +1,6 @@
 //! A player's limits, and how long they let it search in one turn.
 
+use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
 
 use super::interface::Request;
@@ -13,6 +14,17 @@ const RESERVE: Duration = Duration::from_millis(5);
 const THREAT_PARTS: u32 = 4;
 /// Under a depth limit it may visit this many nodes, tripled for each turn of depth up to 7.
 const THREAT_NODES: u64 = 500;
+
+/// A search that finishes its iteration may visit this many times its node limit.
+const NODE_FACTOR: u64 = 4;
+/// A thread may visit this many nodes between two looks at its limit.
+const NODE_SLACK: u64 = 10_000;
+/// A search may report half as much again as its depth limit, or this many turns more.
+const DEPTH_SLACK: u8 = 2;
+/// A value this far from zero may be a proven result, whose depth is the length of the proof.
+const PROVEN_VALUE: f64 = 100.0;
+/// A player ignores a limit if it goes far beyond it in one turn in this many.
+const TURNS_PER_OVERRUN: u64 = 4;
 
 /// A game clock, such as `60s+0.5s`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,4 +109,130 @@ pub fn threat_budget(limits: Limits, stop: Stop) -> NodeBudget<'static> {
     let time = limits.soft_time.or(limits.time);
     let deadline = time.and_then(|time| Instant::now().checked_add(time / THREAT_PARTS));
     NodeBudget::new(by_depth.into_iter().chain(by_nodes).fold(u64::MAX, u64::min), deadline, stop)
+}
+
+/// What a player reports of its search in one turn.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Effort {
+    /// The depth searched.
+    pub depth: Option<u8>,
+    /// Positions visited.
+    pub nodes: Option<u64>,
+    /// The position's value for the player.
+    pub value: Option<f64>,
+    /// Search threads, or simulated cores.
+    pub threads: Option<usize>,
+}
+
+/// Follows one player's turns, to tell whether it reports far more nodes or depth than its limit.
+#[derive(Debug, Clone, Default)]
+pub struct LimitWatch {
+    budget: Budget,
+    nodes: Overruns,
+    depth: Overruns,
+}
+
+impl LimitWatch {
+    /// A watch on a player with these limits, before its first turn.
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
+    /// Takes one of the player's turns.
+    pub fn add(&mut self, effort: Effort) {
+        if let Some((limit, nodes)) = self.budget.nodes.zip(effort.nodes) {
+            let threads = effort.threads.unwrap_or(1).max(1) as u64;
+            let each_thread = limit.saturating_mul(NODE_FACTOR).saturating_add(NODE_SLACK);
+            self.nodes.add(nodes, each_thread.saturating_mul(threads));
+        }
+        let is_proven = effort.value.is_some_and(|value| value.abs() >= PROVEN_VALUE);
+        if let Some((limit, depth)) = self.budget.depth.zip(effort.depth)
+            && !is_proven
+        {
+            let allowed = limit.saturating_add(DEPTH_SLACK.max(limit / 2));
+            self.depth.add(depth.into(), allowed.into());
+        }
+    }
+
+    /// The limit that the player's turns so far show it to ignore, if there is one.
+    pub fn ignored_limit(&self) -> Option<IgnoredLimit> {
+        let nodes = self.nodes.verdict("nodes", self.budget.nodes);
+        nodes.or(self.depth.verdict("depth", self.budget.depth.map(u64::from)))
+    }
+}
+
+/// How often one figure of a player was far beyond its limit.
+#[derive(Debug, Clone, Default)]
+struct Overruns {
+    turns: u64,
+    overruns: u64,
+    greatest: u64,
+}
+
+impl Overruns {
+    fn add(&mut self, reported: u64, allowed: u64) {
+        self.turns += 1;
+        if reported > allowed {
+            self.overruns += 1;
+            self.greatest = self.greatest.max(reported);
+        }
+    }
+
+    fn verdict(&self, key: &'static str, limit: Option<u64>) -> Option<IgnoredLimit> {
+        let is_ignored = self.overruns > 0 && self.overruns * TURNS_PER_OVERRUN >= self.turns;
+        is_ignored.then_some(IgnoredLimit { key, limit: limit?, reported: self.greatest })
+    }
+}
+
+/// A limit that a player does not keep to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct IgnoredLimit {
+    /// `nodes` or `depth`.
+    pub key: &'static str,
+    /// What the player was allowed.
+    pub limit: u64,
+    /// The most that the player reported.
+    pub reported: u64,
+}
+
+/// A sentence without its subject, the player.
+impl Display for IgnoredLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { key, limit, reported } = self;
+        write!(f, "ignores its limit on {key}: it was allowed {limit} and reported {reported}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ignored(budget: Budget, turns: &[Effort]) -> Option<(&'static str, u64)> {
+        let mut watch = LimitWatch::new(budget);
+        for &effort in turns {
+            watch.add(effort);
+        }
+        watch.ignored_limit().map(|ignored| (ignored.key, ignored.reported))
+    }
+
+    #[test]
+    fn polling_late_or_on_each_thread_is_not_ignoring_a_node_limit() {
+        let budget = Budget { nodes: Some(64), ..Budget::default() };
+        let turn = |nodes, threads| Effort { nodes: Some(nodes), threads, ..Effort::default() };
+        assert_eq!(ignored(budget, &[turn(8192, None)]), None);
+        assert_eq!(ignored(budget, &[turn(65_536, Some(16))]), None);
+        assert_eq!(ignored(budget, &[turn(65_536, None)]), Some(("nodes", 65_536)));
+        assert_eq!(ignored(Budget::depth(3), &[turn(65_536, None)]), None);
+    }
+
+    #[test]
+    fn a_proof_or_a_rare_extension_is_not_ignoring_a_depth_limit() {
+        let budget = Budget::depth(2);
+        let turn = |depth, value| Effort { depth: Some(depth), value, ..Effort::default() };
+        assert_eq!(ignored(budget, &[turn(4, None), turn(19, Some(-1e9))]), None);
+        let mut turns = vec![turn(9, Some(0.5)), turn(2, None), turn(2, None), turn(2, None)];
+        assert_eq!(ignored(budget, &turns), Some(("depth", 9)));
+        turns.push(turn(2, None));
+        assert_eq!(ignored(budget, &turns), None);
+    }
 }

@@ -16,7 +16,7 @@ mod settings;
 
 pub use analysis::{Analysis, Analyst};
 pub use book::Book;
-pub use budget::{Budget, Clock};
+pub use budget::{Budget, Clock, Effort, IgnoredLimit, LimitWatch};
 pub use grade::Grade;
 pub use interface::{Player, Request};
 pub use learning::{Difficulty, Learner, Learning, LearningPlayer, Memory, Profile};
