@@ -29,6 +29,7 @@ mod os;
 
 mod error;
 mod named;
+mod program;
 mod random;
 mod text;
 
