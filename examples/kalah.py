@@ -61,6 +61,13 @@ class Position:
             return self.seeds[STORE] - self.seeds[13]
         return sum(self.seeds[:7]) - sum(self.seeds[7:])
 
+    def board(self) -> list[str]:
+        """Three lines: the second player's pits, the two stores, and the first player's pits."""
+        seeds = self.seeds if self.is_p1_turn else self.passed().seeds
+        top = "".join(f"{count:3}" for count in reversed(seeds[7:13]))
+        bottom = "".join(f"{count:3}" for count in seeds[:6])
+        return [f"p2 {top}", f"{seeds[13]:3}{seeds[STORE]:21}", f"   {bottom}  p1"]
+
     def result(self) -> str:
         if self.moves():
             return "none"
@@ -101,6 +108,9 @@ def main() -> None:
             print("readyok")
         elif command == "position":
             position = set_up(words)
+        elif command == "query" and words == ["board"]:
+            for row in position.board():
+                print("response", row)
         elif command == "query":
             answers = {
                 "p1turn": str(position.is_p1_turn).lower(),

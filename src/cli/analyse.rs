@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::arguments::{check_engines, position};
-use crate::config::{PlayerConfig, parse_spec};
+use super::arguments::{check_engines, rulebook_for};
+use crate::config::{PlayerConfig, declare_name, parse_spec};
 use crate::console::{print, print_csv, stop_on_signal, tell};
 use crate::error::{Error, Result};
 use crate::experiment::Seat;
-use crate::game::{GameId, Position, Problem, read_suite};
+use crate::game::{GameId, Problem, Rulebook, State, read_suite};
 use crate::os::millis;
 use crate::player::{Analysis, Analyst, Budget, Choice, Grade, PerfectPlayer, Proof, Settings};
 use crate::plugin::Run;
@@ -26,7 +26,8 @@ type Row = Vec<String>;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plybench analyse linja --player drake,depth=6,threads=2")]
 pub struct Args {
-    /// The game, such as linja or connect6
+    /// The game, such as linja, connect6, or a `[[game]]` of the config in --player
+    #[arg(value_parser = declare_name)]
     game: GameId,
     /// The position to search
     #[arg(long, default_value = "start")]
@@ -50,74 +51,128 @@ pub struct Args {
 
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        let (name, settings) = parse_spec(self.game, &self.player)?;
-        if self.all && settings == PlayerConfig::Random {
-            return Err(Error::Input(
-                "`--all` needs values, and the `random` style has none".into(),
-            ));
+        let stop = Stop::default();
+        let rulebook = rulebook_for(self.game, &self.player, &stop)?;
+        let (name, player) = parse_spec(self.game, &self.player)?;
+        if self.all {
+            check_values_every_turn(&name, &player).map_err(Error::Input)?;
         }
-        if self.all && matches!(settings, PlayerConfig::Own(_)) {
-            return Err(Error::Input(format!(
-                "`--all` needs a search, and `{name}` gives one turn"
-            )));
-        }
-        if self.all && settings.engine().is_some() {
-            return Err(Error::Input(
-                "`--all` needs a built-in player: an engine gives one turn".into(),
-            ));
-        }
-        check_engines([(name.as_str(), &settings)], &Stop::default())?;
-        analyse(self, &settings)
+        check_engines([(name.as_str(), &player)], &stop)?;
+        // Every position is checked before the first is searched.
+        let problems = self.problems(&*rulebook)?;
+        self.print_analyses(&*rulebook, &problems, &player)
     }
 }
 
-fn analyse(args: &Args, player: &PlayerConfig) -> Result<()> {
-    // Every position is checked before the first is searched.
-    let problems = match &args.positions {
-        Some(path) => read_suite(args.game, path)?,
-        None => vec![Problem::unanswered(&*position(args.game, &args.position)?)],
-    };
-    let set = problems.iter().filter(|problem| problem.has_answer()).count();
-    let columns = [&COLUMNS[..], if set > 0 { &SUITE_COLUMNS } else { &[] }].concat();
-    let stop = stop_on_signal()?;
-    let mut analyse = analyser(args, player, &stop)?;
-    if args.csv {
-        print_csv([&columns])?;
-    }
-    let mut solved = 0;
-    for problem in &problems {
-        let (text, position) = (&problem.position, position(args.game, &problem.position)?);
-        let analyses = if position.is_over() { Vec::new() } else { analyse(&*position)? };
-        let mut rows = match &analyses[..] {
-            [] => vec![finished_row(&*position, &Settings::defaults(args.game)?)],
-            branches if args.all => graded_rows(text, branches),
-            [best, ..] => vec![row(text, best, None)],
-        };
-        if let Some(Analysis { choice, .. }) = analyses.first().filter(|_| problem.has_answer()) {
-            let solves = |choice: &Choice| problem.is_solved_by(&*position, &choice.turn);
-            solved += usize::from(solves(choice));
-            rows[0].push(solves(choice).to_string());
-            if solves(choice) && !args.all {
-                let search = |it: &_| Ok(analyser(args, it, &stop)?(&*position)?.remove(0).choice);
-                let Choice { depth, nodes, wall, .. } =
-                    least_search(player, choice, search, solves)?;
-                rows[0].extend([cell(depth), cell(nodes), time(wall)]);
-            }
+fn check_values_every_turn(name: &str, player: &PlayerConfig) -> std::result::Result<(), String> {
+    match player {
+        PlayerConfig::Search(_) | PlayerConfig::Perfect => Ok(()),
+        PlayerConfig::Random => Err("`--all` needs values, and the `random` style has none".into()),
+        PlayerConfig::Own(_) => Err(format!("`--all` needs a search, and `{name}` gives one turn")),
+        PlayerConfig::Engine(_) => {
+            Err("`--all` needs a built-in player: an engine gives one turn".into())
         }
-        if stop.is_requested() {
-            return Err(Error::Interrupted);
-        }
-        rows.iter_mut().for_each(|row| row.resize(columns.len(), String::new()));
-        if args.csv { print_csv(&rows) } else { print(&table(text, &columns, &rows)) }?;
     }
-    let total = format!("Solved {solved} of {set}.");
-    match (set, args.csv) {
-        (0, _) => {}
-        (_, true) => tell(&total),
-        (_, false) => print(&format!("\n{total}\n"))?,
-    }
-    Ok(())
 }
+
+impl Args {
+    fn problems(&self, rulebook: &dyn Rulebook) -> Result<Vec<Problem>> {
+        if let Some(path) = &self.positions {
+            return read_suite(rulebook, path);
+        }
+        match rulebook.read_position(&self.position) {
+            Ok(state) => Ok(vec![Problem::unanswered(&*state)]),
+            Err(error) => Err(Error::Input(format!("bad --position: {error}"))),
+        }
+    }
+
+    fn print_analyses(
+        &self,
+        rulebook: &dyn Rulebook,
+        problems: &[Problem],
+        player: &PlayerConfig,
+    ) -> Result<()> {
+        let with_answers = problems.iter().filter(|problem| problem.has_answer()).count();
+        let columns = [&COLUMNS[..], if with_answers > 0 { &SUITE_COLUMNS } else { &[] }].concat();
+        let stop = stop_on_signal()?;
+        let mut analyse = self.analyser(player, &stop)?;
+        if self.csv {
+            print_csv([&columns])?;
+        }
+        let mut solved = 0;
+        for problem in problems {
+            let text = &problem.position;
+            let state = rulebook.state_at(text)?;
+            let analyses = if state.is_over() { Vec::new() } else { analyse(&*state)? };
+            let mut rows = match &analyses[..] {
+                [] => vec![finished_row(self.game, &*state)?],
+                branches if self.all => graded_rows(text, branches),
+                [best, ..] => vec![row(text, best, None)],
+            };
+            if let Some(Analysis { choice, .. }) = analyses.first()
+                && problem.has_answer()
+            {
+                let solves = |choice: &Choice| problem.is_solved_by(&*state, &choice.turn);
+                solved += usize::from(solves(choice));
+                rows[0].push(solves(choice).to_string());
+                if solves(choice) && !self.all {
+                    let search = |player: &PlayerConfig| {
+                        let mut analyse = self.analyser(player, &stop)?;
+                        Ok(analyse(&*state)?.remove(0).choice)
+                    };
+                    let least = least_search(player, choice, search, solves)?;
+                    rows[0].extend([cell(least.depth), cell(least.nodes), time(least.wall)]);
+                }
+            }
+            if stop.is_requested() {
+                return Err(Error::Interrupted);
+            }
+            for row in &mut rows {
+                row.resize(columns.len(), String::new());
+            }
+            if self.csv { print_csv(&rows) } else { print(&table(text, &columns, &rows)) }?;
+        }
+        let total = format!("Solved {solved} of {with_answers}.");
+        match (with_answers, self.csv) {
+            (0, _) => {}
+            (_, true) => tell(&total),
+            (_, false) => print(&format!("\n{total}\n"))?,
+        }
+        Ok(())
+    }
+
+    fn analyser(&self, player: &PlayerConfig, stop: &Stop) -> Result<Analyser> {
+        let Args { game, all, seed, .. } = *self;
+        Ok(match player {
+            PlayerConfig::Search(settings) => {
+                let mut analyst = Analyst::new(settings, seed, stop.clone())?;
+                Box::new(move |state| {
+                    let position = state.position()?;
+                    if all { analyst.all(position) } else { Ok(vec![analyst.best(position)?]) }
+                })
+            }
+            PlayerConfig::Perfect => {
+                let player = PerfectPlayer::new(game, stop.clone())?;
+                let count = if all { usize::MAX } else { 1 };
+                Box::new(move |state| player.analyse(state.position()?, count))
+            }
+            other => {
+                let player = other.clone();
+                let mut seat = Seat::new(stop.clone());
+                seat.begin(game, &player, seed)?;
+                Box::new(move |state| {
+                    if player != PlayerConfig::Random {
+                        seat.begin(game, &player, seed)?;
+                    }
+                    Ok(vec![Analysis::of(seat.choose_in(state)?)])
+                })
+            }
+        })
+    }
+}
+
+/// Gives a position's best turn, or with `--all` every branch from the best down.
+type Analyser = Box<dyn FnMut(&dyn State) -> Result<Vec<Analysis>>>;
 
 /// The smallest search from which on `player` keeps to a best turn, given that its `full` search
 /// `solves` the position. Each try is a turn shallower than the last, or for `uct` has half the nodes.
@@ -129,12 +184,12 @@ fn least_search(
 ) -> Result<Choice> {
     let budget = player.budget();
     let smaller: Vec<Budget> = match player {
-        PlayerConfig::Search(it) if it.method.algorithm == Algorithm::Uct => {
+        PlayerConfig::Search(settings) if settings.method.algorithm == Algorithm::Uct => {
             let halves = std::iter::successors(full.nodes, |nodes| Some(nodes / 2)).skip(1);
             let halves = halves.take_while(|&nodes| nodes > 0);
             halves.map(|nodes| Budget { nodes: Some(nodes), ..budget }).collect()
         }
-        PlayerConfig::Engine(it) if !it.engine.protocol.carries("depth") => Vec::new(),
+        PlayerConfig::Engine(settings) if !settings.engine.protocol.carries("depth") => Vec::new(),
         PlayerConfig::Random | PlayerConfig::Perfect => Vec::new(),
         // Under another limit, the full search also paid for an iteration that it did not finish.
         _ => {
@@ -143,11 +198,14 @@ fn least_search(
             depths.map(|depth| Budget { depth: Some(depth), ..budget }).collect()
         }
     };
-    let (mut least, mut player) = (full.clone(), player.clone());
+    let mut least = full.clone();
+    let mut player = player.clone();
     for smaller in smaller {
         match &mut player {
-            PlayerConfig::Search(it) | PlayerConfig::Own(it) => it.budget = smaller,
-            PlayerConfig::Engine(it) => it.budget = smaller,
+            PlayerConfig::Search(settings) | PlayerConfig::Own(settings) => {
+                settings.budget = smaller
+            }
+            PlayerConfig::Engine(settings) => settings.budget = smaller,
             PlayerConfig::Random | PlayerConfig::Perfect => {}
         }
         match search(&player)? {
@@ -156,33 +214,6 @@ fn least_search(
         }
     }
     Ok(least)
-}
-
-/// Gives a position's best turn, or with `--all` every branch from the best down.
-type Analyser = Box<dyn FnMut(&dyn Position) -> Result<Vec<Analysis>>>;
-
-fn analyser(args: &Args, player: &PlayerConfig, stop: &Stop) -> Result<Analyser> {
-    let Args { game, all, seed, .. } = *args;
-    Ok(match player {
-        PlayerConfig::Search(settings) => {
-            let mut analyst = Analyst::new(settings, seed, stop.clone())?;
-            Box::new(move |it| if all { analyst.all(it) } else { Ok(vec![analyst.best(it)?]) })
-        }
-        PlayerConfig::Perfect => {
-            let player = PerfectPlayer::new(game, stop.clone())?;
-            Box::new(move |position| player.analyse(position, if all { usize::MAX } else { 1 }))
-        }
-        other => {
-            let (mut seat, player) = (Seat::new(stop.clone()), other.clone());
-            seat.begin(game, &player, seed)?;
-            Box::new(move |position| {
-                if player != PlayerConfig::Random {
-                    seat.begin(game, &player, seed)?;
-                }
-                Ok(vec![Analysis::of(seat.choose_in(position)?)])
-            })
-        }
-    })
 }
 
 fn cell(value: Option<impl ToString>) -> String {
@@ -214,7 +245,10 @@ fn row(position: &str, Analysis { choice, proof, line }: &Analysis, grade: Optio
     ]
 }
 
-fn finished_row(position: &dyn Position, settings: &Settings) -> Row {
+/// A referee engine does not say who would move, so its finished game has no value.
+fn finished_row(game: GameId, state: &dyn State) -> Result<Row> {
+    let Ok(position) = state.position() else { return Ok(vec![state.text()]) };
+    let settings = Settings::defaults(game)?;
     let value = settings.tree(position).leaf().value;
     let cells = COLUMNS.map(|column| match column {
         "position" => position.text(),
@@ -222,7 +256,7 @@ fn finished_row(position: &dyn Position, settings: &Settings) -> Row {
         "proof" => Proof::of(value).to_string(),
         _ => String::new(),
     });
-    cells.into()
+    Ok(cells.into())
 }
 
 /// The position, then its rows in aligned columns, without those that are empty.

@@ -1,15 +1,36 @@
 //! Arguments that several commands take.
 
-use crate::config::PlayerConfig;
+use crate::config::{PlayerConfig, spec_referee};
 use crate::console::tell;
-use crate::engine::check_start;
+use crate::engine::{Protocol, check_start, rulebook};
 use crate::error::{Error, Result};
-use crate::game::{GameId, Position};
+use crate::game::{GameId, Position, Rulebook, RustRulebook};
 use crate::search::Stop;
 
 /// The position that the user gave on the command line.
 pub fn position(game: GameId, text: &str) -> Result<Box<dyn Position>> {
     game.parse(text).map_err(|cause| Error::Input(format!("bad --position: {cause}")))
+}
+
+/// The help of `--protocol`, which names every protocol of this program.
+pub fn protocol_help() -> String {
+    let describe = |protocol: Protocol| match protocol.game {
+        Some(game) => format!("{protocol} (for {game})"),
+        None => protocol.to_string(),
+    };
+    format!("One of {}", Protocol::all().into_iter().map(describe).collect::<Vec<_>>().join(", "))
+}
+
+/// The rules of `game`. Those of a `[[game]]` come from the config that the `player` argument names.
+pub fn rulebook_for(game: GameId, player: &str, stop: &Stop) -> Result<Box<dyn Rulebook>> {
+    if let Ok(rulebook) = RustRulebook::of(game) {
+        return Ok(Box::new(rulebook));
+    }
+    let referee = spec_referee(game, player)?;
+    if let Some(referee) = &referee {
+        referee.check(game, stop)?;
+    }
+    Ok(rulebook(game, referee.as_ref(), stop, game.name()))
 }
 
 /// Refuses any of these named players that is an engine and cannot start, and prints the warnings.
@@ -19,7 +40,9 @@ pub fn check_engines<'a>(
 ) -> Result<()> {
     let engines = players.into_iter().filter_map(|(name, player)| Some((name, player.engine()?)));
     for (name, settings) in engines {
-        check_start(name, settings, stop)?.iter().for_each(|it| tell(&format!("warning: {it}")));
+        for warning in check_start(name, settings, stop)? {
+            tell(&format!("warning: {warning}"));
+        }
     }
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::arguments::position;
 use crate::config::{PlayerConfig, Positions};
 use crate::console::{print, stop_on_signal};
 use crate::error::{Error, Result};
@@ -39,17 +38,22 @@ fn suite() -> Result<[(&'static str, Settings); 3]> {
 impl Run for Args {
     fn run(&self) -> Result<()> {
         let mut seat = Seat::new(stop_on_signal()?);
-        let (mut all_nodes, mut all_time) = (0, Duration::ZERO);
+        let mut all_nodes = 0;
+        let mut all_time = Duration::ZERO;
         for (name, settings) in suite()? {
-            let (game, player) = (settings.game, PlayerConfig::Search(settings));
-            let (mut nodes, mut time) = (0, Duration::ZERO);
+            let game = settings.game;
+            let player = PlayerConfig::Search(settings);
+            let mut nodes = 0;
+            let mut time = Duration::ZERO;
             for text in scaling_positions(game, None, &Positions::Seeded(POSITIONS), SEED)? {
                 seat.begin(game, &player, SEED)?;
-                let choice = seat.choose_in(&*position(game, &text)?)?;
-                (nodes, time) = (nodes + choice.nodes.unwrap_or(0), time + choice.wall);
+                let choice = seat.choose_at(game, &text)?;
+                nodes += choice.nodes.unwrap_or(0);
+                time += choice.wall;
             }
             print(&format!("{name:38} {nodes:>9} nodes {:>11} a second\n", speed(nodes, time)))?;
-            (all_nodes, all_time) = (all_nodes + nodes, all_time + time);
+            all_nodes += nodes;
+            all_time += time;
         }
         print(&format!("Signature: {all_nodes}\nNodes a second: {}\n", speed(all_nodes, all_time)))
     }

@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::config::{declare_name, parse_spec, spec_referee, spec_sets};
+use super::arguments::{protocol_help, rulebook_for};
+use crate::config::{declare_name, parse_spec, spec_sets};
 use crate::console::{print, stop_on_signal};
-use crate::engine::{
-    CheckResult, Checker, Engine, EngineSettings, Protocol, check_by_rules, check_in_engine_game,
-    log,
-};
+use crate::engine::{CheckResult, Engine, EngineSettings, Protocol, check_engine, log};
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::plugin::Run;
@@ -29,8 +27,7 @@ pub struct Args {
     /// The engine's program and its arguments
     #[arg(trailing_var_arg = true, required_unless_present = "player")]
     command: Vec<String>,
-    /// ugi, sau, cloudict or connectmore
-    #[arg(long, default_value = "ugi")]
+    #[arg(long, default_value = "ugi", help = protocol_help())]
     protocol: Protocol,
     /// The engine's working folder
     #[arg(long, default_value = ".")]
@@ -48,15 +45,13 @@ pub struct Args {
 
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        let referee = match self.game.known_rules() {
-            Some(_) => None,
-            None => spec_referee(self.game, self.player.as_deref().unwrap_or_default())?,
-        };
-        let settings = subject(self)?;
-        let (stop, mut failures) = (stop_on_signal()?, 0);
+        let stop = stop_on_signal()?;
         if self.log_engines {
             log::start_printing();
         }
+        let rulebook = rulebook_for(self.game, self.player.as_deref().unwrap_or_default(), &stop)?;
+        let settings = subject(self)?;
+        let mut failures = 0;
         let mut tell = |CheckResult { check, is_needed, fault }| {
             failures += usize::from(is_needed && fault.is_some());
             print(&match fault {
@@ -66,11 +61,7 @@ impl Run for Args {
                 }
             })
         };
-        let checker = Checker::new(&settings, &stop, &mut tell);
-        match settings.game.known_rules() {
-            Some(rules) => check_by_rules(checker, rules)?,
-            None => check_in_engine_game(checker, referee.as_ref())?,
-        }
+        check_engine(&settings, &*rulebook, &stop, &mut tell)?;
         if failures > 0 {
             return Err(Error::Failure(format!("the engine failed {failures} of the checks")));
         }

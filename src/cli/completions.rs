@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::game::GameId;
 use crate::games::RecordFormat;
 use crate::named::Named;
+use crate::program::program_name;
 use crate::stats::Model;
 
 /// Print a script that completes plybench's commands and flags in a shell
@@ -28,7 +29,7 @@ impl Args {
     pub fn print(&self, program: clap::Command) -> Result<()> {
         let mut program = program.mut_subcommands(|command| command.mut_args(with_choices));
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut program, "plybench", &mut script);
+        clap_complete::generate(self.shell, &mut program, program_name(), &mut script);
         print(&String::from_utf8_lossy(&script))
     }
 }
@@ -40,7 +41,7 @@ fn with_choices(arg: Arg) -> Arg {
     }
     let choices = [
         (TypeId::of::<GameId>(), GameId::all().into_iter().map(GameId::name).collect()),
-        (TypeId::of::<Protocol>(), Protocol::all().iter().map(|it| it.name).collect()),
+        (TypeId::of::<Protocol>(), Protocol::all().iter().map(|protocol| protocol.name).collect()),
         named::<RecordFormat>(),
         named::<Model>(),
         named::<super::init::Template>(),

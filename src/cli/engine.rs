@@ -1,5 +1,6 @@
 //! `plybench engine`.
 
+use super::arguments::protocol_help;
 use crate::config::{PlayerConfig, parse_spec, spec_sets};
 use crate::engine::{Protocol, Served};
 use crate::error::{Error, Result};
@@ -15,8 +16,7 @@ use crate::plugin::Run;
 pub struct Args {
     /// The game, such as linja or connect6
     game: GameId,
-    /// ugi, or for Connect6 also sau, cloudict or connectmore
-    #[arg(long, default_value = "ugi")]
+    #[arg(long, default_value = "ugi", help = protocol_help())]
     protocol: Protocol,
     /// The player's keys, such as `drake,depth=4`, or `CONFIG.toml:NAME`
     #[arg(long, value_name = "SPEC", default_value = "neutral")]
@@ -29,7 +29,8 @@ pub struct Args {
 impl Run for Args {
     fn run(&self) -> Result<()> {
         self.protocol.check_game(self.game).map_err(Error::Input)?;
-        let (game, (name, config)) = (self.game, parse_spec(self.game, &self.player)?);
+        let game = self.game;
+        let (name, config) = parse_spec(game, &self.player)?;
         let served = |settings| Served::new(format!("plybench-{name}"), settings, self.seed);
         let refuse = |cause: &str| Err(Error::Input(cause.into()));
         let mut player = match config {

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::named::named_enum;
 use crate::os::shell_word;
 use crate::plugin::Run;
+use crate::program::own_command;
 
 named_enum! {
     /// The configs that are built into the program.
@@ -55,7 +56,8 @@ impl Run for Args {
             file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(file));
         let mut config = created.map_err(|cause| match cause.kind() {
             ErrorKind::AlreadyExists => Error::Input(format!(
-                "{name} already exists; name another file: plybench init FILE"
+                "{name} already exists; name another file: {}",
+                own_command("init FILE")
             )),
             _ => Error::io("create", file, &cause),
         })?;
@@ -64,6 +66,7 @@ impl Run for Args {
             let _ = fs::remove_file(file);
             Error::io("write", file, &cause)
         })?;
-        print(&format!("Wrote {name}. Run it with:\n  plybench run {}\n", shell_word(&name)))
+        let command = own_command(&format!("run {}", shell_word(&name)));
+        print(&format!("Wrote {name}. Run it with:\n  {command}\n"))
     }
 }

@@ -27,7 +27,7 @@ pub fn home_of(key: &str) -> Option<String> {
         (&key_names(), "under `[defaults]` or `[[player]]`"),
         (&ENTRY_KEYS, "under `[[player]]`"),
         (&tournament::keys(), "under `[tournament]`"),
-        (&["referee", "list_moves"], "under `[[game]]`"),
+        (&["referee", "list_moves", "show_board"], "under `[[game]]`"),
         (Scaling::KEYS, "under `[scaling]`"),
         (ReportSettings::KEYS, "under `[report]`"),
         (&tuning::OWN_KEYS[2..], "under `[tuning]`"),

@@ -23,6 +23,8 @@ config_table! {
         referee: Option<Vec<String>> = None, |it| read_command(it).map(Some);
         /// The command that makes the referee list the legal turns.
         list_moves: Option<String> = None, |it| one_line(it).map(Some);
+        /// The command that makes the referee draw the position.
+        show_board: Option<String> = None, |entry| one_line(entry).map(Some);
         /// The referee's working folder.
         dir: Option<PathBuf> = None, |it| it.path(Path::new("")).map(Some);
         /// Glob patterns for more of the referee's files.
@@ -46,7 +48,11 @@ impl EngineGame {
             stall: self.stall,
             ..Engine::new(self.referee.clone()?, UGI)
         };
-        Some(RefereeSettings { engine, list_moves: self.list_moves.clone() })
+        Some(RefereeSettings {
+            engine,
+            list_moves: self.list_moves.clone(),
+            show_board: self.show_board.clone(),
+        })
     }
 }
 
@@ -74,7 +80,7 @@ fn declare(entry: &Entry) -> Result<EngineGame> {
     let table = entry.table(EngineGame::KEYS)?;
     let name = table.get("name").ok_or_else(|| entry.error("this game has no `name`"))?;
     let game = EngineGame::from_table(&table)?;
-    let mut for_referee = ["list_moves", "dir", "files", "stall"].into_iter();
+    let mut for_referee = ["list_moves", "show_board", "dir", "files", "stall"].into_iter();
     if let Some(key) = for_referee.find_map(|key| table.get(key))
         && game.referee.is_none()
     {

@@ -3,13 +3,13 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use super::client::{Fault, Status, TextPosition};
+use super::client::Fault;
 use super::command::EngineSettings;
 use super::pool::EnginePool;
 use super::process::{Answer, EngineProcess, IdleUse};
-use super::text_request::TextRequest;
 use crate::error::{Error, Result};
-use crate::player::{Choice, Player, Reply, Request, Termination};
+use crate::game::{State, Status};
+use crate::player::{Player, Reply, Request, Termination};
 use crate::search::Stop;
 
 /// How long the signal that ended an engine is given to reach plybench too.
@@ -74,18 +74,9 @@ impl EnginePlayer {
         Ok(player)
     }
 
-    /// [`Player::choose`] in a game whose rules this program lacks.
-    pub fn choose_by_text(&mut self, request: &TextRequest<'_>) -> Result<Reply> {
-        self.ask(|process, settings| process.choose_by_text(settings, request)).map(reply)
-    }
-
-    /// What it says of the position that `turns` reach from `opening`.
-    pub fn status(
-        &mut self,
-        opening: &TextPosition,
-        turns: &[String],
-    ) -> Result<OrForfeit<Status>> {
-        self.ask(|process, _| Ok(process.status(opening, turns)))
+    /// What the engine says of a game that has no referee.
+    pub fn status(&mut self, state: &dyn State) -> Result<OrForfeit<Status>> {
+        self.ask(|process, _| Ok(process.status(state)))
     }
 
     /// The end of what it has written to its error output since the last call.
@@ -134,7 +125,10 @@ impl EnginePlayer {
 /// A turn that it returns is legal and in time.
 impl Player for EnginePlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
-        self.ask(|process, settings| process.choose(settings, request)).map(reply)
+        Ok(match self.ask(|process, settings| process.choose(settings, request))? {
+            Ok(choice) => Reply::Turn(choice),
+            Err(Forfeit { termination, reason }) => Reply::Forfeit { termination, reason },
+        })
     }
 }
 
@@ -151,9 +145,4 @@ impl Drop for EnginePlayer {
 
 fn forfeit_for(fault: &Fault) -> Forfeit {
     Forfeit { termination: fault.termination(), reason: fault.to_string() }
-}
-
-fn reply(choice: OrForfeit<Choice>) -> Reply {
-    let forfeit = |Forfeit { termination, reason }| Reply::Forfeit { termination, reason };
-    choice.map_or_else(forfeit, Reply::Turn)
 }

@@ -4,14 +4,13 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::client::{
-    EnginePipes, Fault, ProtocolClient, SearchInfo, Status, TextPosition, TurnQuery, ask_status,
-    printable,
+    EnginePipes, Fault, ProtocolClient, RulesQuery, Ruling, SearchInfo, TurnQuery, printable,
 };
 use super::command::{Engine, EngineSettings};
-use super::text_request::{TextRequest, is_resignation};
 use crate::error::{Error, Result};
+use crate::game::{Side, State, Status};
 use crate::os::{CpuMeter, Process, line_end_problem, without_pause};
-use crate::player::{Choice, Request, Source};
+use crate::player::{Choice, Deadline, Request, Source, is_resignation};
 use crate::search::Stop;
 
 /// A turn this long is worth the extra work of [`EngineProcess::cpu_after`].
@@ -58,8 +57,6 @@ pub struct EngineProcess {
     last_answer: Option<(Instant, Duration)>,
     client: Box<dyn ProtocolClient>,
     meter: CpuMeter,
-    /// The game's opening, once a turn has been asked for.
-    opening: Option<TextPosition>,
 }
 
 impl EngineProcess {
@@ -81,7 +78,6 @@ impl EngineProcess {
             idle_use: IdleUse::default(),
             last_answer: None,
             client: (engine.protocol.client)(),
-            opening: None,
         })
     }
 
@@ -94,15 +90,15 @@ impl EngineProcess {
         Ok(())
     }
 
-    /// Warnings about the settings that it was given, as sentences without their subject.
-    pub fn warnings(&self) -> &[String] {
-        self.client.warnings()
+    /// What the protocol's client has learnt of the engine.
+    pub fn client(&self) -> &dyn ProtocolClient {
+        &*self.client
     }
 
     /// Gets the engine ready for a game.
     pub fn new_game(&mut self, settings: &EngineSettings) -> Answer {
         let is_first = self.name.is_none();
-        (self.opening, self.last_answer, self.idle_use) = Default::default();
+        (self.last_answer, self.idle_use) = Default::default();
         self.handshake(settings)?;
         self.client.new_game(&mut self.pipes, &settings.for_client())?;
         if is_first {
@@ -118,38 +114,44 @@ impl EngineProcess {
         settings: &EngineSettings,
         request: &Request<'_>,
     ) -> Result<Answer<Choice>> {
-        let &Request { turns, position, clocks, increments, .. } = request;
-        let rules = settings.game.rules()?;
-        let opening = (self.opening.take())
-            .unwrap_or_else(|| TextPosition::of(request.opening, &*rules.start()));
-        let side = position.side();
-        let text = TextRequest { opening: &opening, turns, side, legal: None, clocks, increments };
-        let answer = self.ask(settings, &text, |turn| position.parse_turn(turn).map(drop));
-        self.opening = Some(opening);
-        answer
+        let query = turn_query(settings, request);
+        self.client.ask(&mut self.pipes, &query).map_err(Error::Input)?;
+        self.pipes.discard_output();
+        let left = query.clocks.map(|clocks| clocks[query.side.index()].0);
+        let deadline = Deadline::new(settings.budget.movetime, left, settings.time_margin);
+        Ok(self.answer(settings, deadline).and_then(|choice| {
+            let turn = &choice.turn;
+            match request.state.check_turn(turn) {
+                Ok(()) => Ok(choice),
+                Err(_) if is_resignation(turn) => Err(Fault::Resigned),
+                Err(_) if turn.is_empty() => Err(Fault::Wrong("sent a blank turn".into())),
+                Err(rule) => Err(Fault::Wrong(format!("played `{}`: {rule}", printable(turn)))),
+            }
+        }))
     }
 
-    /// [`EngineProcess::choose`] in a game whose rules this program lacks.
-    pub fn choose_by_text(
-        &mut self,
-        settings: &EngineSettings,
-        request: &TextRequest<'_>,
-    ) -> Result<Answer<Choice>> {
-        self.ask(settings, request, |turn| request.check(turn))
+    /// What the engine says of a position.
+    pub fn ruling(&mut self, query: &RulesQuery<'_>) -> Answer<Ruling> {
+        self.client.ruling(&mut self.pipes, query)
     }
 
-    /// What a UGI engine says of the position that `turns` reach from `opening`.
-    pub fn status(&mut self, opening: &TextPosition, turns: &[String]) -> Answer<Status> {
+    /// What a player says of a game that has no referee.
+    pub fn status(&mut self, state: &dyn State) -> Answer<Status> {
+        let query = RulesQuery::status(state.opening(), state.turns(), self.engine.start_timeout());
         let before = self.meter.read();
-        let status =
-            ask_status(&mut self.pipes, &opening.command(turns), self.engine.start_timeout());
+        let ruling = self.ruling(&query);
         // Answering is not pondering.
         if let (Some((_, cpu)), Some(before), Some(after)) =
             (&mut self.last_answer, before, self.meter.read())
         {
             *cpu += after.saturating_sub(before);
         }
-        status
+        Ok(ruling?.status)
+    }
+
+    /// The turn that the engine gives at the game's start when it is stopped after `time`.
+    pub fn search_until_stopped(&mut self, time: Duration, timeout: Duration) -> Answer<String> {
+        self.client.search_until_stopped(&mut self.pipes, time, timeout)
     }
 
     /// Whether it uses the processor in the next moments.
@@ -191,31 +193,7 @@ impl EngineProcess {
         self.pipes.process.check_memory().map_or(Ok(()), |cause| Err(Fault::Ended(cause)))
     }
 
-    fn ask(
-        &mut self,
-        settings: &EngineSettings,
-        request: &TextRequest<'_>,
-        check: impl Fn(&str) -> std::result::Result<(), String>,
-    ) -> Result<Answer<Choice>> {
-        let query = turn_query(settings, request);
-        self.client.ask(&mut self.pipes, &query).map_err(Error::Input)?;
-        self.pipes.discard_output();
-        let clock = query.clocks.map(|clocks| clocks[query.side.index()].0);
-        let time_limit = clock.into_iter().chain(settings.budget.movetime).min();
-        Ok(self.answer(settings, time_limit).and_then(|choice| match check(&choice.turn) {
-            Ok(()) => Ok(choice),
-            Err(_) if is_resignation(&choice.turn) => Err(Fault::Resigned),
-            Err(_) if choice.turn.is_empty() => Err(Fault::Wrong("sent a blank turn".into())),
-            Err(rule) => Err(Fault::Wrong(format!("played `{}`: {rule}", printable(&choice.turn)))),
-        }))
-    }
-
-    fn answer(
-        &mut self,
-        settings: &EngineSettings,
-        time_limit: Option<Duration>,
-    ) -> Answer<Choice> {
-        let time_limit = time_limit.map(|limit| limit + settings.time_margin);
+    fn answer(&mut self, settings: &EngineSettings, deadline: Option<Deadline>) -> Answer<Choice> {
         let (awaited, mut info) = (self.client.answer_word(), SearchInfo::default());
         let _cores = self.pipes.process.lease_cores();
         let cpu_before = self.meter.read();
@@ -226,16 +204,12 @@ impl EngineProcess {
             let cpu = cpu_now.saturating_sub(cpu_then);
             self.idle_use.add(IdleUse { wall: start - answered, cpu });
         }
-        let answer =
-            self.pipes.wait_for(awaited, time_limit.unwrap_or(self.engine.stall), |line| {
-                self.client.read(line, &mut info)
-            });
+        let limit = deadline.map_or(self.engine.stall, Deadline::time);
+        let answer = self.pipes.wait_for(awaited, limit, |line| self.client.read(line, &mut info));
         let wall = start.elapsed();
         self.check_memory()?;
-        let turn = match (answer, time_limit) {
-            (Ok(_) | Err(Fault::Silent { .. }), Some(limit)) if wall > limit => {
-                return Err(Fault::Late(limit));
-            }
+        let turn = match (answer, deadline.and_then(|deadline| deadline.missed_by(wall))) {
+            (Ok(_) | Err(Fault::Silent { .. }), Some(reason)) => return Err(Fault::Late(reason)),
             (answer, _) => answer?,
         };
         let cpu = self.cpu_after(wall).zip(cpu_before);
@@ -261,12 +235,18 @@ impl EngineProcess {
     }
 }
 
-fn turn_query<'a>(settings: &EngineSettings, request: &TextRequest<'a>) -> TurnQuery<'a> {
-    let &TextRequest { opening, turns, side, .. } = request;
-    let clock_of = |side: usize| Some((request.clocks[side]?, request.increments[side]));
+fn turn_query<'a>(settings: &EngineSettings, request: &Request<'a>) -> TurnQuery<'a> {
+    let &Request { state, side, .. } = request;
     let unstarted = settings.budget.clock.map(|clock| (clock.at_start(), clock.increment));
+    let own = request.clock_of(side).or(unstarted);
     // UGI has no word for an opponent without a clock, so that one is given the engine's.
-    let clocks = (clock_of(side.index()).or(unstarted))
-        .map(|own| [0, 1].map(|side| clock_of(side).unwrap_or(own)));
-    TurnQuery { opening, turns, side, budget: settings.budget, clocks }
+    let clocks = own
+        .map(|own| [Side::First, Side::Second].map(|side| request.clock_of(side).unwrap_or(own)));
+    TurnQuery {
+        opening: state.opening(),
+        turns: state.turns(),
+        side,
+        budget: settings.budget,
+        clocks,
+    }
 }

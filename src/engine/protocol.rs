@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
-use std::sync::{PoisonError, RwLock};
+
+use parking_lot::RwLock;
 
 use super::client::ProtocolClient;
-use super::server::Served;
+use super::served::Served;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::named::unknown;
@@ -15,16 +16,20 @@ static PROTOCOLS: RwLock<Vec<Protocol>> = RwLock::new(Vec::new());
 /// What an engine and its referee write to each other.
 #[derive(Debug, Clone, Copy)]
 pub struct Protocol {
-    /// Its name in configs and arguments.
+    /// The protocol's name in configs and arguments.
     pub name: &'static str,
-    /// The one game that it is for, unless it carries any.
+    /// The one game that the protocol is for, unless it carries any.
     pub game: Option<&'static str>,
-    /// The player keys that it can pass on to an engine.
+    /// The player keys that the protocol can pass on to an engine.
     pub keys: &'static [&'static str],
-    /// The greatest `depth` that it can pass on.
+    /// The greatest `depth` that the protocol can pass on.
     pub max_depth: u8,
     /// Whether an engine can be given any position, and not only a game from its start.
     pub sets_up_positions: bool,
+    /// Whether an engine can be asked about the rules, and so can referee.
+    pub answers_queries: bool,
+    /// Whether an engine can be told to search until it is stopped.
+    pub searches_until_stopped: bool,
     /// The referee's side, for one process.
     pub client: fn() -> Box<dyn ProtocolClient>,
     /// The engine's side: answers the commands on standard input until `quit` or its end.
@@ -32,9 +37,9 @@ pub struct Protocol {
 }
 
 impl Protocol {
-    /// Makes it known by its name.
+    /// Makes the protocol known by its name.
     pub fn register(self) {
-        let mut protocols = PROTOCOLS.write().unwrap_or_else(PoisonError::into_inner);
+        let mut protocols = PROTOCOLS.write();
         if !protocols.contains(&self) {
             protocols.push(self);
         }
@@ -42,10 +47,10 @@ impl Protocol {
 
     /// Every protocol that has been registered.
     pub fn all() -> Vec<Self> {
-        PROTOCOLS.read().unwrap_or_else(PoisonError::into_inner).clone()
+        PROTOCOLS.read().clone()
     }
 
-    /// Whether it can pass the player key `key` on to an engine.
+    /// Whether the protocol can pass the player key `key` on to an engine.
     pub fn carries(self, key: &str) -> bool {
         self.keys.contains(&key)
     }
@@ -83,7 +88,7 @@ impl FromStr for Protocol {
         let all = Self::all();
         let found = all.iter().find(|protocol| protocol.name.eq_ignore_ascii_case(text.trim()));
         found.copied().ok_or_else(|| {
-            unknown("protocol", text, &all.iter().map(|it| it.name).collect::<Vec<_>>())
+            unknown("protocol", text, &all.iter().map(|protocol| protocol.name).collect::<Vec<_>>())
         })
     }
 }

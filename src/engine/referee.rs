@@ -1,15 +1,15 @@
-//! A game whose rules live in UGI engines, and the engine that referees it.
+//! The engine that referees a game whose rules this program lacks.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::client::{Fault, Status, TextPosition, ask_legal_turns, ask_status, printable};
+use super::client::{Fault, RulesQuery, Ruling, printable};
 use super::command::{Engine, EngineSettings};
 use super::pool::EnginePool;
 use super::process::{Answer, EngineProcess};
 use crate::console::tell;
 use crate::error::{Error, Result};
-use crate::game::GameId;
+use crate::game::{GameId, TextPosition};
 use crate::search::Stop;
 
 /// How often a referee is asked about one position before the run ends.
@@ -18,29 +18,33 @@ const MAX_TRIES: u32 = 3;
 /// The referee of a `[[game]]`, as a config describes it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RefereeSettings {
-    /// How to start it.
+    /// How to start the referee.
     pub engine: Engine,
-    /// The command that makes it list the legal turns.
+    /// The command that makes the referee list the legal turns.
     pub list_moves: Option<String>,
+    /// The command that makes the referee draw the position.
+    pub show_board: Option<String>,
 }
 
 impl RefereeSettings {
     /// The stall limit of a referee that sets none. It has no search to wait for.
     pub const DEFAULT_STALL: Duration = Duration::from_secs(10);
+
+    /// Refuses a referee that does not start, or cannot rule on the start of `game`.
+    pub fn check(&self, game: GameId, stop: &Stop) -> Result<()> {
+        let mut referee = RefereeEngine::new(game, self, stop, "start");
+        match referee.try_ruling(&TextPosition::default(), &[])? {
+            Ok(_) => Ok(()),
+            Err(cause) => Err(Error::Input(format!("the referee of {game} cannot start: {cause}"))),
+        }
+    }
 }
 
-/// What a referee says of a position.
-pub struct Ruling {
-    /// Who is to move, or how the game has ended.
-    pub status: Status,
-    /// The legal turns, sorted, if the game goes on and the referee lists them.
-    pub legal: Option<Vec<String>>,
-}
-
-/// A referee engine, which is started when it is first asked and goes back to the pool afterwards.
+/// A referee engine in one game. It is started when it is first asked, and goes back to the pool
+/// afterwards.
 pub struct RefereeEngine {
-    settings: EngineSettings,
-    list_moves: Option<String>,
+    game: GameId,
+    settings: Arc<RefereeSettings>,
     process: Option<EngineProcess>,
     pool: Arc<EnginePool>,
     stop: Stop,
@@ -49,10 +53,10 @@ pub struct RefereeEngine {
 
 impl RefereeEngine {
     /// The referee of `game`. In the log, `occasion` (such as `game 3`) marks its lines.
-    pub fn new(game: GameId, referee: &RefereeSettings, stop: &Stop, occasion: &str) -> Self {
+    pub fn new(game: GameId, settings: &RefereeSettings, stop: &Stop, occasion: &str) -> Self {
         Self {
-            settings: EngineSettings::new(game, referee.engine.clone()),
-            list_moves: referee.list_moves.clone(),
+            game,
+            settings: Arc::new(settings.clone()),
             process: None,
             pool: EnginePool::shared(),
             stop: stop.clone(),
@@ -60,51 +64,66 @@ impl RefereeEngine {
         }
     }
 
-    /// Refuses a referee that does not start, or cannot rule on the game's start.
-    pub fn check(&mut self) -> Result<()> {
-        let game = self.settings.game;
-        let refuse = |cause| Error::Input(format!("the referee of {game} cannot start: {cause}"));
-        self.try_ruling(&TextPosition::default().command(&[]))?.map(drop).map_err(refuse)
-    }
-
-    /// Its ruling on the position that `turns` reach from `opening`. If it fails, it is restarted
-    /// and asked again. The game can go on then, since each query carries the whole position.
-    pub fn ruling(&mut self, opening: &TextPosition, turns: &[String]) -> Result<Ruling> {
-        let (game, position) = (self.settings.game, opening.command(turns));
-        let mut tries = 1;
-        loop {
-            match self.try_ruling(&position)? {
-                Ok(ruling) => return Ok(ruling),
-                Err(cause) if tries < MAX_TRIES => {
-                    tell(&format!("warning: the referee of {game} is restarted: {cause}"));
-                }
-                Err(cause) => {
-                    let last = turns.last().filter(|_| self.list_moves.is_none());
-                    let hint = last.map(|turn| {
-                        let turn = printable(turn);
-                        format!("\nIf `{turn}` is illegal, set `list_moves` to make it a forfeit.")
-                    });
-                    return Err(Error::Failure(format!(
-                        "the referee of {game} failed {MAX_TRIES} times: {cause}\n\
-                         It was sent: {position}{}",
-                        hint.unwrap_or_default()
-                    )));
-                }
-            }
-            tries += 1;
+    /// The same referee, for another game.
+    pub fn for_new_game(&self) -> Self {
+        Self {
+            game: self.game,
+            settings: self.settings.clone(),
+            process: None,
+            pool: self.pool.clone(),
+            stop: self.stop.clone(),
+            label: self.label.clone(),
         }
     }
 
+    /// Whether the referee's rulings have the legal turns.
+    pub fn lists_moves(&self) -> bool {
+        self.settings.list_moves.is_some()
+    }
+
+    /// The ruling on the position that `turns` reach from `opening`. A referee that fails is
+    /// restarted and asked again. The game can go on then, since each query has the whole position.
+    pub fn ruling(&mut self, opening: &TextPosition, turns: &[String]) -> Result<Ruling> {
+        let game = self.game;
+        let mut tries = 1;
+        let cause = loop {
+            match self.try_ruling(opening, turns)? {
+                Ok(ruling) => return Ok(ruling),
+                Err(cause) if tries == MAX_TRIES => break cause,
+                Err(cause) => {
+                    tell(&format!("warning: the referee of {game} is restarted: {cause}"));
+                }
+            }
+            tries += 1;
+        };
+        let mut message = format!(
+            "the referee of {game} failed {MAX_TRIES} times: {cause}\nIt was sent: {}",
+            opening.command(turns)
+        );
+        if let Some(turn) = turns.last()
+            && !self.lists_moves()
+        {
+            let turn = printable(turn);
+            message += &format!("\nIf `{turn}` is illegal, set `list_moves` to make it a forfeit.");
+        }
+        Err(Error::Failure(message))
+    }
+
     /// The inner error says what went wrong. The process has then been killed.
-    fn try_ruling(&mut self, position: &str) -> Result<std::result::Result<Ruling, String>> {
-        let (engine, pool) = (&self.settings.engine, &self.pool);
-        let (stop, label, is_new_game) = (&self.stop, &self.label, self.process.is_none());
-        let kept = self.process.take().or_else(|| pool.take(engine, stop, label));
-        let mut process = match kept.map_or_else(|| pool.start(engine, stop, label), Ok) {
+    fn try_ruling(
+        &mut self,
+        opening: &TextPosition,
+        turns: &[String],
+    ) -> Result<std::result::Result<Ruling, String>> {
+        let engine = &self.settings.engine;
+        let is_new_game = self.process.is_none();
+        let kept = self.process.take().or_else(|| self.pool.take(engine, &self.stop, &self.label));
+        let start = || self.pool.start(engine, &self.stop, &self.label);
+        let mut process = match kept.map_or_else(start, Ok) {
             Ok(process) => process,
             Err(cause) => return Ok(Err(cause)),
         };
-        match self.ask(&mut process, position, is_new_game) {
+        match self.ask(&mut process, opening, turns, is_new_game) {
             Ok(ruling) => {
                 self.process = Some(process);
                 Ok(Ok(ruling))
@@ -117,22 +136,26 @@ impl RefereeEngine {
     fn ask(
         &self,
         process: &mut EngineProcess,
-        position: &str,
+        opening: &TextPosition,
+        turns: &[String],
         is_new_game: bool,
     ) -> Answer<Ruling> {
+        let RefereeSettings { engine, list_moves, show_board } = &*self.settings;
         if is_new_game {
-            process.new_game(&self.settings)?;
+            process.new_game(&EngineSettings::new(self.game, engine.clone()))?;
         }
-        let (pipes, timeout) = (&mut process.pipes, self.settings.engine.start_timeout());
-        let status = ask_status(pipes, position, timeout)?;
-        let command = self.list_moves.as_ref().filter(|_| matches!(status, Status::ToMove(_)));
-        let legal = command.map(|command| ask_legal_turns(pipes, command, timeout)).transpose()?;
-        Ok(Ruling { status, legal })
+        process.ruling(&RulesQuery {
+            list_moves: list_moves.as_deref(),
+            show_board: show_board.as_deref(),
+            ..RulesQuery::status(opening, turns, engine.start_timeout())
+        })
     }
 }
 
 impl Drop for RefereeEngine {
     fn drop(&mut self) {
-        self.process.take().into_iter().for_each(|process| self.pool.keep(process));
+        if let Some(process) = self.process.take() {
+            self.pool.keep(process);
+        }
     }
 }

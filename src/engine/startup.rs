@@ -8,12 +8,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{iter, thread};
 
-use super::client::{Fault, TextPosition, ask_status};
+use super::client::{Fault, RulesQuery};
 use super::command::EngineSettings;
 use super::pool::EnginePool;
 use super::process::{Answer, EngineProcess};
 use crate::console::tell;
 use crate::error::{Error, Result};
+use crate::game::TextPosition;
 use crate::os::{cores, without_pause};
 use crate::search::Stop;
 
@@ -26,21 +27,30 @@ const AT_ONCE: usize = 16;
 
 /// An engine to try.
 pub struct StartTrial<'a> {
-    /// Its player's name.
+    /// The name of the engine's player.
     pub name: &'a str,
-    /// Its keys.
+    /// The player's keys.
     pub settings: EngineSettings,
-    /// Whether it has to answer queries, as the players of a game with no referee do.
+    /// Whether the engine has to answer queries, as the players of a game with no referee do.
     pub needs_queries: bool,
 }
 
-/// The warnings about an engine that started, or why it did not.
-pub type StartResult = std::result::Result<Vec<String>, String>;
+/// What is known of an engine that has started.
+#[derive(Clone)]
+pub struct Started {
+    /// Warnings about the settings that the engine was given.
+    pub warnings: Vec<String>,
+    /// The options, of those that the engine was given, that take only whole numbers.
+    pub whole_options: Vec<String>,
+}
+
+/// An engine that started, or why it did not.
+pub type StartResult = std::result::Result<Started, String>;
 
 /// Refuses an engine that does not start. Returns warnings about one that does.
 pub fn check_start(name: &str, settings: &EngineSettings, stop: &Stop) -> Result<Vec<String>> {
     let trial = StartTrial { name, settings: settings.clone(), needs_queries: false };
-    check_starts(&[trial], stop)?.swap_remove(0).map_err(Error::Input)
+    Ok(check_starts(&[trial], stop)?.swap_remove(0).map_err(Error::Input)?.warnings)
 }
 
 /// The result of each trial. An engine that starts alike in several is tried once.
@@ -51,18 +61,24 @@ pub fn check_starts(trials: &[StartTrial<'_>], stop: &Stop) -> Result<Vec<StartR
     let firsts: Vec<usize> = trials.iter().map(first_alike).collect();
     let pool = EnginePool::shared();
     let mut results = BTreeMap::new();
-    let mut waiting: Vec<usize> = (0..trials.len()).filter(|&it| firsts[it] == it).collect();
+    let mut waiting: Vec<usize> =
+        (0..trials.len()).filter(|&index| firsts[index] == index).collect();
     // An engine that was still loading may only have been slowed by the others, so it is tried
     // again with a core to itself.
     for at_once in [AT_ONCE.min(pool.room()), cores().min(pool.room())] {
         let shared_cores = waiting.len().min(at_once) > cores();
-        results.extend(side_by_side(&waiting, at_once, stop, |it| trials[it].run(&pool, stop)));
-        waiting.retain(|it| shared_cores && results.get(it).is_some_and(|it| it.was_loading));
+        let run = |index: usize| trials[index].run(&pool, stop);
+        results.extend(side_by_side(&waiting, at_once, stop, run));
+        let was_loading = |index: &usize| results.get(index).is_some_and(|tried| tried.was_loading);
+        waiting.retain(|index| shared_cores && was_loading(index));
     }
     let named = |(trial, &first): (&StartTrial<'_>, &usize)| {
         let about = |text: &str| format!("the engine `{}` {text}", trial.name);
         Some(match &results.get(&first)?.result {
-            Ok(warnings) => Ok(warnings.iter().map(|warning| about(warning)).collect()),
+            Ok(started) => Ok(Started {
+                warnings: started.warnings.iter().map(|warning| about(warning)).collect(),
+                whole_options: started.whole_options.clone(),
+            }),
             Err(cause) => Err(about(&format!("cannot start: {cause}"))),
         })
     };
@@ -75,8 +91,8 @@ fn side_by_side(
     indices: &[usize],
     at_once: usize,
     stop: &Stop,
-    work: impl Fn(usize) -> Attempt + Sync,
-) -> Vec<(usize, Attempt)> {
+    work: impl Fn(usize) -> StartAttempt + Sync,
+) -> Vec<(usize, StartAttempt)> {
     let next = AtomicUsize::new(0);
     let job = || -> Vec<_> {
         let own = iter::from_fn(|| indices.get(next.fetch_add(1, Relaxed)).copied());
@@ -86,14 +102,15 @@ fn side_by_side(
         // With fewer threads it is only slower.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, job).ok();
         let others: Vec<_> = (1..at_once.min(indices.len())).filter_map(spawn).collect();
-        let joined =
-            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| resume_unwind(it)));
+        let joined = others
+            .into_iter()
+            .flat_map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
         job().into_iter().chain(joined).collect()
     })
 }
 
 /// One try at starting an engine.
-struct Attempt {
+struct StartAttempt {
     result: StartResult,
     /// Whether it ran out of time while it was still using the processor.
     was_loading: bool,
@@ -105,8 +122,9 @@ impl StartTrial<'_> {
             == (&other.settings.engine, other.settings.threads, other.needs_queries)
     }
 
-    fn run(&self, pool: &Arc<EnginePool>, stop: &Stop) -> Attempt {
-        let (name, engine) = (self.name, &self.settings.engine);
+    fn run(&self, pool: &Arc<EnginePool>, stop: &Stop) -> StartAttempt {
+        let name = self.name;
+        let engine = &self.settings.engine;
         let notify = || {
             tell(&format!(
                 "Waiting up to {} (`stall`) for the engine `{name}` to start. If it is not \
@@ -126,11 +144,18 @@ impl StartTrial<'_> {
             }
         };
         let result = without_pause(start, || ()).map(|process| {
-            let warnings = process.warnings().to_vec();
+            let client = process.client();
+            let options = engine.options.iter().map(|(option, _)| option.clone());
+            let started = Started {
+                warnings: client.warnings().to_vec(),
+                whole_options: options
+                    .filter(|option| client.takes_whole_numbers(option))
+                    .collect(),
+            };
             pool.quit(process);
-            warnings
+            started
         });
-        Attempt { result, was_loading }
+        StartAttempt { result, was_loading }
     }
 
     fn exchange(&self, process: &mut EngineProcess) -> Answer {
@@ -138,7 +163,7 @@ impl StartTrial<'_> {
         if self.needs_queries {
             process.new_game(&self.settings)?;
             let timeout = QUERY_TIMEOUT.min(self.settings.engine.start_timeout());
-            ask_status(&mut process.pipes, &TextPosition::default().command(&[]), timeout)?;
+            process.ruling(&RulesQuery::status(&TextPosition::default(), &[], timeout))?;
         }
         Ok(())
     }

@@ -1,10 +1,29 @@
 //! Ends games that are too long, or that both players call decided or level.
 
-use super::state::End;
 use crate::config::{Adjudication, ValueRule};
-use crate::game::{DEFAULT_MAX_TURNS, GameId, Side};
-use crate::player::Termination::Adjudicated;
+use crate::game::{DEFAULT_MAX_TURNS, GameId, Outcome, Side};
+use crate::player::Termination::{self, Adjudicated};
 use crate::results::GameResult;
+
+/// How a game has ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct End {
+    pub result: GameResult,
+    pub termination: Termination,
+    pub reason: String,
+}
+
+impl End {
+    /// The end that the game's rules have decided.
+    pub fn by_rules(outcome: Outcome) -> Self {
+        Self { result: outcome.into(), termination: Termination::Normal, reason: String::new() }
+    }
+
+    /// A loss for `side`.
+    pub fn loss(side: Side, termination: Termination, reason: String) -> Self {
+        Self { result: Outcome::Win(side.other()).into(), termination, reason }
+    }
+}
 
 /// Follows the values of one game.
 pub struct Adjudicator {
@@ -38,14 +57,14 @@ impl Adjudicator {
     /// Takes a turn, with the mover's own `value` if it gave one.
     pub fn add(&mut self, mover: Side, value: Option<f64>) {
         let rules = &self.rules.by_value;
-        let holds = |rule: &Option<ValueRule>, test: fn(f64, f64) -> bool| {
-            value.zip(rule.as_ref()).is_some_and(|(value, rule)| test(value, rule.value))
-        };
+        let against = |rule: &Option<ValueRule>| value.zip(rule.as_ref().map(|rule| rule.value));
+        let is_behind = against(&rules.resign).is_some_and(|(value, limit)| value <= -limit);
+        let is_ahead = against(&rules.resign).is_some_and(|(value, limit)| value >= limit);
+        let is_level = against(&rules.draw).is_some_and(|(value, limit)| value.abs() <= limit);
         self.turns += 1;
-        self.losing[mover.index()].add(mover, holds(&rules.resign, |it, limit| it <= -limit));
-        self.losing[mover.other().index()]
-            .add(mover, holds(&rules.resign, |it, limit| it >= limit));
-        self.level.add(mover, holds(&rules.draw, |it, limit| it.abs() <= limit));
+        self.losing[mover.index()].add(mover, is_behind);
+        self.losing[mover.other().index()].add(mover, is_ahead);
+        self.level.add(mover, is_level);
     }
 
     /// How the game ends here, if it does.

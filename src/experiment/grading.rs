@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::openings::OpeningSequence;
 use crate::config::{Openings, Plan, PlayerConfig, Tournament};
 use crate::error::{Error, Result};
-use crate::game::{GameId, Position, Solution, visit_positions};
+use crate::game::{GameId, Position, RustRulebook, Solution, visit_positions};
 use crate::results::TurnRow;
 use crate::search::Stop;
 
@@ -32,8 +32,11 @@ pub fn solution_needs(plan: &Plan, tournament: &Tournament) -> Result<Vec<Soluti
         let Some(solution) = game.solution().filter(|_| is_needed) else { continue };
         let mut positions = Vec::new();
         match openings {
-            Openings::File(path, _) => visit_positions(game, path, |position| {
-                solution.check_holds(&*position).map(|()| positions.push(position))
+            Openings::File(path, _) => visit_positions(&RustRulebook::of(game)?, path, |state| {
+                let position = state.position()?;
+                solution.check_holds(position).map_err(Error::Input)?;
+                positions.push(position.boxed());
+                Ok(())
             })?,
             Openings::Random(_) => positions.push(game.rules()?.start()),
         }
@@ -42,14 +45,15 @@ pub fn solution_needs(plan: &Plan, tournament: &Tournament) -> Result<Vec<Soluti
     Ok(needs)
 }
 
-/// Those of a game's `openings` that best play brings within a point of a draw, in the same order.
+/// The `openings` that best play brings within a point of a draw, in the same order.
 pub fn fair_openings(
     SolutionNeed { game, solution, .. }: &SolutionNeed,
     openings: &mut OpeningSequence,
     iterations: u64,
     stop: &Stop,
 ) -> Result<OpeningSequence> {
-    let (mut fair, mut seen) = (Vec::new(), HashSet::new());
+    let mut fair = Vec::new();
+    let mut seen = HashSet::new();
     // A supply repeats itself only once it has given every opening.
     for text in &mut openings.texts {
         let text = text?;
@@ -58,8 +62,8 @@ pub fn fair_openings(
         } else if stop.is_requested() {
             return Err(Error::Interrupted);
         }
-        if solution.value(&*game.parse(&text).map_err(Error::Failure)?, stop)?.abs() <= FAIR_MARGIN
-        {
+        let position = game.parse(&text).map_err(Error::Failure)?;
+        if solution.value(&*position, stop)?.abs() <= FAIR_MARGIN {
             fair.push(text);
         }
         if fair.len() as u64 == iterations.min(MAX_FAIR_OPENINGS) {
@@ -83,7 +87,8 @@ pub fn grade(game: GameId, opening: &str, turns: &mut [TurnRow], stop: &Stop) ->
         let turn = position.parse_turn(&row.turn).map_err(Error::Failure)?;
         let best = solution.value(&*position, stop)?;
         let secured = solution.value_after(&*position, turn, stop)?;
-        (row.exact_value, row.regret) = (Some(best.into()), Some((best - secured).into()));
+        row.exact_value = Some(best.into());
+        row.regret = Some((best - secured).into());
         position.play(turn);
     }
     Ok(())

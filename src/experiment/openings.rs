@@ -1,30 +1,18 @@
 //! Openings: a sequence of distinct positions that depends on the seed alone.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::time::{Duration, Instant};
-use std::{iter, vec};
+use std::collections::{HashSet, VecDeque};
+use std::iter;
 
-use rand::seq::{IndexedRandom, SliceRandom};
-
-use super::engine_openings::{self, RandomLines};
 use super::progress::Console;
 use crate::config::{Openings, Positions};
-use crate::engine::{RefereeSettings, TextPosition};
+use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result};
-use crate::game::{GameId, Position, Rules, read_openings};
+use crate::game::{GameId, OpeningSupply, Rulebook, read_openings};
 use crate::random::{Generator, generator};
+use crate::search::Stop;
 
-/// After this many repeats in a row few openings are left, and listing them is quicker.
-const MAX_REPEATS: u32 = 32;
-/// After this many decided positions in a row, there are taken to be no others.
-const MAX_DECIDED: u32 = 10_000;
-/// How long the first game may wait for one game's openings to be counted.
-const COUNTING_TIME: Duration = Duration::from_millis(250);
-/// This many positions are counted however slow the machine is.
-const ALWAYS_COUNTED: usize = 256;
-/// This many openings are asked of a referee engine before the first game.
-const ASKED_AHEAD: u64 = 64;
+/// This many random openings are drawn before the first game, to see whether they run out.
+const DRAWN_AHEAD: u64 = 64;
 /// How much longer than a default opening the seeded scaling positions are. They are taken in turn,
 /// so that both sides get to move.
 const EXTRA_TURNS: [u32; 4] = [0, 1, 2, 3];
@@ -44,13 +32,15 @@ pub enum Purpose {
     TuningGame = 5,
 }
 
+type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
+
 /// The opening of each iteration, without end.
 pub struct OpeningSequence {
     /// How many distinct openings there are, if they are fewer than the iterations. Random ones
     /// that take too long to count have `None`, and `texts` warns when they start to repeat.
     pub shortage: Option<usize>,
     /// The positions' texts. Only a referee engine that fails gives an error.
-    pub texts: Box<dyn Iterator<Item = Result<String>> + Send>,
+    pub texts: Texts,
 }
 
 impl OpeningSequence {
@@ -63,143 +53,70 @@ impl OpeningSequence {
         seed: u64,
         iterations: u64,
     ) -> Result<Self> {
-        let generator = generator(&[seed, Purpose::Openings as u64, game.seed_part()]);
+        let rulebook = rulebook(game, referee, &Stop::default(), "openings");
         match *source {
             Openings::File(ref path, turns) => {
-                Ok(Self::cycle(from_file(game, referee, path, turns)?, iterations))
-            }
-            Openings::Random(turns) if game.known_rules().is_some() => {
-                Self::random(game, turns, generator, iterations)
-            }
-            Openings::Random(0) => {
-                Ok(Self::cycle(vec![TextPosition::default().to_string()], iterations))
+                Ok(Self::cycle(read_openings(&*rulebook, path, turns)?, iterations))
             }
             Openings::Random(turns) => {
-                let mut lines = RandomLines::new(game, referee, turns, generator)?;
-                let asked = iterations.min(ASKED_AHEAD) as usize;
-                let first: Vec<String> = lines.by_ref().take(asked).collect::<Result<_>>()?;
-                if first.is_empty() {
-                    return Err(always_decided(game, turns));
-                } else if first.len() < asked {
-                    return Ok(Self::cycle(first, iterations));
-                }
-                let all =
-                    warn_if_short(first.into_iter().map(Ok).chain(lines), game, iterations, warn);
-                Ok(Self { shortage: None, texts: Box::new(repeated(all)) })
+                let generator = generator(&[seed, Purpose::Openings as u64, game.seed_part()]);
+                Self::random(rulebook, turns, generator, iterations)
             }
         }
-    }
-
-    fn random(game: GameId, turns: u32, generator: Generator, iterations: u64) -> Result<Self> {
-        let rules = game.rules()?;
-        let draw = move || {
-            RandomOpenings::new(rules, turns, generator.clone()).map(|position| position.text())
-        };
-        if draw().next().is_none() {
-            return Err(always_decided(game, turns));
-        }
-        let shortage = count_if_fewer(rules, turns, iterations);
-        if shortage.is_some() {
-            // Few enough to keep, which spares drawing them again for every round.
-            return Ok(Self { shortage, texts: Box::new(repeated(draw()).map(Ok)) });
-        }
-        let first_round = warn_if_short(draw().fuse(), game, iterations, warn);
-        let texts = first_round.chain(iter::repeat_with(draw).flatten());
-        Ok(Self { shortage, texts: Box::new(texts.map(Ok)) })
     }
 
     /// These openings, over and over.
     pub fn cycle(all: Vec<String>, iterations: u64) -> Self {
         Self {
             shortage: Some(all.len()).filter(|&count| (count as u64) < iterations),
-            texts: Box::new(repeated(all.into_iter()).map(Ok)),
+            texts: Box::new((0..).map(move |index| Ok(all[index % all.len()].clone()))),
         }
+    }
+
+    fn random(
+        rulebook: Box<dyn Rulebook>,
+        turns: u32,
+        generator: Generator,
+        iterations: u64,
+    ) -> Result<Self> {
+        let game = rulebook.game();
+        let mut rest = texts_of(rulebook.random_openings(turns, generator.clone())?).fuse();
+        let wanted = iterations.clamp(1, DRAWN_AHEAD) as usize;
+        let first: Vec<String> = rest.by_ref().take(wanted).collect::<Result<_>>()?;
+        if first.is_empty() {
+            return Err(Error::Input(format!(
+                "{game} is always decided after {turns} random turns; lower `opening_turns`"
+            )));
+        } else if first.len() < wanted {
+            return Ok(Self::cycle(first, iterations));
+        }
+
+        let shortage = rulebook.count_openings(turns, iterations);
+        let first_round = first.into_iter().map(Ok).chain(rest);
+        let is_warned = shortage.is_some();
+        let first_round = warn_if_short(first_round, game, iterations, move |warning| {
+            if !is_warned {
+                Console { quiet: false }.warn(warning);
+            }
+        });
+        // The first round is not kept, since it may be millions long and seldom ends.
+        let later_rounds = iter::once_with(move || {
+            let supply = rulebook.random_openings(turns, generator)?;
+            texts_of(supply).collect::<Result<Vec<_>>>()
+        });
+        let later_rounds = later_rounds.flat_map(|all| match all {
+            Ok(all) if !all.is_empty() => Self::cycle(all, 0).texts,
+            Ok(_) => {
+                Box::new(iter::repeat(Err(Error::Failure("the openings have changed".into()))))
+            }
+            Err(error) => Box::new(iter::repeat(Err(error))),
+        });
+        Ok(Self { shortage, texts: Box::new(first_round.chain(later_rounds)) })
     }
 }
 
-/// `items`, of which there is at least one, over and over.
-fn repeated<T: Clone>(items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-    let (mut items, mut all) = (items.fuse(), Vec::new());
-    (0..).map(move |index| {
-        all.extend(items.next());
-        all[index % all.len()].clone()
-    })
-}
-
-fn always_decided(game: GameId, turns: u32) -> Error {
-    Error::Input(format!(
-        "{game} is always decided after {turns} random turns; lower `opening_turns`"
-    ))
-}
-
-fn warn(warning: &str) {
-    Console { quiet: false }.warn(warning);
-}
-
-/// The distinct positions to time in `game`, which may have a `referee` engine.
-pub fn scaling_positions(
-    game: GameId,
-    referee: Option<&RefereeSettings>,
-    source: &Positions,
-    seed: u64,
-) -> Result<Vec<String>> {
-    let count = match source {
-        Positions::File(path) => return from_file(game, referee, path, None),
-        Positions::Seeded(count) => *count,
-    };
-    let lengths = EXTRA_TURNS.map(|extra| game.default_opening_turns() + extra);
-    let generator =
-        |turns: u32| generator(&[seed, Purpose::Positions as u64, game.seed_part(), turns.into()]);
-    let Some(rules) = game.known_rules() else {
-        let draws = lengths.map(|turns| RandomLines::new(game, referee, turns, generator(turns)));
-        let mut draws: Vec<RandomLines> = draws.into_iter().collect::<Result<_>>()?;
-        let lines = (0..draws.len()).cycle().map_while(|index| draws[index].next());
-        let lines: Vec<String> = lines.take(count).collect::<Result<_>>()?;
-        let none =
-            || Error::Input(format!("{game} is too short for seeded `positions`; name a file"));
-        return if lines.is_empty() { Err(none()) } else { Ok(lines) };
-    };
-    let mut draws = lengths.map(|turns| RandomOpenings::new(rules, turns, generator(turns)));
-    // Openings of different lengths can still meet in one position.
-    let mut seen = HashSet::new();
-    // A short game runs out of the longer ones first.
-    let rounds =
-        iter::repeat_with(|| draws.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>());
-    let positions = rounds.take_while(|round| !round.is_empty()).flatten();
-    let distinct = positions.filter(|position| seen.insert(position.identity()));
-    Ok(distinct.take(count).map(|position| position.text()).collect())
-}
-
-/// A file's positions in order, without those that repeat or mirror an earlier one.
-fn from_file(
-    game: GameId,
-    referee: Option<&RefereeSettings>,
-    path: &Path,
-    turns: Option<u32>,
-) -> Result<Vec<String>> {
-    if game.known_rules().is_none() {
-        return engine_openings::read_file(game, path, referee);
-    }
-    let (mut texts, mut seen) = (Vec::new(), HashSet::new());
-    read_openings(game, path, turns, |position| {
-        if seen.insert(position.identity()) {
-            texts.push(position.text());
-        }
-    })?;
-    Ok(texts)
-}
-
-/// The number of undecided openings of `turns` turns, if it is below `needed` and quickly found.
-fn count_if_fewer(rules: &dyn Rules, turns: u32, needed: u64) -> Option<usize> {
-    let (start, mut seen, mut count) = (Instant::now(), HashSet::new(), 0);
-    for position in positions_after(rules, turns) {
-        count += usize::from(seen.insert(position.identity()) && position.is_undecided());
-        let is_late = seen.len() > ALWAYS_COUNTED && start.elapsed() > COUNTING_TIME;
-        if count as u64 == needed || is_late {
-            return None;
-        }
-    }
-    Some(count)
+fn texts_of(supply: OpeningSupply) -> impl Iterator<Item = Result<String>> {
+    supply.map(|opening| Ok(opening?.text()))
 }
 
 /// Passes `texts` on, and calls `warn` if they end before the iterations do.
@@ -221,79 +138,41 @@ fn warn_if_short<T>(
     })
 }
 
-/// Every position that `turns` opening turns reach, some more than once. The order is depth first,
-/// and seeded openings depend on it.
-fn positions_after(rules: &dyn Rules, turns: u32) -> impl Iterator<Item = Box<dyn Position>> {
-    let (mut stack, mut visited) = (vec![(0, rules.start())], HashSet::new());
-    iter::from_fn(move || {
-        loop {
-            let (played, position) = stack.pop()?;
-            if played == turns {
-                return Some(position);
-            }
-            if visited.insert((played, position.identity())) {
-                for turn in position.opening_branches(turns).into_iter().rev() {
-                    stack.push((played + 1, position.after(turn)));
-                }
-            }
+/// The distinct positions to time in `game`, which may have a `referee` engine.
+pub fn scaling_positions(
+    game: GameId,
+    referee: Option<&RefereeSettings>,
+    source: &Positions,
+    seed: u64,
+) -> Result<Vec<String>> {
+    let rulebook = rulebook(game, referee, &Stop::default(), "openings");
+    let count = match source {
+        Positions::File(path) => return read_openings(&*rulebook, path, None),
+        Positions::Seeded(count) => *count,
+    };
+    let mut supplies = VecDeque::new();
+    for turns in EXTRA_TURNS.map(|extra| game.default_opening_turns() + extra) {
+        let parts = [seed, Purpose::Positions as u64, game.seed_part(), turns.into()];
+        supplies.push_back(rulebook.random_openings(turns, generator(&parts))?);
+    }
+    let mut positions = Vec::new();
+    // Openings of different lengths can still meet in one position.
+    let mut seen = HashSet::new();
+    while positions.len() < count
+        && let Some(mut supply) = supplies.pop_front()
+    {
+        // A short game runs out of the longer ones first.
+        let Some(position) = supply.next().transpose()? else { continue };
+        if seen.insert(position.identity()) {
+            positions.push(position.text());
         }
-    })
-}
-
-/// Every undecided opening of one length, each once, in a seeded order.
-///
-/// It plays random turns for as long as they lead somewhere new, which in a large supply is for
-/// ever. Then it lists and shuffles the rest, so that no opening repeats while another is unused.
-struct RandomOpenings {
-    rules: &'static dyn Rules,
-    turns: u32,
-    generator: Generator,
-    seen: HashSet<u64>,
-    rest: Option<vec::IntoIter<Box<dyn Position>>>,
-}
-
-impl RandomOpenings {
-    fn new(rules: &'static dyn Rules, turns: u32, generator: Generator) -> Self {
-        Self { rules, turns, generator, seen: HashSet::new(), rest: None }
+        supplies.push_back(supply);
     }
-
-    fn walk(&mut self) -> Option<Box<dyn Position>> {
-        let mut position = self.rules.start();
-        for _ in 0..self.turns {
-            position.play(*position.opening_branches(self.turns).choose(&mut self.generator)?);
-        }
-        Some(position)
+    if positions.is_empty() {
+        let cause = format!("{game} is too short for seeded `positions`; name a file");
+        return Err(Error::Input(cause));
     }
-
-    /// The openings that have not been drawn, in a seeded order.
-    fn shuffled_rest(&mut self) -> Vec<Box<dyn Position>> {
-        let mut rest: Vec<_> = positions_after(self.rules, self.turns)
-            .filter(|position| self.seen.insert(position.identity()) && position.is_undecided())
-            .collect();
-        rest.shuffle(&mut self.generator);
-        rest
-    }
-}
-
-impl Iterator for RandomOpenings {
-    type Item = Box<dyn Position>;
-
-    fn next(&mut self) -> Option<Box<dyn Position>> {
-        let (mut repeats, mut decided) = (0, 0);
-        while self.rest.is_none() {
-            match self.walk().filter(|position| position.is_undecided()) {
-                Some(position) if self.seen.insert(position.identity()) => return Some(position),
-                Some(_) => repeats += 1,
-                None => decided += 1,
-            }
-            if repeats == MAX_REPEATS {
-                self.rest = Some(self.shuffled_rest().into_iter());
-            } else if decided == MAX_DECIDED {
-                self.rest = Some(vec::IntoIter::default());
-            }
-        }
-        self.rest.as_mut()?.next()
-    }
+    Ok(positions)
 }
 
 #[cfg(test)]

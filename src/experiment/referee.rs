@@ -3,49 +3,49 @@
 use std::ops::Add;
 use std::time::Duration;
 
-use super::adjudicator::Adjudicator;
+use super::adjudicator::{Adjudicator, End};
 use super::interference::{Attempt, Rows};
 use super::percent;
 use super::schedule::ScheduledGame;
 use super::seat::Seat;
-use super::state::{End, EngineState, LocalState, Next, State};
 use crate::config::{Adjudication, PlayerConfig};
-use crate::engine::{RefereeEngine, RefereeSettings, TextPosition};
+use crate::engine::{Forfeit, RefereeSettings, rulebook};
 use crate::error::{Error, Result};
-use crate::game::{Position, Side};
+use crate::game::{Rulebook, RustRulebook, Side, State, Status, TextBoard};
 use crate::os::millis;
-use crate::player::{Choice, Clock, Player, Reply, Request, Termination};
-use crate::results::{GameRow, TurnRow};
+use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Termination};
+use crate::results::{GameResult, GameRow, TurnRow};
 
-/// The clocks and the record of a game under way.
+/// The clocks and the rows of a game under way.
 pub struct Referee<'a> {
     scheduled: ScheduledGame<'a>,
     time_controls: [TimeControl; 2],
     /// What `cpu_percent` is a share of.
     cores: usize,
-    /// The opening, if this program has the game's rules.
-    opening: Option<Box<dyn Position>>,
-    opening_text: String,
+    opening: String,
+    opening_board: TextBoard,
     adjudicator: Adjudicator,
-    record: Vec<String>,
     clocks: [Option<Duration>; 2],
     totals: [Totals; 2],
     turns: Vec<TurnRow>,
 }
 
-/// A side's game clock, if it has one.
+/// A side's limits on time.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TimeControl {
-    /// The clock.
+    /// The time for the game.
     pub clock: Option<Clock>,
-    /// How far it may overrun that before it loses.
+    /// The time for a turn.
+    pub movetime: Option<Duration>,
+    /// How far the side may overrun either before it loses.
     pub margin: Duration,
 }
 
 impl TimeControl {
-    /// That of `player`.
+    /// The limits on time among the keys of `player`.
     pub fn of(player: &PlayerConfig) -> Self {
-        Self { clock: player.budget().clock, margin: player.time_margin() }
+        let budget = player.budget();
+        Self { clock: budget.clock, movetime: budget.movetime, margin: player.time_margin() }
     }
 
     fn increment(self) -> Duration {
@@ -69,112 +69,132 @@ impl<'a> Referee<'a> {
         time_controls: [TimeControl; 2],
         cores: usize,
     ) -> Result<Self> {
-        let position = scheduled.game.known_rules().map(|rules| rules.parse(opening));
-        let position = position.transpose().map_err(Error::Failure)?;
         Ok(Self {
             scheduled,
             time_controls,
             cores,
-            opening_text: position.as_ref().map_or_else(|| opening.into(), |it| it.text()),
-            opening: position,
+            opening: opening.into(),
+            opening_board: TextBoard::default(),
             adjudicator: Adjudicator::new(scheduled.game, Adjudication::default()),
-            record: Vec::new(),
-            clocks: time_controls.map(|it| it.clock.map(Clock::at_start)),
+            clocks: time_controls.map(|control| control.clock.map(Clock::at_start)),
             totals: Default::default(),
             turns: Vec::new(),
         })
     }
 
-    /// The same game, which these rules may end early.
+    /// Lets these rules end the game early.
     pub fn with_adjudication(self, rules: Adjudication) -> Self {
         Self { adjudicator: Adjudicator::new(self.scheduled.game, rules), ..self }
     }
 
     /// Plays out a game whose rules this program has, with `ask` getting each side's turns.
-    pub fn play(mut self, ask: impl FnMut(Side, &Request<'_>) -> Result<Reply>) -> Result<Rows> {
-        let game = self.scheduled.game;
-        let no_rules = || Error::Input(format!("this program lacks the rules of {game}"));
-        let opening = self.opening.take().ok_or_else(no_rules)?;
-        self.play_out(LocalState { position: opening.clone(), opening, ask })
+    pub fn play(mut self, mut ask: impl FnMut(&Request<'_>) -> Result<Reply>) -> Result<Rows> {
+        let mut state = self.begin(&RustRulebook::of(self.scheduled.game)?)?;
+        loop {
+            let status = Status::of(state.position()?);
+            if let Some(end) = self.step(&mut *state, status, &mut ask)? {
+                return Ok(self.into_rows(end, &*state));
+            }
+        }
     }
 
     /// Plays out any game between the players in `seats`. `engine` is the game's referee engine.
     pub fn play_seats(
-        self,
+        mut self,
         seats: &mut [Seat; 2],
         engine: Option<&RefereeSettings>,
         attempt: &mut Attempt,
     ) -> Result<Rows> {
-        if self.opening.is_some() {
-            return self.play(|side, request| attempt.ask(|| seats[side.index()].choose(request)));
-        }
         let ScheduledGame { game, game_id, .. } = self.scheduled;
         let occasion = format!("game {game_id}");
-        let engine = engine.map(|it| RefereeEngine::new(game, it, seats[0].stop(), &occasion));
-        let opening = TextPosition::parse(&self.opening_text);
-        let rows =
-            self.play_out(EngineState::new(opening, engine, seats, || attempt.next_turn()))?;
-        match &rows.0 {
-            GameRow { turns: 0, termination: Termination::Normal, opening, .. } => {
-                Err(Error::Failure(format!("{game} is already over in the opening `{opening}`")))
-            }
-            _ => Ok(rows),
-        }
-    }
-
-    fn play_out(mut self, mut state: impl State) -> Result<Rows> {
-        let increments = self.time_controls.map(TimeControl::increment);
+        let mut state = self.begin(&*rulebook(game, engine, seats[0].stop(), &occasion))?;
+        let mut last_mover = Side::First;
         let end = loop {
-            let side = match state.next(&self.record)? {
-                Next::Turn(side) => side,
-                Next::End(end) => break end,
-            };
-            let end = match self.adjudicator.end() {
-                Some(end) => Some(end),
-                None => match state.choose(side, &self.record, (self.clocks, increments))? {
-                    Reply::Turn(choice) => self.accept(&mut state, side, choice).err(),
-                    Reply::Forfeit { termination, reason } => {
-                        Some(End::loss(side, termination, reason))
-                    }
+            let status = match state.status() {
+                Some(status) => status,
+                None => match agreed_status(seats, &*state, last_mover)? {
+                    Ok(status) => status,
+                    Err(end) => break end,
                 },
             };
-            if let Some(end) = end {
+            let ask = |request: &Request<'_>| {
+                last_mover = request.side;
+                attempt.ask(|| seats[request.side.index()].choose(request))
+            };
+            if let Some(end) = self.step(&mut *state, status, ask)? {
                 break end;
             }
         };
-        Ok((self.game_row(end, state.points()), self.turns))
+        if self.turns.is_empty() && end.termination == Termination::Normal {
+            let cause = format!("{game} is already over in the opening `{}`", self.opening);
+            return Err(Error::Failure(cause));
+        }
+        Ok(self.into_rows(end, &*state))
     }
 
-    fn accept(
-        &mut self,
-        state: &mut impl State,
-        mover: Side,
-        choice: Choice,
-    ) -> std::result::Result<(), End> {
-        let Choice { turn, value, depth, nodes, threads, wall, cpu, source, .. } = choice;
-        let side = mover.index();
-        if let Some(left) = &mut self.clocks[side] {
-            if wall > *left + self.time_controls[side].margin {
-                let reason = format!("took {wall:.1?} with {left:.1?} on the clock");
-                return Err(End::loss(mover, Termination::Time, reason));
-            }
-            *left = left.saturating_sub(wall) + self.time_controls[side].increment();
-        }
-        let turn = state.play(&turn).map_err(|cause| {
-            End::loss(mover, Termination::Illegal, format!("played `{turn}`: {cause}"))
-        })?;
+    fn begin(&mut self, rulebook: &dyn Rulebook) -> Result<Box<dyn State>> {
+        let state = rulebook.state_at(&self.opening)?;
+        self.opening = state.text();
+        self.opening_board = state.board();
+        Ok(state)
+    }
 
+    /// Plays one turn, or says how the game has ended instead.
+    fn step(
+        &mut self,
+        state: &mut dyn State,
+        status: Status,
+        ask: impl FnOnce(&Request<'_>) -> Result<Reply>,
+    ) -> Result<Option<End>> {
+        let side = match status {
+            Status::ToMove(side) => side,
+            Status::Over(outcome) => return Ok(Some(End::by_rules(outcome))),
+        };
+        if let Some(end) = self.adjudicator.end() {
+            return Ok(Some(end));
+        }
+        let loss = |termination, reason| Ok(Some(End::loss(side, termination, reason)));
+        let increments = self.time_controls.map(TimeControl::increment);
+        let choice = match ask(&Request { state, side, clocks: self.clocks, increments })? {
+            Reply::Turn(choice) => choice,
+            Reply::Forfeit { termination, reason } => return loss(termination, reason),
+        };
+        if let Err(reason) = self.charge_time(side, choice.wall) {
+            return loss(Termination::Time, reason);
+        }
+        if let Err(rule) = state.play(&choice.turn)? {
+            return loss(Termination::Illegal, format!("played `{}`: {rule}", choice.turn));
+        }
+        self.record(state, side, choice);
+        Ok(None)
+    }
+
+    /// Takes a turn's time off the clock of `side`, or says why that side loses on time.
+    fn charge_time(&mut self, side: Side, wall: Duration) -> std::result::Result<(), String> {
+        let control = self.time_controls[side.index()];
+        let clock = &mut self.clocks[side.index()];
+        let deadline = Deadline::new(control.movetime, *clock, control.margin);
+        if let Some(reason) = deadline.and_then(|deadline| deadline.missed_by(wall)) {
+            return Err(reason);
+        }
+        *clock = clock.map(|left| left.saturating_sub(wall) + control.increment());
+        Ok(())
+    }
+
+    /// Adds the row of the turn that has just been played in `state`.
+    fn record(&mut self, state: &dyn State, mover: Side, choice: Choice) {
+        let Choice { value, depth, nodes, threads, wall, cpu, source, .. } = choice;
+        let side = mover.index();
         self.adjudicator.add(mover, value);
         let totals = &mut self.totals[side];
         add(&mut totals.nodes, nodes);
         add(&mut totals.wall, Some(wall));
         add(&mut totals.cpu, cpu);
-        self.record.push(turn.clone());
         self.turns.push(TurnRow {
             game_id: self.scheduled.game_id,
-            number: self.record.len() as u32,
+            number: state.turns().len() as u32,
             player: self.scheduled.players[side].into(),
-            turn,
+            turn: state.turns().last().cloned().unwrap_or_default(),
             value,
             depth,
             nodes,
@@ -186,40 +206,66 @@ impl<'a> Referee<'a> {
             regret: None,
             exact_value: None,
             game: Some(self.scheduled.game),
+            board: state.board(),
         });
-        Ok(())
     }
 
-    fn game_row(&self, end: End, points: Option<[i32; 2]>) -> GameRow {
+    fn into_rows(self, end: End, state: &dyn State) -> Rows {
         let End { result, termination, reason } = end;
-        let scores = match points.filter(|_| self.scheduled.game.has_points()) {
+        let scores = match state.points().filter(|_| self.scheduled.game.has_points()) {
             Some(points) => points.map(f64::from),
             None => result.half_points().map(|halves| halves as f64 / 2.0),
         };
         let ScheduledGame { game_id, iteration, game, players } = self.scheduled;
         let [first, second] = &self.totals;
-        GameRow {
+        let row = GameRow {
             game_id,
             game,
             iteration,
             first: players[0].into(),
             second: players[1].into(),
-            opening: self.opening_text.clone(),
+            opening: self.opening,
             result,
             first_score: scores[0],
             second_score: scores[1],
             termination,
-            turns: self.record.len() as u32,
+            turns: state.turns().len() as u32,
             first_nodes: first.nodes,
             second_nodes: second.nodes,
             first_wall_ms: first.wall.map(millis),
             second_wall_ms: second.wall.map(millis),
             first_cpu_ms: first.cpu.map(millis),
             second_cpu_ms: second.cpu.map(millis),
-            record: self.record.join(" "),
+            record: state.turns().join(" "),
             reason,
+            opening_board: self.opening_board,
+        };
+        (row, self.turns)
+    }
+}
+
+/// The status that both players give in a game with no referee, or else how that ends the game.
+/// The last mover is asked first, so that it is the one to lose if its turn crashes both.
+fn agreed_status(
+    seats: &mut [Seat; 2],
+    state: &dyn State,
+    last_mover: Side,
+) -> Result<std::result::Result<Status, End>> {
+    let mut statuses = [Status::ToMove(Side::First); 2];
+    for side in [last_mover, last_mover.other()] {
+        match seats[side.index()].status(state)? {
+            Ok(status) => statuses[side.index()] = status,
+            Err(Forfeit { termination, reason }) => {
+                return Ok(Err(End::loss(side, termination, reason)));
+            }
         }
     }
+    let [first, second] = statuses;
+    if first == second {
+        return Ok(Ok(first));
+    }
+    let reason = format!("the first player says that {first}, and the second that {second}");
+    Ok(Err(End { result: GameResult::None, termination: Termination::Disputed, reason }))
 }
 
 fn add<T: Add<Output = T> + Copy>(total: &mut Option<T>, amount: Option<T>) {
@@ -230,13 +276,12 @@ fn add<T: Add<Output = T> + Copy>(total: &mut Option<T>, amount: Option<T>) {
 mod tests {
     use super::*;
     use crate::player::Source;
-    use crate::results::GameResult;
 
     /// A game on a clock of 1 s + 1 s, in which the players send these turns after these seconds.
     fn scripted(game: crate::game::GameId, script: &[(&str, f64)]) -> (GameRow, Vec<TurnRow>) {
         let second = Duration::from_secs(1);
         let clock = Some(Clock { base: second, increment: second });
-        let control = TimeControl { clock, margin: Duration::from_millis(50) };
+        let control = TimeControl { clock, movetime: None, margin: Duration::from_millis(50) };
         let scheduled = ScheduledGame { game_id: 1, iteration: 1, game, players: ["A", "B"] };
         let mut replies = script.iter().map(|&(turn, seconds)| {
             let wall = Duration::from_secs_f64(seconds);
@@ -244,7 +289,7 @@ mod tests {
             Reply::Turn(Choice { cpu: Some(wall), ..choice })
         });
         let referee = Referee::new(scheduled, "start", [control; 2], 4);
-        referee.unwrap().play(|_, _| Ok(replies.next().unwrap())).unwrap()
+        referee.unwrap().play(|_| Ok(replies.next().unwrap())).unwrap()
     }
 
     #[test]

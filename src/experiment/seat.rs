@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use crate::config::PlayerConfig;
-use crate::engine::{
-    EnginePlayer, EnginePool, IdleUse, OrForfeit, Status, TextPosition, TextRequest,
-};
+use crate::engine::{EnginePlayer, EnginePool, IdleUse, OrForfeit, rulebook};
 use crate::error::{Error, Result};
-use crate::game::{GameId, Position};
+use crate::game::{GameId, State, Status};
 use crate::panics::catch;
 use crate::player::{
     Choice, Learner, LearningPlayer, OwnPlayer, PerfectPlayer, Player, RandomPlayer, Reply,
@@ -32,7 +30,6 @@ enum Seated {
     Searching(Box<SearchingPlayer>),
     Learning(Box<LearningPlayer>),
     Engine(Box<EnginePlayer>),
-    Random(RandomPlayer),
     Other(Box<dyn Player>),
 }
 
@@ -48,7 +45,7 @@ impl Seat {
         }
     }
 
-    /// The switch that interrupts it.
+    /// The stop flag that interrupts the seat's player.
     pub fn stop(&self) -> &Stop {
         &self.stop
     }
@@ -82,7 +79,7 @@ impl Seat {
             PlayerConfig::Own(settings) => {
                 Seated::Other(Box::new(OwnPlayer::new(settings, seed, stop.clone())?))
             }
-            PlayerConfig::Random => Seated::Random(RandomPlayer::new(seed)),
+            PlayerConfig::Random => Seated::Other(Box::new(RandomPlayer::new(seed))),
             PlayerConfig::Perfect => {
                 Seated::Other(Box::new(PerfectPlayer::new(game, stop.clone())?))
             }
@@ -113,47 +110,21 @@ impl Seat {
     }
 
     /// The seated player's turn in a position on its own, where a forfeit ends the command.
-    pub fn choose_in(&mut self, position: &dyn Position) -> Result<Choice> {
-        self.choose(&Request::of(position))?.into_choice()
+    pub fn choose_in(&mut self, state: &dyn State) -> Result<Choice> {
+        self.choose(&Request::of(state))?.into_choice()
     }
 
-    /// [`Seat::choose_in`] for the text of a position of any game.
+    /// [`Seat::choose_in`] for the text of a position. No referee engine is asked about it.
     pub fn choose_at(&mut self, game: GameId, position: &str) -> Result<Choice> {
-        match game.known_rules() {
-            Some(rules) => self.choose_in(&*rules.parse(position).map_err(Error::Failure)?),
-            None => {
-                self.choose_by_text(&TextRequest::of(&TextPosition::parse(position)))?.into_choice()
-            }
-        }
+        let state = rulebook(game, None, &self.stop, &self.label).state_at(position)?;
+        self.choose_in(&*state)
     }
 
-    /// [`Player::choose`] in a game whose rules live in engines.
-    pub fn choose_by_text(&mut self, request: &TextRequest<'_>) -> Result<Reply> {
-        if let Some(Seated::Random(player)) = &mut self.seated
-            && let Some(choice) = player.choose_among(request.legal.unwrap_or_default())
-        {
-            return if self.stop.is_requested() {
-                Err(Error::Interrupted)
-            } else {
-                Ok(Reply::Turn(choice))
-            };
-        }
-        self.engine()?.choose_by_text(request)
-    }
-
-    /// What the seated engine says of the position that `turns` reach from `opening`.
-    pub fn status(
-        &mut self,
-        opening: &TextPosition,
-        turns: &[String],
-    ) -> Result<OrForfeit<Status>> {
-        self.engine()?.status(opening, turns)
-    }
-
-    fn engine(&mut self) -> Result<&mut EnginePlayer> {
+    /// What the seated engine says of a game that has no referee.
+    pub fn status(&mut self, state: &dyn State) -> Result<OrForfeit<Status>> {
         match &mut self.seated {
             _ if self.stop.is_requested() => Err(Error::Interrupted),
-            Some(Seated::Engine(player)) => Ok(player),
+            Some(Seated::Engine(player)) => player.status(state),
             _ => Err(Error::Failure("only an engine can play without the game's rules".into())),
         }
     }
@@ -165,12 +136,11 @@ impl Player for Seat {
             Some(Seated::Searching(player)) => &mut **player,
             Some(Seated::Learning(player)) => &mut **player,
             Some(Seated::Engine(player)) => &mut **player,
-            Some(Seated::Random(player)) => player,
             Some(Seated::Other(player)) => &mut **player,
             None => return Err(Error::Failure("no player is seated".into())),
         };
         let reply = catch(|| player.choose(request)).map_err(|panic| {
-            let position = request.position.text();
+            let position = request.state.text();
             Error::Failure(format!("{panic}\n  while choosing a turn in the position `{position}`"))
         })??;
         // A search that was cut short is not the player's real choice.

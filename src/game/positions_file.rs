@@ -1,49 +1,62 @@
 //! Files of positions: one a line with any best turns, or the first turns of game records.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use super::position::Position;
-use super::registry::GameId;
+use super::rust_state::unquoted;
+use super::state::{IfLegal, Rulebook, State};
 use crate::error::{Error, Result, excerpt};
 use crate::text::read_text;
 
-/// Gives `each` position of the file in turn, none of them a finished game. Of a game record that
-/// is the position after its first `turns` turns.
+const GAME_OVER: &str = "the game is already over in this position";
+
+/// A file's positions in order, without those that repeat or mirror an earlier one. None may be a
+/// finished game. A game record gives the position after its first `turns` turns.
 pub fn read_openings(
-    game: GameId,
+    rulebook: &dyn Rulebook,
     path: &Path,
     turns: Option<u32>,
-    mut each: impl FnMut(Box<dyn Position>),
-) -> Result<()> {
-    let text = match game.rules()?.records() {
-        Some(records) => records.read_openings(path, turns, &mut each)?,
+) -> Result<Vec<String>> {
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
+    let mut add = |identity: u64, text: String| {
+        if seen.insert(identity) {
+            openings.push(text);
+        }
+    };
+    let lines = match rulebook.game().known_rules().and_then(|rules| rules.records()) {
+        Some(records) => records.read_openings(path, turns, &mut |position| {
+            add(position.identity(), position.text())
+        })?,
         None => Some(read_text(path)?),
     };
-    let Some(text) = text else { return Ok(()) };
-    if turns.is_some() {
-        return Err(Error::Input(format!(
-            "`opening_turns` does not apply to {}, which holds positions and not game records",
-            path.display()
-        )));
-    }
-    visit_lines(game, path, &text, |position, _| {
-        if position.is_over() {
-            return Err("the game is already over in this position".into());
+    if let Some(lines) = lines {
+        if turns.is_some() {
+            return Err(Error::Input(format!(
+                "`opening_turns` does not apply to {}, which holds positions and not game records",
+                path.display()
+            )));
         }
-        each(position);
-        Ok(())
-    })
+        visit_lines(rulebook, path, &lines, |state, _| {
+            if state.is_over() {
+                return Err(Error::Input(GAME_OVER.into()));
+            }
+            add(state.identity(), state.text());
+            Ok(())
+        })?;
+    }
+    Ok(openings)
 }
 
-/// Gives `each` position of the file in turn, until it says what is wrong with one.
+/// Gives `each` position of the file in turn. Its error is put down to that position's line.
 ///
 /// Blank lines are skipped, and `#` starts a comment. A file with no position is an error.
 pub fn visit_positions(
-    game: GameId,
+    rulebook: &dyn Rulebook,
     path: &Path,
-    mut each: impl FnMut(Box<dyn Position>) -> std::result::Result<(), String>,
+    mut each: impl FnMut(&dyn State) -> Result<()>,
 ) -> Result<()> {
-    visit_lines(game, path, &read_text(path)?, |position, _| each(position))
+    visit_lines(rulebook, path, &read_text(path)?, |state, _| each(state))
 }
 
 /// A position of a test suite.
@@ -56,55 +69,62 @@ pub struct Problem {
 
 impl Problem {
     /// A position with no best turn.
-    pub fn unanswered(position: &dyn Position) -> Self {
-        Self { position: position.text(), answers: Vec::new() }
+    pub fn unanswered(state: &dyn State) -> Self {
+        Self { position: state.text(), answers: Vec::new() }
     }
 
-    /// Whether its line names a best turn.
+    /// Whether the problem's line names a best turn.
     pub fn has_answer(&self) -> bool {
         !self.answers.is_empty()
     }
 
-    /// Whether `turn` is a best turn of its `position`, however it is spelt.
-    pub fn is_solved_by(&self, position: &dyn Position, turn: &str) -> bool {
-        reached(position, turn).is_ok_and(|text| self.answers.contains(&text))
+    /// Whether `turn` is a best turn, however it is spelt. `state` is at the problem's position.
+    pub fn is_solved_by(&self, state: &dyn State, turn: &str) -> bool {
+        state.text_after(turn).is_ok_and(|text| self.answers.contains(&text))
     }
 }
 
 /// The positions of a file, whose lines may end in `; bm TURN [TURN…]`.
-pub fn read_suite(game: GameId, path: &Path) -> Result<Vec<Problem>> {
+pub fn read_suite(rulebook: &dyn Rulebook, path: &Path) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    visit_lines(game, path, &read_text(path)?, |position, answers| {
-        problems.push(Problem { position: position.text(), answers });
+    visit_lines(rulebook, path, &read_text(path)?, |state, answers| {
+        problems.push(Problem { position: state.text(), answers });
         Ok(())
     })?;
     Ok(problems)
 }
 
 fn visit_lines(
-    game: GameId,
+    rulebook: &dyn Rulebook,
     path: &Path,
-    text: &str,
-    mut each: impl FnMut(Box<dyn Position>, Vec<String>) -> std::result::Result<(), String>,
+    lines: &str,
+    mut each: impl FnMut(&dyn State, Vec<String>) -> Result<()>,
 ) -> Result<()> {
-    let mut any = false;
-    for (index, line) in text.lines().enumerate() {
-        let (line, bare) = (line.trim(), unquoted(line.split('#').next().unwrap_or_default()));
-        // A game's own text may have a `#`, or quotes or commas at its ends.
-        let is_whole = bare != line && game.parse(line).is_ok_and(|it| it.text() == line);
-        let text = if is_whole { line } else { bare };
-        if text.is_empty() {
+    let mut visit = |line: &str| {
+        let (position, best_turns) = split_best_turns(line);
+        let state = rulebook.read_position(position)?;
+        let answers = match best_turns {
+            Some(turns) => answers(&*state, turns).map_err(Error::Input)?,
+            None => Vec::new(),
+        };
+        each(&*state, answers)
+    };
+    let mut is_empty = true;
+    for (number, line) in (1..).zip(lines.lines()) {
+        let line = rulebook.without_comment(line);
+        if line.is_empty() {
             continue;
         }
-        let refuse = |cause| Error::Input(format!("{}:{}: {cause}", path.display(), index + 1));
-        let illegal = |cause| refuse(format!("illegal {} position: {cause}", game.title()));
-        any = true;
-        let (text, best_turns) = split_best_turns(text);
-        let position = game.parse(text).map_err(illegal)?;
-        let answers = best_turns.map_or(Ok(Vec::new()), |turns| answers(&*position, turns));
-        each(position, answers.map_err(refuse)?).map_err(refuse)?;
+        is_empty = false;
+        visit(line).map_err(|error| match error {
+            Error::Interrupted => error,
+            _ => Error::Input(format!("{}:{number}: {error}", path.display())),
+        })?;
     }
-    if any { Ok(()) } else { Err(Error::Input(format!("{} holds no position", path.display()))) }
+    if is_empty {
+        return Err(Error::Input(format!("{} holds no position", path.display())));
+    }
+    Ok(())
 }
 
 /// A line's position, and what follows its `; bm`. As in EPD, other operations such as `id` may
@@ -118,23 +138,13 @@ fn split_best_turns(line: &str) -> (&str, Option<&str>) {
     split.unwrap_or((line, None))
 }
 
-fn answers(position: &dyn Position, turns: &str) -> std::result::Result<Vec<String>, String> {
+fn answers(state: &dyn State, turns: &str) -> IfLegal<Vec<String>> {
     if turns.is_empty() {
         return Err("`bm` names no turn".into());
     }
-    let answer =
-        |turn| reached(position, turn).map_err(|cause| format!("`bm {}`: {cause}", excerpt(turn)));
+    let answer = |turn| {
+        let reached = if state.is_over() { Err(GAME_OVER.into()) } else { state.text_after(turn) };
+        reached.map_err(|cause| format!("`bm {}`: {cause}", excerpt(turn)))
+    };
     turns.split_whitespace().map(answer).collect()
-}
-
-fn reached(position: &dyn Position, turn: &str) -> std::result::Result<String, String> {
-    if position.is_over() {
-        return Err("the game is already over in this position".into());
-    }
-    Ok(position.after(position.parse_turn(turn)?).text())
-}
-
-/// A line without the quotes and empty cells that a spreadsheet puts around one column.
-fn unquoted(line: &str) -> &str {
-    line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';' | '\u{feff}'))
 }

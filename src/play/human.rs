@@ -24,7 +24,8 @@ pub struct HumanPlayer<'a> {
 }
 
 impl Player for HumanPlayer<'_> {
-    fn choose(&mut self, &Request { position, .. }: &Request<'_>) -> Result<Reply> {
+    fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
+        let position = request.state.position()?;
         let Self { screen, take_back } = self;
         let prompt = format!("{}> ", screen.game.colours()[position.side().index()]);
         let (start, mut typed, mut redraw) = (Instant::now(), Vec::<String>::new(), true);

@@ -22,9 +22,9 @@ pub fn referee(
     let players = names.each_ref().map(String::as_str);
     let scheduled = ScheduledGame { game_id: 1, iteration: 1, game: screen.game, players };
     let referee = Referee::new(scheduled, &screen.opening.text(), time_controls, cores())?;
-    referee.play(|side, request| match screen.played.get(request.turns.len()) {
+    referee.play(|request| match screen.played.get(request.state.turns().len()) {
         Some(played) => Ok(Reply::Turn(played.choice.clone())),
-        None => ask(screen, side, request),
+        None => ask(screen, request.side, request),
     })
 }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
 
 use super::interface::Request;
+use super::reply::Effort;
 use crate::search::{Limits, NodeBudget, Stop};
 
 /// A turn aims to use one part in this many of the time left, besides most of the increment.
@@ -68,8 +69,7 @@ impl Budget {
 
     /// The limits for the turn that `request` asks for.
     pub fn limits_for(self, request: &Request<'_>) -> Limits {
-        let side = request.position.side().index();
-        self.limits_with(request.clocks[side].map(|left| (left, request.increments[side])))
+        self.limits_with(request.clock_of(request.side))
     }
 
     /// How long a player that can stop at any moment should think, if a clock has all its time.
@@ -111,17 +111,32 @@ pub fn threat_budget(limits: Limits, stop: Stop) -> NodeBudget<'static> {
     NodeBudget::new(by_depth.into_iter().chain(by_nodes).fold(u64::MAX, u64::min), deadline, stop)
 }
 
-/// What a player reports of its search in one turn.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Effort {
-    /// The depth searched.
-    pub depth: Option<u8>,
-    /// Positions visited.
-    pub nodes: Option<u64>,
-    /// The position's value for the player.
-    pub value: Option<f64>,
-    /// Search threads, or simulated cores.
-    pub threads: Option<usize>,
+/// The time within which a player must answer, whether it is an engine or written in Rust.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Deadline(Duration);
+
+impl Deadline {
+    /// The deadline of a player with this `movetime` and so much `left` on its clock, if it has
+    /// either. It may overrun them by `margin`.
+    pub fn new(
+        movetime: Option<Duration>,
+        left: Option<Duration>,
+        margin: Duration,
+    ) -> Option<Self> {
+        let limit = movetime.into_iter().chain(left).min()?;
+        Some(Self(limit.saturating_add(margin)))
+    }
+
+    /// How long the answer is waited for.
+    pub fn time(self) -> Duration {
+        self.0
+    }
+
+    /// Why a player that has taken `wall` loses on time, as a sentence without its subject.
+    pub fn missed_by(self, wall: Duration) -> Option<String> {
+        (wall > self.0)
+            .then(|| format!("overran its time: it had {} ms with its margin", self.0.as_millis()))
+    }
 }
 
 /// Follows one player's turns, to tell whether it reports far more nodes or depth than its limit.

@@ -16,7 +16,7 @@ mod settings;
 
 pub use analysis::{Analysis, Analyst};
 pub use book::Book;
-pub use budget::{Budget, Clock, Effort, IgnoredLimit, LimitWatch};
+pub use budget::{Budget, Clock, Deadline, IgnoredLimit, LimitWatch};
 pub use grade::Grade;
 pub use interface::{Player, Request};
 pub use learning::{Difficulty, Learner, Learning, LearningPlayer, Memory, Profile};
@@ -24,6 +24,6 @@ pub use own::OwnPlayer;
 pub use perfect::PerfectPlayer;
 pub use proof::Proof;
 pub use random::RandomPlayer;
-pub use reply::{Choice, Reply, Source, Termination};
+pub use reply::{Choice, Effort, Reply, Source, Termination, is_resignation};
 pub use searching::SearchingPlayer;
 pub use settings::{DEFAULT_TIME_MARGIN, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};

@@ -59,10 +59,11 @@ impl OwnPlayer {
 
 impl Player for OwnPlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
-        let (side, own) = (request.position.side().index(), self.settings.budget);
-        // A clock of zero has run out. It is not one that starts with its increment.
-        let left = request.clocks[side].map(|left| left.max(Duration::from_nanos(1)));
-        let running = left.map(|base| Clock { base, increment: request.increments[side] });
-        Ok(self.choose_within(request.position, Budget { clock: running.or(own.clock), ..own }))
+        let mut budget = self.settings.budget;
+        if let Some((left, increment)) = request.clock_of(request.side) {
+            // A clock of zero has run out. It is not one that starts with its increment.
+            budget.clock = Some(Clock { base: left.max(Duration::from_nanos(1)), increment });
+        }
+        Ok(self.choose_within(request.state.position()?, budget))
     }
 }

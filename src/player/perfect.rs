@@ -67,6 +67,6 @@ impl PerfectPlayer {
 
 impl Player for PerfectPlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
-        Ok(Reply::Turn(self.best_choices(request.position, 1)?.remove(0).2))
+        Ok(Reply::Turn(self.best_choices(request.state.position()?, 1)?.remove(0).2))
     }
 }

@@ -80,6 +80,24 @@ impl Reply {
     }
 }
 
+/// Whether an engine that answers `turn` gives the game up.
+pub fn is_resignation(turn: &str) -> bool {
+    turn.eq_ignore_ascii_case("resign")
+}
+
+/// What a player reports of its search in one turn.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Effort {
+    /// The depth searched.
+    pub depth: Option<u8>,
+    /// Positions visited.
+    pub nodes: Option<u64>,
+    /// The position's value for the player.
+    pub value: Option<f64>,
+    /// Search threads, or simulated cores.
+    pub threads: Option<usize>,
+}
+
 /// A chosen turn and what it cost. What was not measured is `None`.
 #[derive(Debug, Clone)]
 pub struct Choice {
@@ -109,6 +127,11 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// The figures that show whether the player kept to its limits.
+    pub fn effort(&self) -> Effort {
+        Effort { depth: self.depth, nodes: self.nodes, value: self.value, threads: self.threads }
+    }
+
     /// A turn that the calling thread found with no search, in the time on `stopwatch`.
     pub fn unsearched(turn: String, stopwatch: &Stopwatch, source: Source) -> Self {
         let (wall, cpu) = stopwatch.read();

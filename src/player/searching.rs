@@ -25,7 +25,7 @@ pub struct SearchingPlayer {
 impl Player for SearchingPlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
         let limits = self.settings.budget.limits_for(request);
-        self.choose_within(request.position, limits).map(Reply::Turn)
+        self.choose_within(request.state.position()?, limits).map(Reply::Turn)
     }
 }
 

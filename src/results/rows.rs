@@ -7,7 +7,7 @@ use super::csv_file::{Cells, Columns, RowWriter};
 use super::manifest::Manifest;
 use crate::config::OrEngine;
 use crate::error::Result;
-use crate::game::{GameId, Outcome, Side};
+use crate::game::{GameId, Outcome, Side, TextBoard};
 use crate::named::named_enum;
 use crate::player::{Source, Termination};
 use crate::search::{Algorithm, Scheme};
@@ -134,6 +134,8 @@ row! {
         record: String,
         /// What ended the game, if it did not end normally.
         reason: String,
+        /// The opening as the game's referee engine drew it, if the config asks for that.
+        opening_board: TextBoard,
     }
 }
 
@@ -170,6 +172,8 @@ row! {
         exact_value: Option<f64>,
         /// Which game it is. Rows in early folders do not say.
         game: Option<GameId>,
+        /// The position after the turn as the game's referee engine drew it, if it did.
+        board: TextBoard,
     }
 }
 

@@ -20,8 +20,8 @@ pub enum Fault {
         /// How long it had.
         limit: Duration,
     },
-    /// It took longer than this time limit, which includes its margin.
-    Late(Duration),
+    /// It missed its deadline, as described.
+    Late(String),
     /// It wrote too much.
     Flooded,
     /// It sent something wrong, as described.
@@ -49,10 +49,10 @@ impl Fault {
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ended(what) | Self::Wrong(what) => f.write_str(what),
+            Self::Ended(what) | Self::Late(what) | Self::Wrong(what) => f.write_str(what),
             Self::Silent { awaited, limit } => {
                 let advice = match *awaited {
-                    "ugiok" | "name" | "readyok" => {
+                    word if word == "name" || word.ends_with("ok") => {
                         "; check that it flushes its output after each line and that `protocol` \
                          is right, or raise `stall` if it is slow to load"
                     }
@@ -63,9 +63,6 @@ impl Display for Fault {
                 write!(f, "sent no `{awaited}` within {limit:?}{advice}")
             }
             Self::Resigned => f.write_str("resigned"),
-            Self::Late(limit) => {
-                write!(f, "overran its time: it had {} ms with its margin", limit.as_millis())
-            }
             Self::Flooded => write!(f, "wrote more than {MAX_OUTPUT_MB} MiB without answering"),
             Self::Interrupted => f.write_str("was interrupted"),
         }

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use super::fault::Fault;
 use super::pipes::EnginePipes;
-use super::text_position::TextPosition;
-use crate::game::Side;
+use crate::game::{Side, Status, TextBoard, TextPosition};
 use crate::player::Budget;
 
 /// The referee's side of a protocol, for one process.
@@ -25,6 +24,11 @@ pub trait ProtocolClient: Send {
         &[]
     }
 
+    /// Whether the engine has said that this option of its takes only whole numbers.
+    fn takes_whole_numbers(&self, _option: &str) -> bool {
+        false
+    }
+
     /// Sets the engine up for a game, and waits until it has dealt with all that went before.
     fn new_game(
         &mut self,
@@ -37,6 +41,22 @@ pub trait ProtocolClient: Send {
 
     /// Reads a line of a search's output. Returns the turn, in plybench's notation, if it has one.
     fn read(&mut self, line: &str, info: &mut SearchInfo) -> Option<String>;
+
+    /// What the engine says of a position, in a protocol that `answers_queries`.
+    fn ruling(&mut self, _: &mut EnginePipes, _: &RulesQuery<'_>) -> Result<Ruling, Fault> {
+        Err(Fault::Wrong("has a protocol that cannot ask about the rules".into()))
+    }
+
+    /// The turn that the engine gives at the game's start when it is stopped after `time`, in a
+    /// protocol that `searches_until_stopped`. Each answer has to come within `timeout`.
+    fn search_until_stopped(
+        &mut self,
+        _pipes: &mut EnginePipes,
+        _time: Duration,
+        _timeout: Duration,
+    ) -> Result<String, Fault> {
+        Err(Fault::Wrong("has a protocol that cannot stop a search".into()))
+    }
 
     /// Sends what ends a game.
     fn end_game(&mut self, _pipes: &mut EnginePipes) {}
@@ -75,6 +95,38 @@ impl TurnQuery<'_> {
     pub fn all_turns(&self) -> Vec<&str> {
         self.opening.turns.iter().chain(self.turns).map(String::as_str).collect()
     }
+}
+
+/// A question about the rules, in words that suit every game.
+pub struct RulesQuery<'a> {
+    /// The position that the game began from.
+    pub opening: &'a TextPosition,
+    /// The turns since.
+    pub turns: &'a [String],
+    /// The command that lists the legal turns. Engines exit on one that they do not know, so it is
+    /// always a config's.
+    pub list_moves: Option<&'a str>,
+    /// The command that draws the position, which is a config's too.
+    pub show_board: Option<&'a str>,
+    /// How long the engine has for each answer.
+    pub timeout: Duration,
+}
+
+impl<'a> RulesQuery<'a> {
+    /// Asks only who is to move, or how the game has ended.
+    pub fn status(opening: &'a TextPosition, turns: &'a [String], timeout: Duration) -> Self {
+        Self { opening, turns, list_moves: None, show_board: None, timeout }
+    }
+}
+
+/// What an engine says of a position.
+pub struct Ruling {
+    /// Who is to move, or how the game has ended.
+    pub status: Status,
+    /// The legal turns, sorted, if they were asked for and the game goes on.
+    pub legal: Option<Vec<String>>,
+    /// The position as the engine draws it, if that was asked for.
+    pub board: TextBoard,
 }
 
 /// What an engine says of its search.

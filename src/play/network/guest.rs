@@ -7,7 +7,7 @@ use super::connection::SILENCE_LIMIT;
 use super::host_link::HostLink;
 use super::message::{Message, printable, remote_choice};
 use crate::error::{Error, Result};
-use crate::game::Side;
+use crate::game::{RustRulebook, Side};
 use crate::play::ending::set_loser;
 use crate::play::local::LocalPlayer;
 use crate::play::rows::{Rows, conclude, referee};
@@ -107,13 +107,15 @@ impl Guest {
             Message::YourTurn { .. } | Message::AskTakeBack if self.forfeit.is_some() => Ok(()),
             Message::YourTurn { clocks_us, increments_us } if is_own_turn => {
                 self.is_up_to_date = true;
-                let (opening, turns) = (self.screen.opening.clone(), self.screen.turns());
+                let rulebook = RustRulebook::of(self.screen.game)?;
+                let mut state = rulebook.state_from(self.screen.opening.clone());
+                for turn in self.screen.turns() {
+                    state.play(&turn)?.map_err(Error::Failure)?;
+                }
                 let request = Request {
-                    opening: &*opening,
-                    turns: &turns,
                     clocks: clocks_us.map(|left| left.map(Duration::from_micros)),
                     increments: increments_us.map(Duration::from_micros),
-                    ..Request::of(&*position)
+                    ..Request::of(&*state)
                 };
                 let Self { screen, player, side, link, .. } = self;
                 let mut take_back = |screen: &mut Screen| link.ask_to_take_back(screen, *side);

@@ -66,7 +66,11 @@ pub struct GuestInfo {
 }
 
 impl GuestInfo {
-    pub fn new(name: &str, is_person: bool, TimeControl { clock, margin }: TimeControl) -> Self {
+    pub fn new(
+        name: &str,
+        is_person: bool,
+        TimeControl { clock, margin, .. }: TimeControl,
+    ) -> Self {
         let clock_us = clock.map(|clock| [clock.base, clock.increment, margin].map(micros));
         Self { name: name.into(), is_person, clock_us }
     }
@@ -74,6 +78,7 @@ impl GuestInfo {
     pub fn time_control(&self) -> TimeControl {
         let control = |[base, increment, margin]: [Duration; 3]| TimeControl {
             clock: Some(Clock { base, increment }),
+            movetime: None,
             margin,
         };
         self.clock_us.map(|times| control(times.map(Duration::from_micros))).unwrap_or_default()

@@ -19,7 +19,7 @@ pub struct RemotePlayer<'a> {
 
 impl Player for RemotePlayer<'_> {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
-        let side = request.position.side();
+        let side = request.side;
         let margin = self.host.guest_time_control().margin;
         let by_person = self.host.shared.state().guest.as_ref().is_some_and(|it| it.is_person);
         let question = Message::YourTurn {
@@ -39,7 +39,7 @@ impl Player for RemotePlayer<'_> {
                     return Ok(Reply::Forfeit { termination: Termination::Time, reason });
                 }
                 Answer::Given(Message::Play { after, turn }, wall)
-                    if after == request.turns.len() =>
+                    if after == request.state.turns().len() =>
                 {
                     return Ok(Reply::Turn(remote_choice(&turn, spent + wall, by_person)));
                 }

@@ -91,11 +91,13 @@ impl Learner {
         request: &Request<'_>,
         limits: Limits,
     ) -> Result<Choice> {
-        let (position, stopwatch) = (request.position, Stopwatch::start());
+        let state = request.state;
+        let position = state.position()?;
+        let stopwatch = Stopwatch::start();
         self.predictor.nodes = 0;
         let mut profile = self.profile.clone();
-        profile
-            .learn(&self.study(request.opening, request.turns, position.side())?, self.difficulty);
+        let lesson = self.study(state.opening_position()?, state.turns(), request.side)?;
+        profile.learn(&lesson, self.difficulty);
         let (game, scale) = (player.settings().game, player.settings().value_scale());
         let belief =
             profile.best_guess(game, self.predictor.deepest).and_then(|it| Belief::of(it, limits));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use crate::config::OrEngine;
-use crate::game::GameId;
+use crate::game::{GameId, TextBoard};
 use crate::named::Named;
 
 const MILLION: u64 = 1_000_000;
@@ -72,6 +72,18 @@ impl Cell for GameId {
 
     fn read(text: &str, _: char) -> Result<Self, String> {
         text.parse()
+    }
+}
+
+impl Cell for TextBoard {
+    fn write(&self, line: &mut Vec<u8>) {
+        if !self.is_empty() {
+            self.to_one_line().write(line);
+        }
+    }
+
+    fn read(text: &str, decimal_mark: char) -> Result<Self, String> {
+        Ok(Self::from_one_line(&String::read(text, decimal_mark)?))
     }
 }
 

@@ -189,6 +189,7 @@ fn game_row(
             Some(stone) => format!("{reason}, after one stone of a turn ({stone})"),
             None => reason.into(),
         },
+        opening_board: Default::default(),
     }
 }
 
@@ -210,5 +211,6 @@ fn turn_rows(connect6: GameId, game_id: u64, game: &RecordedGame) -> impl Iterat
         regret: None,
         exact_value: None,
         game: Some(connect6),
+        board: Default::default(),
     })
 }

@@ -18,18 +18,20 @@ const SAU: Protocol = Protocol {
     keys: &[],
     max_depth: 0,
     sets_up_positions: false,
+    answers_queries: false,
+    searches_until_stopped: false,
     client: || Box::new(Sau::default()),
     serve: |player| serve(Variant::Sau, player),
 };
 
 const CLOUDICT: Protocol = Protocol {
     name: "cloudict",
-    game: Some(NAME),
     keys: &["depth", "threats"],
     max_depth: MAX_CLOUDICT_DEPTH,
     sets_up_positions: true,
     client: || Box::new(Cloudict::default()),
     serve: |player| serve(Variant::Cloudict, player),
+    ..SAU
 };
 
 /// Cloudict's, with the whole board set up for each turn, as the ConnectMore GUI does.

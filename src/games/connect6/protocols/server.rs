@@ -2,7 +2,7 @@
 
 use super::stones::{NO_STONE, single_if_doubled};
 use crate::console::tell;
-use crate::engine::server::{Served, commands, respond};
+use crate::engine::served::{Served, commands, respond};
 use crate::error::Result;
 use crate::game::Position;
 use crate::games::connect6::position::{COLOURS, Connect6};

@@ -3,13 +3,13 @@
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::served::Served;
-use super::stdio::{commands, respond};
+use super::client::Dialect;
+use crate::engine::served::{Served, commands, respond};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Position, Rules, Side};
 use crate::os::STACK_BYTES;
 use crate::player::{Budget, Choice, Clock, MAX_HASH_MB, MAX_THREADS};
-use crate::search::{MAX_DEPTH, Scheme, Stop};
+use crate::search::{MAX_DEPTH, Method, Scheme, Stop};
 
 /// How often a search that has nothing left to find looks for `stop`.
 const STOP_POLL: Duration = Duration::from_millis(1);
@@ -20,12 +20,12 @@ const NO_TURN: &str = "bestmove none";
 type Parsed<T> = std::result::Result<T, String>;
 
 /// The player, which a search takes to a thread of its own so that `stop` can be read meanwhile.
-enum State {
+enum Activity {
     Idle(Box<Served>),
     Searching { thread: JoinHandle<Result<Box<Served>>>, is_endless: bool },
 }
 
-impl State {
+impl Activity {
     /// Waits for a search to end, and ends one that never would.
     fn finish(self, stop: &Stop) -> Result<Box<Served>> {
         match self {
@@ -41,9 +41,11 @@ impl State {
 }
 
 /// Answers the commands on standard input until `quit` or its end.
-pub fn serve(player: Served) -> Result<()> {
-    let (stop, rules) = (player.stop.clone(), player.settings.game.rules()?);
-    let (mut state, mut position) = (State::Idle(Box::new(player)), Ok(rules.start()));
+pub fn serve(dialect: Dialect, player: Served) -> Result<()> {
+    let stop = player.stop.clone();
+    let mut position = Ok(player.settings.game.rules()?.start());
+    let mut activity = Activity::Idle(Box::new(player));
+    let needs_player = [dialect.greeting, dialect.new_game, "setoption", "position", "query", "go"];
     for (word, rest) in commands() {
         match word.as_str() {
             "" => {}
@@ -53,28 +55,29 @@ pub fn serve(player: Served) -> Result<()> {
                 stop.request();
                 break;
             }
-            "ugi" | "uginewgame" | "setoption" | "position" | "query" | "go" => {
-                let player = state.finish(&stop)?;
+            word if needs_player.contains(&word) => {
+                let player = activity.finish(&stop)?;
                 stop.withdraw();
-                state = execute(&word, &rest, player, &mut position)?;
+                activity = execute(dialect, word, &rest, player, &mut position)?;
             }
             _ => report_error(&format!("unknown command `{}`", word.escape_debug())),
         }
     }
-    state.finish(&stop).map(drop)
+    activity.finish(&stop).map(drop)
 }
 
 /// A bad `position` stays bad until the next, so that no turn is played in a stale one.
 fn execute(
+    dialect: Dialect,
     word: &str,
     rest: &str,
     mut player: Box<Served>,
     position: &mut Parsed<Box<dyn Position>>,
-) -> Result<State> {
+) -> Result<Activity> {
     let rules = player.settings.game.rules()?;
     match word {
-        "ugi" => identify(&player),
-        "uginewgame" => {
+        _ if word == dialect.greeting => identify(dialect, &player),
+        _ if word == dialect.new_game => {
             *position = Ok(rules.start());
             player.new_game()?;
         }
@@ -82,14 +85,14 @@ fn execute(
         "position" => {
             *position = parse_position(rules, rest).inspect_err(|cause| report_error(cause))
         }
-        "query" => {
-            let answer = position.clone().and_then(|position| query(&*position, rest));
-            respond(&format!(
-                "response {}",
-                answer.inspect_err(|it| report_error(it)).unwrap_or("none")
-            ));
-        }
-        _ => match position.clone().and_then(|game| Ok((parse_go(rest, &*game)?, game))) {
+        "query" => match position.clone().and_then(|position| query(&*position, rest)) {
+            Ok(answer) => respond(&format!("response {answer}")),
+            Err(cause) => {
+                report_error(&cause);
+                respond("response none");
+            }
+        },
+        _ => match position.clone().and_then(|game| Ok((parse_go(dialect, rest, &*game)?, game))) {
             Ok((budget, game)) => return search(player, game, budget),
             Err(cause) => {
                 report_error(&cause);
@@ -97,20 +100,20 @@ fn execute(
             }
         },
     }
-    Ok(State::Idle(player))
+    Ok(Activity::Idle(player))
 }
 
 fn report_error(cause: &str) {
     respond(&format!("info string error: {cause}"));
 }
 
-fn identify(player: &Served) {
-    let (threads, hash_mb) = (player.settings.method.threads, player.settings.method.hash_mb);
+fn identify(dialect: Dialect, player: &Served) {
+    let Method { threads, hash_mb, .. } = player.settings.method;
     respond(&format!(
         "id name {}\nid author the plybench project\n\
          option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n\
-         option name Hash type spin default {hash_mb} min 0 max {MAX_HASH_MB}\nugiok",
-        player.name
+         option name Hash type spin default {hash_mb} min 0 max {MAX_HASH_MB}\n{}",
+        player.name, dialect.greeting_done
     ));
 }
 
@@ -166,12 +169,15 @@ fn query(position: &dyn Position, question: &str) -> Parsed<&'static str> {
 }
 
 /// The limits of a `go`, or `None` for `infinite`.
-fn parse_go(words: &str, position: &dyn Position) -> Parsed<Option<Budget>> {
+fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Option<Budget>> {
     if position.is_over() {
         return Err("the game is over".into());
     }
-    let (mut budget, mut words) = (Budget::default(), words.split_whitespace());
-    let (mut left, mut increments) = ([None; 2], [Duration::ZERO; 2]);
+    let mut budget = Budget::default();
+    let mut left = None;
+    let mut increment = Duration::ZERO;
+    let side = position.side().index();
+    let mut words = words.split_whitespace();
     while let Some(word) = words.next() {
         let mut value = |least, most| number(words.next().unwrap_or_default(), least, most);
         // Some referees send a negative time to an engine that is within its margin.
@@ -182,17 +188,16 @@ fn parse_go(words: &str, position: &dyn Position) -> Parsed<Option<Budget>> {
         match word {
             "infinite" => return Ok(None),
             "movetime" => budget.movetime = Some(time()?),
-            "p1time" | "p2time" => left[usize::from(word == "p2time")] = Some(time()?),
-            "p1inc" | "p2inc" => increments[usize::from(word == "p2inc")] = time()?,
+            _ if word == dialect.times[side] => left = Some(time()?),
+            _ if word == dialect.increments[side] => increment = time()?,
             "depth" => budget.depth = Some(value(1, i64::MAX)?.min(MAX_DEPTH.into()) as u8),
             "nodes" => budget.nodes = Some(value(1, i64::MAX)? as u64),
             _ => {}
         }
     }
-    let side = position.side().index();
     // A clock of zero has run out. It is not one that starts with its increment.
-    let left = left[side].map(|time| time.max(Duration::from_millis(1)));
-    budget.clock = left.map(|base| Clock { base, increment: increments[side] });
+    let left = left.map(|time| time.max(Duration::from_millis(1)));
+    budget.clock = left.map(|base| Clock { base, increment });
     Ok(Some(budget))
 }
 
@@ -200,7 +205,7 @@ fn search(
     mut player: Box<Served>,
     game: Box<dyn Position>,
     budget: Option<Budget>,
-) -> Result<State> {
+) -> Result<Activity> {
     let is_endless = budget.is_none();
     let work = move || {
         let choice = player.choose(&*game, budget);
@@ -216,7 +221,7 @@ fn search(
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     let thread =
         thread.map_err(|cause| Error::Failure(format!("cannot start a search: {cause}")))?;
-    Ok(State::Searching { thread, is_endless })
+    Ok(Activity::Searching { thread, is_endless })
 }
 
 fn answer(Choice { turn, value, depth, nodes, wall, .. }: &Choice) -> String {

@@ -1,23 +1,29 @@
-//! A player whose limits come with each request.
+//! A built-in player as an engine, for other programs' GUIs and match runners.
+
+use std::io::{self, BufRead, Read, Write};
 
 use crate::error::{Error, Result};
-use crate::game::Position;
+use crate::game::{Position, RustRulebook};
 use crate::player::{Budget, Choice, OwnPlayer, Player, Request, SearchingPlayer, Settings};
 use crate::random::combine;
 use crate::search::{Algorithm, Limits, Stop};
+use crate::text::{Charset, decode};
 
-/// Makes a player that does not search, from a seed and the switch that ends its turn.
+/// A longer command is ignored. The longest game's is under a kilobyte.
+const MAX_LINE: u64 = 1 << 16;
+
+/// Makes a player that does not search, from a seed and the stop flag that ends its turn.
 pub type NewPlayer = Box<dyn Fn(u64, &Stop) -> Result<Box<dyn Player>> + Send>;
 
 /// A built-in player, and what its keys leave to the referee.
 pub struct Served {
-    /// What it answers when asked for its name.
+    /// What the engine answers when asked for its name.
     pub name: String,
-    /// Its keys, as options have changed them.
+    /// The player's keys, including changes made by `setoption`.
     pub settings: Settings,
-    /// Whether its keys set a limit. If not, the default depth gives way to any that is asked for.
+    /// Whether the keys set a limit. If not, the default depth gives way to any that is asked for.
     pub sets_limit: bool,
-    /// Whether its keys set `selective`. If not, it follows from each request's limits.
+    /// Whether the keys set `selective`. If not, it follows from each request's limits.
     pub sets_selective: bool,
     /// Ends the search under way.
     pub(super) stop: Stop,
@@ -25,7 +31,7 @@ pub struct Served {
     games: u64,
     /// Made when first needed, since the handshake must be cheap.
     player: Option<SearchingPlayer>,
-    /// The same, if the style is a user's own player.
+    /// Takes the place of `player` if the style is a user's own player.
     own: Option<OwnPlayer>,
     /// A player that takes the place of the search, and what makes it anew for each game.
     other: Option<(Box<dyn Player>, NewPlayer)>,
@@ -34,13 +40,12 @@ pub struct Served {
 impl Served {
     /// The player with these keys, none of which set a limit or `selective`.
     pub fn new(name: String, settings: Settings, seed: u64) -> Self {
-        let (sets_limit, sets_selective, stop) = (false, false, Stop::default());
         Self {
             name,
             settings,
-            sets_limit,
-            sets_selective,
-            stop,
+            sets_limit: false,
+            sets_selective: false,
+            stop: Stop::default(),
             seed,
             games: 0,
             player: None,
@@ -54,7 +59,7 @@ impl Served {
         Ok(Self { other: Some((new(self.game_seed(), &self.stop)?, new)), ..self })
     }
 
-    /// Empties its table, and takes up whatever the options have changed.
+    /// Empties the player's table, and takes up whatever the options have changed.
     pub fn new_game(&mut self) -> Result<()> {
         self.games += 1;
         let seed = self.game_seed();
@@ -69,11 +74,12 @@ impl Served {
         self.reset(&self.with_selective(method.selective)).map(drop)
     }
 
-    /// Its turn in a game that is not over, within the limits that are `asked` for and its own.
+    /// The player's turn in a game that is not over, within the limits that are `asked` for and its own.
     /// With none at all it searches until it is stopped.
     pub fn choose(&mut self, game: &dyn Position, asked: Option<Budget>) -> Result<Choice> {
         if let Some((player, _)) = &mut self.other {
-            return player.choose(&Request::of(game))?.into_choice();
+            let state = RustRulebook::of(self.settings.game)?.state_from(game.boxed());
+            return player.choose(&Request::of(&*state))?.into_choice();
         }
         // A node limit makes every search deepen step by step, so that it has a turn when stopped.
         let endless = Budget { nodes: Some(i64::MAX as u64), ..Budget::default() };
@@ -92,13 +98,18 @@ impl Served {
             Some(player) if *player.settings() == settings => player,
             _ => self.reset(&settings)?,
         };
-        match player.choose_within(game, budget.limits()) {
+        let mut choice = match player.choose_within(game, budget.limits()) {
             // It was stopped before it had a turn. The first step of a deepening cannot be.
             Err(Error::Interrupted) => {
-                player.choose_within(game, Limits { nodes: Some(1), ..Limits::depth(1) })
+                player.choose_within(game, Limits { nodes: Some(1), ..Limits::depth(1) })?
             }
-            choice => choice,
+            choice => choice?,
+        };
+        // The height of a `uct` tree is not the kind of depth that was asked for.
+        if budget.depth.is_none() && asked.is_some_and(|asked| asked.depth.is_some()) {
+            choice.depth = None;
         }
+        Ok(choice)
     }
 
     /// A limit that is asked for replaces the player's own of the same kind.
@@ -132,4 +143,27 @@ impl Served {
         };
         Ok(self.player.insert(player?))
     }
+}
+
+/// Each line of standard input as its first word and the rest.
+pub fn commands() -> impl Iterator<Item = (String, String)> {
+    let mut input = io::stdin().lock();
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = (&mut input).take(MAX_LINE).read_until(b'\n', &mut line).ok()?;
+        if length as u64 == MAX_LINE && line.pop_if(|last| *last == b'\n').is_none() {
+            input.skip_until(b'\n').ok()?;
+            line.clear();
+        }
+        let line = decode(&line, Charset::UTF_8);
+        let line = line.trim();
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        (length > 0).then(|| (word.to_ascii_lowercase(), rest.trim().into()))
+    })
+}
+
+/// Writes lines at once. If nobody reads them, the input is about to end too.
+pub fn respond(lines: &str) {
+    let mut output = io::stdout().lock();
+    let _ = output.write_all(format!("{lines}\n").as_bytes()).and_then(|()| output.flush());
 }

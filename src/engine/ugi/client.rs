@@ -1,0 +1,248 @@
+//! The referee's side of UGI.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::option::ListedOption;
+use super::queries::Queries;
+use crate::engine::client::{
+    ClientSettings, EnginePipes, Fault, ProtocolClient, RulesQuery, Ruling, SearchInfo, TurnQuery,
+    after_word, node_count, printable,
+};
+use crate::named::unknown;
+
+/// The value of a mate, less its distance.
+const MATE: f64 = 1e9;
+/// Evaluations are held within this, so that every mate lies beyond them.
+const MAX_EVALUATION: f64 = 1e8;
+/// The most options that an error names.
+const MAX_NAMED_OPTIONS: usize = 50;
+
+/// The words in which UGI and its relatives, such as UCI, differ.
+#[derive(Clone, Copy)]
+pub struct Dialect {
+    /// The first command.
+    pub greeting: &'static str,
+    /// The last line of the answer to the first command.
+    pub greeting_done: &'static str,
+    /// The command that starts a game.
+    pub new_game: &'static str,
+    /// The words of `go` for the first and the second side's time left.
+    pub times: [&'static str; 2],
+    /// The words of `go` for the first and the second side's increment.
+    pub increments: [&'static str; 2],
+}
+
+/// What is known of one process of an engine.
+pub struct Client {
+    dialect: Dialect,
+    /// By their names in lower case.
+    options: BTreeMap<String, ListedOption>,
+    warnings: Vec<String>,
+    /// What the engine's threads option was last set to.
+    threads: Option<usize>,
+    queries: Queries,
+}
+
+impl Client {
+    /// The client of an engine that has just started.
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            options: BTreeMap::new(),
+            warnings: Vec::new(),
+            threads: None,
+            queries: Queries::default(),
+        }
+    }
+
+    /// A value outside the option's range is still sent, since the engine may take it.
+    fn set_option(
+        &mut self,
+        pipes: &mut EnginePipes,
+        name: &str,
+        value: &str,
+    ) -> Result<(), Fault> {
+        let option = match self.options.get(&name.to_ascii_lowercase()) {
+            Some(listed) => listed,
+            // An engine that lists nothing may still take options, so only a list can show a typo.
+            None if self.options.is_empty() => &ListedOption::unlisted(name),
+            None => return Err(self.unknown_option(name)),
+        };
+        let value = option.spelling(value).map_err(Fault::Wrong)?;
+        if let Some(command) = option.command(&value) {
+            pipes.queue(&command);
+        }
+        if let Some(warning) = option.warning(&value)
+            && !self.warnings.contains(&warning)
+        {
+            self.warnings.push(warning);
+        }
+        Ok(())
+    }
+
+    fn unknown_option(&self, name: &str) -> Fault {
+        let mut names: Vec<&str> = self.options.values().map(|option| &*option.name).collect();
+        let mut more = String::new();
+        if names.len() > MAX_NAMED_OPTIONS {
+            more = format!(", and {} more", names.len() - MAX_NAMED_OPTIONS);
+            names.sort_by_cached_key(|listed| strsim::levenshtein(listed, name));
+            names.truncate(MAX_NAMED_OPTIONS);
+        }
+        Fault::Wrong(format!("was given an {}{more}", unknown("option", name, &names)))
+    }
+
+    fn set_threads(&mut self, pipes: &mut EnginePipes, threads: usize) -> Result<(), Fault> {
+        if self.threads == Some(threads) {
+            return Ok(());
+        }
+        if self.options.contains_key("threads") {
+            self.set_option(pipes, "threads", &threads.to_string())?;
+        } else if threads > 1 {
+            let cause = format!("lists no `Threads` option, so it cannot use {threads} threads");
+            return Err(Fault::Wrong(cause));
+        }
+        self.threads = Some(threads);
+        Ok(())
+    }
+
+    fn go_command(&self, query: &TurnQuery<'_>) -> String {
+        // Some engines take a time of 0 for no limit.
+        let millis = |time: Duration| time.as_millis().max(1);
+        let mut command = String::from("go");
+        if let Some(clocks) = query.clocks {
+            for (word, (left, _)) in self.dialect.times.iter().zip(clocks) {
+                command += &format!(" {word} {}", millis(left));
+            }
+            for (word, (_, increment)) in self.dialect.increments.iter().zip(clocks) {
+                command += &format!(" {word} {}", increment.as_millis());
+            }
+        }
+        command.extend(query.budget.movetime.map(|time| format!(" movetime {}", millis(time))));
+        command.extend(query.budget.depth.map(|depth| format!(" depth {depth}")));
+        command.extend(query.budget.nodes.map(|nodes| format!(" nodes {nodes}")));
+        command
+    }
+}
+
+impl ProtocolClient for Client {
+    fn answer_word(&self) -> &'static str {
+        "bestmove"
+    }
+
+    fn handshake(
+        &mut self,
+        pipes: &mut EnginePipes,
+        settings: &ClientSettings<'_>,
+    ) -> Result<String, Fault> {
+        let Dialect { greeting, greeting_done, .. } = self.dialect;
+        let mut name = String::new();
+        pipes.queue(greeting);
+        pipes.wait_for(greeting_done, settings.timeout, |line| {
+            let named = |word| after_word("name", after_word(word, line)?);
+            if let Some(given) = named("id") {
+                name = printable(given);
+            } else if let Some(description) = named("option") {
+                let option = ListedOption::parse(description);
+                self.options.entry(option.name.to_ascii_lowercase()).or_insert(option);
+            }
+            after_word(greeting_done, line).map(drop)
+        })?;
+        // Threads come first, as in fastchess, so that an engine clears its table on all of them.
+        self.set_threads(pipes, settings.threads)?;
+        for (option, value) in settings.options {
+            self.set_option(pipes, option, value)?;
+        }
+        wait_until_ready(pipes, settings.timeout)?;
+        Ok(name)
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn takes_whole_numbers(&self, option: &str) -> bool {
+        self.options.get(&option.to_ascii_lowercase()).is_some_and(ListedOption::is_spin)
+    }
+
+    fn new_game(
+        &mut self,
+        pipes: &mut EnginePipes,
+        settings: &ClientSettings<'_>,
+    ) -> Result<(), Fault> {
+        self.set_threads(pipes, settings.threads)?;
+        pipes.queue(self.dialect.new_game);
+        wait_until_ready(pipes, settings.timeout)
+    }
+
+    fn ask(&mut self, pipes: &mut EnginePipes, query: &TurnQuery<'_>) -> Result<(), String> {
+        pipes.queue(&query.opening.command(query.turns));
+        pipes.queue(&self.go_command(query));
+        Ok(())
+    }
+
+    fn read(&mut self, line: &str, info: &mut SearchInfo) -> Option<String> {
+        if let Some(fields) = after_word("info", line) {
+            read_info(fields, info);
+        }
+        best_move(line)
+    }
+
+    fn ruling(&mut self, pipes: &mut EnginePipes, query: &RulesQuery<'_>) -> Result<Ruling, Fault> {
+        self.queries.ruling(pipes, query)
+    }
+
+    fn search_until_stopped(
+        &mut self,
+        pipes: &mut EnginePipes,
+        time: Duration,
+        timeout: Duration,
+    ) -> Result<String, Fault> {
+        pipes.queue("position startpos");
+        pipes.queue("go infinite");
+        match pipes.wait_for("bestmove", time, best_move) {
+            Ok(_) => return Err(Fault::Wrong("sent `bestmove` before `stop`".into())),
+            Err(Fault::Silent { .. }) => wait_until_ready(pipes, timeout)?,
+            Err(fault) => return Err(fault),
+        }
+        pipes.queue("stop");
+        pipes.wait_for("bestmove", timeout, best_move)
+    }
+}
+
+/// Sends `isready` after whatever is queued, and waits for its answer.
+fn wait_until_ready(pipes: &mut EnginePipes, limit: Duration) -> Result<(), Fault> {
+    pipes.queue("isready");
+    pipes.wait_for("readyok", limit, |line| after_word("readyok", line).map(drop))
+}
+
+fn best_move(line: &str) -> Option<String> {
+    // A `ponder` turn may follow.
+    Some(after_word("bestmove", line)?.split_whitespace().next().unwrap_or_default().into())
+}
+
+/// Adds to `info` each figure that can be read in the `fields` of an `info` line.
+fn read_info(fields: &str, info: &mut SearchInfo) {
+    let words: Vec<&str> = fields.split_whitespace().take_while(|&word| word != "string").collect();
+    let field = |key| words.windows(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
+    if field("multipv").and_then(|rank| rank.parse::<u32>().ok()) > Some(1) {
+        return;
+    }
+    info.depth = field("depth").and_then(|depth| depth.parse().ok()).or(info.depth);
+    info.nodes = field("nodes").and_then(node_count).or(info.nodes);
+    if !words.iter().any(|&word| word == "lowerbound" || word == "upperbound") {
+        let score = field("mate").and_then(mate).or(field("cp").and_then(evaluation));
+        info.value = score.or(info.value);
+    }
+}
+
+/// `mate 0` says that the engine has been mated.
+fn mate(distance: &str) -> Option<f64> {
+    let distance = f64::from(distance.parse::<i16>().ok()?);
+    Some(if distance > 0.0 { MATE - distance } else { -MATE - distance })
+}
+
+fn evaluation(hundredths: &str) -> Option<f64> {
+    let hundredths = hundredths.parse().ok().filter(|number: &f64| number.is_finite())?;
+    Some((hundredths / 100.0).clamp(-MAX_EVALUATION, MAX_EVALUATION))
+}

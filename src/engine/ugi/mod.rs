@@ -1,0 +1,34 @@
+//! The Universal Game Interface, which carries any game, and protocols that differ from it only in
+//! their words.
+
+mod client;
+mod option;
+mod queries;
+mod server;
+
+use super::protocol::Protocol;
+use crate::search::MAX_DEPTH;
+
+pub use client::{Client, Dialect};
+pub use server::serve;
+
+const WORDS: Dialect = Dialect {
+    greeting: "ugi",
+    greeting_done: "ugiok",
+    new_game: "uginewgame",
+    times: ["p1time", "p2time"],
+    increments: ["p1inc", "p2inc"],
+};
+
+/// The protocol of an engine that names none.
+pub const UGI: Protocol = Protocol {
+    name: "ugi",
+    game: None,
+    keys: &["depth", "nodes", "movetime", "clock", "threads", "options"],
+    max_depth: MAX_DEPTH,
+    sets_up_positions: true,
+    answers_queries: true,
+    searches_until_stopped: true,
+    client: || Box::new(Client::new(WORDS)),
+    serve: |player| serve(WORDS, player),
+};
