@@ -15,25 +15,34 @@ use crate::error::{Error, Result};
 const MAX_TEXT_MB: u64 = 256;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// What a format says of the encoding of its text.
+/// What is known of the encoding of a text.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Charset {
-    /// It names the encoding.
+    /// The text or its format names the encoding, so nothing is guessed.
     Declared(&'static Encoding),
-    /// Latin-1 is its default, so detection favours that.
+    /// Nothing is declared. Text that is not Unicode is in this encoding.
+    UnicodeOr(&'static Encoding),
+    /// Nothing is declared. Detection favours Latin-1, the format's default.
     Western,
-    /// Nothing.
+    /// Nothing is declared, and the encoding is detected.
     Unknown,
 }
 
 impl Charset {
-    /// That of pipes, terminals and results files.
+    /// The encoding of pipes and terminals.
     pub const UTF_8: Self = Self::Declared(UTF_8);
 }
 
 /// The text in `bytes`. A byte order mark overrides any other encoding, and is removed.
 pub fn decode(bytes: &[u8], charset: Charset) -> String {
-    encoding_of(bytes, charset).decode(bytes).0.trim_start_matches('\u{feff}').to_owned()
+    let encoding = match charset {
+        Charset::Declared(encoding) => encoding,
+        Charset::UnicodeOr(other) => unicode_form(bytes).unwrap_or(other),
+        // chardetng takes what to expect as a country's top-level domain.
+        Charset::Western => unicode_form(bytes).unwrap_or_else(|| detect(bytes, Some(b"fr"))),
+        Charset::Unknown => unicode_form(bytes).unwrap_or_else(|| detect(bytes, None)),
+    };
+    encoding.decode(bytes).0.trim_start_matches('\u{feff}').to_owned()
 }
 
 /// [`decode`] for UTF-8 or UTF-16 that may not fit in memory.
@@ -41,26 +50,29 @@ pub fn decode(bytes: &[u8], charset: Charset) -> String {
 /// Invalid UTF-8 is passed on, so that the caller can name its line.
 pub fn decode_stream(bytes: impl Read) -> io::Result<impl Read> {
     let mut bytes = BufReader::new(bytes);
-    let encoding = Some(encoding_of(bytes.fill_buf()?, Charset::UTF_8)).filter(|&it| it != UTF_8);
+    let encoding = unmarked_utf_16(bytes.fill_buf()?);
     let mut builder = DecodeReaderBytesBuilder::new();
     Ok(builder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
-fn encoding_of(bytes: &[u8], charset: Charset) -> &'static Encoding {
-    match (bytes, charset) {
-        // UTF-16 with no mark. Every file starts with ASCII, and chardetng does not know UTF-16.
-        ([1..=127, 0, ..], _) => UTF_16LE,
-        ([0, 1..=127, ..], _) => UTF_16BE,
-        // An editor that saves a file as UTF-8 leaves its declaration as it was.
-        _ if !bytes.is_ascii() && str::from_utf8(bytes).is_ok() => UTF_8,
-        (_, Charset::Declared(encoding)) => encoding,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            // chardetng takes what to expect as a country's top-level domain.
-            detector.guess((charset == Charset::Western).then_some(b"fr"), Utf8Detection::Deny)
-        }
+/// UTF-8 or UTF-16, if `bytes` are evidently in one of them.
+fn unicode_form(bytes: &[u8]) -> Option<&'static Encoding> {
+    unmarked_utf_16(bytes).or_else(|| str::from_utf8(bytes).is_ok().then_some(UTF_8))
+}
+
+/// UTF-16 with no byte order mark shows itself, because every file starts with ASCII.
+fn unmarked_utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
     }
+}
+
+fn detect(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(country, Utf8Detection::Deny)
 }
 
 /// The text of a file, or of standard input for `-`, with `\n` ending its lines.
@@ -72,7 +84,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// [`read_text`] with a size limit of its own, in MiB.
 pub fn read_text_up_to(path: &Path, limit_mb: u64) -> Result<String> {
-    read(path, limit_mb, |bytes| decode(bytes, Charset::Declared(WINDOWS_1252)))
+    read(path, limit_mb, |bytes| decode(bytes, Charset::UnicodeOr(WINDOWS_1252)))
 }
 
 /// [`read_text`] for a kind of file that declares its encoding.

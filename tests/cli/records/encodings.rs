@@ -26,7 +26,11 @@ fn a_file_is_read_in_the_encoding_that_it_declares_or_else_shows() {
         ("山田", sgf("CA[ISO-2022-JP]", "山田", ISO_2022_JP)),
         ("Loïc", sgf("", "Loïc", WINDOWS_1252)),
         ("北京理工大学", sgf("", "北京理工大学", GBK)),
-        ("Zoë", sgf("CA[ISO-8859-1]", "Zoë", UTF_8)),
+        ("Zoë", sgf("", "Zoë", UTF_8)),
+        // The bytes of these are also valid UTF-8.
+        ("Ã©", sgf("CA[ISO-8859-1]", "Ã©", WINDOWS_1252)),
+        ("谢伟", sgf("CA[GB2312]", "谢伟", GBK)),
+        ("Zoë", ["\u{feff}".into(), sgf("CA[ISO-8859-1]", "Zoë", UTF_8)].concat()),
         ("Oak", sgf("CA[UTF-16]", "Oak", UTF_8)),
         ("云", utf16("\u{feff}", u16::to_be_bytes)),
         ("云", utf16("", u16::to_be_bytes)),
@@ -50,10 +54,15 @@ fn joined_files_each_keep_their_encoding() {
         GBK.encode(&c6).0.into(),
         c6.clone().into(),
         sgf("CA[KOI8-R]", "Иван", KOI8_R),
+        sgf("", "Zoë", UTF_8),
+        ["\u{feff}".into(), sgf("CA[GB2312]", "李四", UTF_8)].concat(),
         sgf("CA[UTF-8]", "Zoë", WINDOWS_1252),
     ];
     let (games, said) = import(&[("all.txt", parts.concat())]);
-    assert_eq!(column(&games, "first"), ["李四", "Иван", "重庆", "重庆", "Иван", "Zo\u{fffd}"]);
+    assert_eq!(
+        column(&games, "first"),
+        ["李四", "Иван", "重庆", "重庆", "Иван", "Zoë", "李四", "Zo\u{fffd}"]
+    );
     assert_says(&said, &["is not valid in its file's encoding"]);
 }
 

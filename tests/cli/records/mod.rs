@@ -162,6 +162,15 @@ fn nothing_is_written_or_replaced_when_the_input_is_refused() {
 }
 
 #[test]
+fn an_exported_sgf_move_has_one_value() {
+    let sandbox = sandbox_with("");
+    sandbox.write("a.sgf", "(;RE[W+R];B[jj];W[hi][ih])");
+    output(&mut sandbox.plybench(&["import", "a.sgf", "--out", "out"]));
+    output(&mut sandbox.plybench(&["export", "out", "--format", "sgf", "--out", "records"]));
+    assert_says(&sandbox.read("records/game-000001.sgf"), &["\n;B[jj];W[hi];W[ih])"]);
+}
+
+#[test]
 fn exported_games_import_back_whatever_their_players_are_called() {
     let sandbox = sandbox_with(
         "defaults = { depth = 1 }\nplayer = [{ name = 'a]b\\[{[C6]}(;' }, { name = '=平局 é🙂' }]\n\

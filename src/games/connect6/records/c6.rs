@@ -34,7 +34,7 @@ pub fn charsets(bytes: &[u8]) -> Vec<(usize, Charset)> {
     if starts.is_empty() && memmem::find(bytes, b"(;").is_none() {
         starts.extend(memmem::find(bytes, b"{[").or(memmem::find(bytes, b"[C6]")));
     }
-    starts.into_iter().map(|at| (at, Charset::Declared(GB18030))).collect()
+    starts.into_iter().map(|at| (at, Charset::UnicodeOr(GB18030))).collect()
 }
 
 /// `text` from its first stone on, if it has one.

@@ -55,7 +55,7 @@ pub(super) fn read_records(path: &Path) -> Result<String> {
         let mut parts = sgf::charsets(bytes);
         parts.extend(c6::charsets(bytes));
         parts.sort_by_key(|&(start, _)| start);
-        // Neighbours in one encoding are decoded together, as a short part may be valid UTF-8 by
+        // Neighbours of one kind are decoded together, as a short part may be valid UTF-8 by
         // chance. C6 records stay apart, as nothing shows which of them are in UTF-8.
         parts.dedup_by(|next, part| next.1 == part.1 && !bytes[next.0..].starts_with(b"{"));
         match parts.first_mut() {

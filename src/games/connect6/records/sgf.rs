@@ -1,8 +1,9 @@
 //! The Smart Game Format: what the properties of a game mean.
 
+use std::collections::BTreeMap;
 use std::iter;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
 use super::record::{
@@ -16,28 +17,62 @@ use crate::text::Charset;
 const ENDING_LETTERS: [(char, EndingKind); 3] =
     [('R', EndingKind::Stated), ('T', EndingKind::Time), ('F', EndingKind::Forfeit)];
 
-/// Where the games of `bytes` start that have a `CA`, with its encoding.
+/// Where the games of `bytes` start whose encoding matters, and what is known of each one's.
 pub fn charsets(bytes: &[u8]) -> Vec<(usize, Charset)> {
-    let (mut roots, mut searched) = (Vec::new(), 0);
-    for at in memchr::memchr_iter(b'[', bytes) {
-        let before = bytes[..at].trim_ascii_end();
-        let word = before.rsplit(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-        let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase());
-        if !word.eq_ignore_ascii_case(b"CA") && !capitals.eq(b"CA") {
-            continue;
+    let trees = tree_starts(bytes);
+    let declared = declarations(bytes, &trees);
+    let Some(mut nearest) = declared.values().next().copied() else {
+        return trees.first().map(|&start| (start, Charset::Western)).into_iter().collect();
+    };
+    let mut charsets: Vec<_> =
+        declared.iter().map(|(&start, &encoding)| (start, Charset::Declared(encoding))).collect();
+    // A game with names and no `CA` came from another file, or shares its neighbour's encoding.
+    let ends = trees.iter().skip(1).copied().chain([bytes.len()]);
+    for (&start, end) in trees.iter().zip(ends) {
+        let has = |property| memmem::find(&bytes[start..end], property).is_some();
+        match declared.get(&start) {
+            Some(encoding) => nearest = encoding,
+            None if has(b"PB[") || has(b"PW[") => {
+                charsets.push((start, Charset::UnicodeOr(nearest)));
+            }
+            None => {}
         }
-        let label = bytes[at + 1..].split(|byte| b"[]".contains(byte)).next().unwrap_or_default();
-        let Some(encoding) = Encoding::for_label(label) else { continue };
-        // Bytes in which `CA` can be found are not UTF-16, whatever it says.
-        let charset = Charset::Declared(encoding.output_encoding());
-        let root = memmem::rfind(&bytes[searched..at], b"(;");
-        roots.push((root.map_or(at, |root| searched + root), charset));
-        searched = at;
     }
-    if roots.is_empty() {
-        roots.extend(memmem::find(bytes, b"(;").map(|at| (at, Charset::Western)));
+    charsets
+}
+
+/// Where each game or variation starts.
+fn tree_starts(bytes: &[u8]) -> Vec<usize> {
+    let starts_node = |&at: &usize| bytes[at + 1..].trim_ascii_start().starts_with(b";");
+    memchr::memchr_iter(b'(', bytes).filter(starts_node).collect()
+}
+
+/// The encoding of each game that has a `CA`, by where the game starts. A byte order mark at the
+/// start of the file or just before the game overrides what `CA` says.
+fn declarations(bytes: &[u8], trees: &[usize]) -> BTreeMap<usize, &'static Encoding> {
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    let mut declared = BTreeMap::new();
+    for bracket in memchr::memchr_iter(b'[', bytes) {
+        let Some(encoding) = encoding_declared_at(bytes, bracket) else { continue };
+        let earlier_trees = &trees[..trees.partition_point(|&start| start < bracket)];
+        let start = earlier_trees.last().copied().unwrap_or(0);
+        let is_marked = bytes.starts_with(MARK) || bytes[..start].ends_with(MARK);
+        declared.entry(start).or_insert(if is_marked { UTF_8 } else { encoding });
     }
-    roots
+    declared
+}
+
+/// The encoding that the value at `bracket` names, if it is the value of a `CA`.
+fn encoding_declared_at(bytes: &[u8], bracket: usize) -> Option<&'static Encoding> {
+    let before = bytes[..bracket].trim_ascii_end();
+    let word = before.rsplit(|byte| !byte.is_ascii_alphabetic()).next()?;
+    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase());
+    if !word.eq_ignore_ascii_case(b"CA") && !capitals.eq(b"CA") {
+        return None;
+    }
+    let label = bytes[bracket + 1..].split(|byte| b"[]".contains(byte)).next()?;
+    // Bytes in which `CA` can be found are not UTF-16, whatever it says.
+    Encoding::for_label(label).map(Encoding::output_encoding)
 }
 
 /// `text` from its first stone on, if it has one.
@@ -152,7 +187,7 @@ fn escaped(name: &str) -> String {
     if next_record_in_value(&value).is_some() { value.replace('[', r"\[") } else { value }
 }
 
-/// The record of `game`, with a turn in each node.
+/// The record of `game`. Each node has one stone, because the standard gives a move one value.
 pub fn write(game: &RecordedGame) -> Vec<u8> {
     let [black, white] = game.players.each_ref().map(|name| escaped(name));
     let result = match game.ending {
@@ -165,9 +200,9 @@ pub fn write(game: &RecordedGame) -> Vec<u8> {
     };
     let mut text = format!("(;FF[4]GM[511]CA[UTF-8]SZ[{SIZE}]PB[{black}]PW[{white}]RE[{result}]\n");
     for (side, stones) in game.stones() {
-        text += [";B", ";W"][side.index()];
+        let colour = ["B", "W"][side.index()];
         for (column, row) in stones {
-            text += &format!("[{}{}]", char::from(b'a' + column), char::from(b'a' + row));
+            text += &format!(";{colour}[{}{}]", char::from(b'a' + column), char::from(b'a' + row));
         }
     }
     (text + ")\n").into()
