@@ -33,6 +33,8 @@ pub struct EngineSettings {
     pub threads: usize,
     /// Whether it searches for forced wins, if its protocol can tell it.
     pub threats: bool,
+    /// Whether its turns get a `busy` time. Measuring that costs too much to do in games.
+    pub measures_busy_time: bool,
 }
 
 impl EngineSettings {
@@ -47,7 +49,15 @@ impl EngineSettings {
         let depth = engine.protocol.carries("depth").then(|| Self::default_depth(game));
         let budget = Budget { depth, ..Budget::default() };
         let threats = rules.is_some_and(|rules| rules.has_threat_search());
-        Self { game, engine, budget, time_margin: DEFAULT_TIME_MARGIN, threads: 1, threats }
+        Self {
+            game,
+            engine,
+            budget,
+            time_margin: DEFAULT_TIME_MARGIN,
+            threads: 1,
+            threats,
+            measures_busy_time: false,
+        }
     }
 
     pub(super) fn for_client(&self) -> ClientSettings<'_> {

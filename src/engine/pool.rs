@@ -1,8 +1,10 @@
 //! The engines that are not in a game: idle ones, which any job may take, and those told to quit.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
+
+use parking_lot::Mutex;
 
 use super::client::{EXIT_TIMEOUT, QUIT_TIMEOUT};
 use super::command::Engine;
@@ -17,19 +19,31 @@ const QUITTING: usize = 32;
 /// An engine's four descriptors, and a share of those needed to start it and to write results.
 const DESCRIPTORS_EACH: u64 = 6;
 
-/// Shared by all seats. When the last of them drops it, its engines quit side by side.
+/// The engines that all seats share. When the last seat drops the pool, they quit side by side.
 #[derive(Default)]
 pub struct EnginePool {
     /// The least recently used comes first.
     idle: Mutex<VecDeque<EngineProcess>>,
-    quitting: Mutex<VecDeque<(Engine, JoinHandle<()>)>>,
+    quitting: Mutex<VecDeque<Quitting>>,
+}
+
+/// An engine that has been told to quit, and the thread that waits for it.
+struct Quitting {
+    engine: Engine,
+    thread: JoinHandle<()>,
+}
+
+impl Quitting {
+    fn wait(self) {
+        let _ = self.thread.join();
+    }
 }
 
 impl EnginePool {
-    /// The process's pool.
+    /// The one pool of this process.
     pub fn shared() -> Arc<Self> {
         static SHARED: Mutex<Weak<EnginePool>> = Mutex::new(Weak::new());
-        let mut shared = lock(&SHARED);
+        let mut shared = SHARED.lock();
         let pool = shared.upgrade().unwrap_or_default();
         *shared = Arc::downgrade(&pool);
         pool
@@ -42,15 +56,15 @@ impl EnginePool {
         stop: &Stop,
         label: &str,
     ) -> Result<EngineProcess, String> {
-        while let Some((_, thread)) = remove_last(&self.quitting, |it| it.0 == *engine) {
-            let _ = thread.join();
+        while let Some(earlier) = remove_last(&self.quitting, |other| other.engine == *engine) {
+            earlier.wait();
         }
         EngineProcess::start(engine, stop, label)
     }
 
     /// An idle process of `engine`, if there is one.
     pub fn take(&self, engine: &Engine, stop: &Stop, label: &str) -> Option<EngineProcess> {
-        let mut process = remove_last(&self.idle, |it| it.engine == *engine)?;
+        let mut process = remove_last(&self.idle, |idle| idle.engine == *engine)?;
         process.pipes.stop = stop.clone();
         process.pipes.set_label(label);
         Some(process)
@@ -58,7 +72,7 @@ impl EnginePool {
 
     /// Keeps an engine running for a later game. [`EnginePool::trim`] should follow.
     pub fn keep(&self, process: EngineProcess) {
-        lock(&self.idle).push_back(process);
+        self.idle.lock().push_back(process);
     }
 
     /// Tells the idle engines beyond the bound to quit.
@@ -72,8 +86,8 @@ impl EnginePool {
     /// Tells an engine to quit. It waits only if too many are quitting already.
     pub fn quit(self: &Arc<Self>, process: EngineProcess) {
         self.quit_in_background(process);
-        while let Some((_, thread)) = remove_excess(&self.quitting, || QUITTING.min(self.room())) {
-            let _ = thread.join();
+        while let Some(oldest) = remove_excess(&self.quitting, || QUITTING.min(self.room())) {
+            oldest.wait();
         }
     }
 
@@ -87,17 +101,21 @@ impl EnginePool {
         let engine = process.engine.clone();
         // If no thread can be started, the process is dropped, which kills the engine.
         let thread = thread::Builder::new().spawn(|| close(process));
-        let mut quitting = lock(&self.quitting);
-        quitting.retain(|(_, thread)| !thread.is_finished());
-        quitting.extend(thread.map(|thread| (engine, thread)));
+        let mut quitting = self.quitting.lock();
+        quitting.retain(|earlier| !earlier.thread.is_finished());
+        if let Ok(thread) = thread {
+            quitting.push_back(Quitting { engine, thread });
+        }
     }
 }
 
 impl Drop for EnginePool {
     fn drop(&mut self) {
-        lock(&self.idle).drain(..).for_each(|process| self.quit_in_background(process));
-        for (_, thread) in lock(&self.quitting).drain(..) {
-            let _ = thread.join();
+        for process in self.idle.lock().drain(..) {
+            self.quit_in_background(process);
+        }
+        for quitting in self.quitting.lock().drain(..) {
+            quitting.wait();
         }
     }
 }
@@ -107,26 +125,22 @@ impl Drop for EnginePool {
 fn close(process: EngineProcess) {
     static IGNORING_QUIT: Mutex<Vec<Engine>> = Mutex::new(Vec::new());
     let engine = process.engine.clone();
-    let ignores_quit = lock(&IGNORING_QUIT).contains(&engine);
+    let ignores_quit = IGNORING_QUIT.lock().contains(&engine);
     if ignores_quit {
         process.close(EXIT_TIMEOUT);
     } else if !process.close(QUIT_TIMEOUT) {
-        lock(&IGNORING_QUIT).push(engine);
+        IGNORING_QUIT.lock().push(engine);
     }
 }
 
 fn remove_last<T>(queue: &Mutex<VecDeque<T>>, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
-    let mut queue = lock(queue);
+    let mut queue = queue.lock();
     let index = queue.iter().rposition(is_wanted)?;
     queue.remove(index)
 }
 
 /// The oldest item, if there are more than `most`.
 fn remove_excess<T>(queue: &Mutex<VecDeque<T>>, most: impl Fn() -> usize) -> Option<T> {
-    let mut queue = lock(queue);
+    let mut queue = queue.lock();
     if !queue.is_empty() && queue.len() > most() { queue.pop_front() } else { None }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -50,7 +50,7 @@ impl Stopwatch {
         Self { wall, cpu }
     }
 
-    /// The wall time and the CPU time so far. Call it on the thread that started it.
+    /// The wall time and the CPU time so far. Call it on the thread that started the stopwatch.
     pub fn read(&self) -> (Duration, Duration) {
         let (now, cpu) = read_clocks();
         let wall = now - self.wall;
@@ -66,7 +66,8 @@ mod tests {
     #[test]
     fn work_is_cpu_time_and_sleep_is_not() {
         let exact = thread_cpu_time;
-        let (before, stopwatch) = (exact(), Stopwatch::start());
+        let before = exact();
+        let stopwatch = Stopwatch::start();
         let work = Duration::from_millis(10);
         while exact() - before < work {
             stopwatch.read();

@@ -1,45 +1,74 @@
-//! Reading, replacing, removing and locking files.
+//! Naming, reading, replacing, removing, syncing and locking files.
 
+use std::ffi::OsString;
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use tempfile::TempPath;
 
+use super::platform::files::{copy_owner, is_unsupported, wait_until_closed};
 pub use super::platform::files::{
-    free_space, is_at, is_held_open, lock_folder, read_at, size_limit, sync_folder,
+    free_space, is_at, is_held_open, lock_folder, read_at, size_limit, sync, sync_folder,
 };
-use super::platform::files::{lacks_locks, wait_until_closed};
 
 /// The longest chain of symbolic links that is followed, as on Linux.
 const MAX_LINKS: usize = 40;
+/// How many random letters and digits end the name of a temporary file.
+const RANDOM_LETTERS: usize = 6;
+
+/// `path` with `/` between its parts, which every platform reads.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// Whether `text` is a path whose backslash TOML has read as an escape, as in `"bots\new.exe"`.
+/// Windows allows no control character in a file's name.
+pub fn is_misread_path(text: &str) -> bool {
+    cfg!(windows) && text.contains(char::is_control)
+}
 
 /// A file's new contents, which replace the old ones all at once or not at all.
 ///
 /// The file keeps its mode, and a symbolic link is written through.
 pub struct Replacement {
-    file: BufWriter<AtomicWriteFile>,
+    file: BufWriter<File>,
+    /// Where the new contents are until the commit. Dropping it removes the file.
+    temporary: TempPath,
     target: PathBuf,
 }
 
 impl Replacement {
     /// Starts on the new contents. Nothing changes until [`Replacement::commit`].
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
         let target = follow_links(path)?;
-        Ok(Self {
-            file: BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(&target)?),
-            target,
-        })
+        let mut prefix = OsString::from(".");
+        prefix.push(target.file_name().ok_or(ErrorKind::IsADirectory)?);
+        prefix.push(".");
+        let (file, temporary) = tempfile::Builder::new()
+            .prefix(&prefix)
+            .rand_bytes(RANDOM_LETTERS)
+            .make_in(folder_of(&target), |path| File::create_new(path))?
+            .into_parts();
+        if let Some(old) = old {
+            // Some file systems have no owners or modes.
+            let _ = copy_owner(&old, &file);
+            let _ = file.set_permissions(old.permissions());
+        }
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), temporary, target })
     }
 
     /// Puts the new contents in place, and waits until they would survive a power cut. Close
     /// the old file first: on Windows, not every file system replaces one that is open.
     pub fn commit(self) -> io::Result<()> {
+        sync(&self.file.into_inner()?)?;
         wait_until_closed(&self.target)?;
-        self.file.into_inner()?.commit()
+        self.temporary.persist(&self.target)?;
+        sync_folder(folder_of(&self.target))
     }
 }
 
@@ -86,7 +115,9 @@ pub struct RemovedFiles(Vec<(PathBuf, Permissions)>);
 impl RemovedFiles {
     /// Does [`remove_file`], and notes the file's mode.
     pub fn remove(&mut self, path: &Path) -> io::Result<()> {
-        self.0.extend(path.metadata().map(|found| (path.into(), found.permissions())));
+        if let Ok(found) = path.metadata() {
+            self.0.push((path.into(), found.permissions()));
+        }
         remove_file(path)
     }
 }
@@ -132,15 +163,15 @@ fn replaced_by(temporary: &str) -> Option<&str> {
     let all = |test: fn(&u8) -> bool| suffix.as_bytes().iter().all(test);
     // `backup` or a date is more likely a person's choice.
     let is_chosen = all(u8::is_ascii_lowercase) || all(u8::is_ascii_digit);
-    (suffix.len() == 6 && all(u8::is_ascii_alphanumeric) && !is_chosen).then_some(name)
+    (suffix.len() == RANDOM_LETTERS && all(u8::is_ascii_alphanumeric) && !is_chosen).then_some(name)
 }
 
 /// What came of asking for a file's lock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Lock {
-    /// This process has it until the file is closed.
+    /// This process has the lock until the file is closed.
     Taken,
-    /// Another process has it.
+    /// Another process has the lock.
     Busy,
     /// The file system has no locks, as on some clusters.
     Unsupported,
@@ -156,11 +187,7 @@ pub fn try_lock(file: &File) -> io::Result<Lock> {
     match file.try_lock() {
         Ok(()) => Ok(Lock::Taken),
         Err(TryLockError::WouldBlock) => Ok(Lock::Busy),
-        Err(TryLockError::Error(cause))
-            if cause.kind() == ErrorKind::Unsupported || lacks_locks(&cause) =>
-        {
-            Ok(Lock::Unsupported)
-        }
+        Err(TryLockError::Error(cause)) if is_unsupported(&cause) => Ok(Lock::Unsupported),
         Err(TryLockError::Error(cause)) => Err(cause),
     }
 }

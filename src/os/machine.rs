@@ -3,10 +3,11 @@
 use std::fmt::{self, Display};
 use std::num::NonZero;
 
+use memmap2::MmapRaw;
 use serde::{Deserialize, Serialize};
-use sysinfo::{
-    CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
-};
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+
+use super::platform::memory_allowance;
 
 /// Whatever makes times incomparable when it differs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub struct Machine {
     pub cpu: String,
     /// The cores that the process could use: what `cpu_percent` is a share of.
     pub cores: usize,
-    /// Its memory in MiB, where the system tells.
+    /// The machine's memory in MiB, where the system tells.
     pub memory_mb: Option<u64>,
     /// The operating system, its release and the architecture.
     pub os: String,
@@ -29,16 +30,16 @@ pub struct Machine {
 impl Machine {
     /// The machine that this process runs on.
     pub fn current() -> Self {
-        let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
-        let system = system_with(wanted);
-        let model = system.as_ref().and_then(|it| it.cpus().first()).map(|cpu| cpu.brand().trim());
+        let system = system_with(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let first_cpu = system.as_ref().and_then(|system| system.cpus().first());
+        let model = first_cpu.map(|cpu| cpu.brand().trim());
         let architecture = System::cpu_arch();
         Self {
             host: System::host_name().unwrap_or_default(),
             os: format!("{} {architecture}", System::kernel_long_version().unwrap_or_default()),
             cpu: model.filter(|model| !model.is_empty()).map_or(architecture, String::from),
             cores: cores(),
-            memory_mb: system.map(|it| it.total_memory() >> 20).filter(|&size| size > 0),
+            memory_mb: system.map(|system| system.total_memory() >> 20).filter(|&size| size > 0),
             build: if cfg!(debug_assertions) { "debug" } else { "release" }.into(),
         }
     }
@@ -57,17 +58,29 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+/// The most bytes of memory that this process could ever have, if the system tells.
+pub fn usable_memory() -> Option<u64> {
+    within_allowance(System::total_memory)
+}
+
 /// The bytes of memory that this process can still get, if the system tells.
+///
+/// A cgroup counts with its whole limit, because its usage includes a file cache that it would
+/// give up.
 pub fn available_memory() -> Option<u64> {
-    let (mut system, own) =
-        (system_with(RefreshKind::nothing())?, sysinfo::get_current_pid().ok()?);
-    let nothing = ProcessRefreshKind::nothing().without_tasks();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, nothing);
-    // A cgroup's free memory leaves out its file cache, which it would give up, so its limit counts.
-    let limit = system.process(own).and_then(|process| process.cgroup_limits());
-    let sizes =
-        limit.map(|limit| limit.total_memory).into_iter().chain([system.available_memory()]);
-    sizes.filter(|&size| size > 0).min()
+    within_allowance(System::available_memory)
+}
+
+/// One of the machine's memory sizes, or the limit of this process's cgroup if that is less.
+fn within_allowance(size_of: fn(&System) -> u64) -> Option<u64> {
+    let of_machine = system_with(RefreshKind::nothing()).as_ref().map(size_of);
+    [of_machine, memory_allowance()].into_iter().flatten().filter(|&size| size > 0).min()
+}
+
+/// Asks for huge pages, where the system has them. The memory works on small pages too.
+pub fn prefer_huge_pages(_memory: &MmapRaw) {
+    #[cfg(target_os = "linux")]
+    let _ = _memory.advise(memmap2::Advice::HugePage);
 }
 
 fn system_with(wanted: RefreshKind) -> Option<System> {

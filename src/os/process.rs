@@ -4,18 +4,9 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 
-use super::affinity::{CoreLease, Cores};
-use super::memory_limit::MemoryLimit;
+use super::busy::BusyMeter;
+use super::limits::{CoreLease, Cores, MemoryLimit, ResourceLimits};
 use super::platform::{CpuMeter, Group, Pipes, exit_of};
-
-/// What a process and its descendants may use together.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct ResourceLimits {
-    /// Resident memory, in MiB.
-    pub memory_mb: Option<u64>,
-    /// Logical cores.
-    pub cores: Option<usize>,
-}
 
 /// A process and its descendants, which are killed when this is dropped.
 pub struct Process {
@@ -43,12 +34,14 @@ impl Process {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (child, group) = Group::spawn(&mut command, cores.as_ref().map(Cores::numbers))?;
+        let (child, group) = Group::spawn(command, cores.as_ref().map(Cores::numbers))?;
         let mut process = Self { child, group: Arc::new(group), memory_limit: None, cores };
 
-        let watch = |mb| MemoryLimit::watch(Arc::clone(&process.group), mb);
-        process.memory_limit = (limits.memory_mb.map(watch).transpose())
-            .map_err(|cause| format!("cannot watch its memory: {cause}"))?;
+        if let Some(limit_mb) = limits.memory_mb {
+            let limit = MemoryLimit::watch(Arc::clone(&process.group), limit_mb)
+                .map_err(|cause| format!("cannot watch its memory: {cause}"))?;
+            process.memory_limit = Some(limit);
+        }
         let Child { stdin, stdout, stderr, .. } = &mut process.child;
         let (Some(input), Some(output), Some(errors)) =
             (stdin.take(), stdout.take(), stderr.take())
@@ -60,13 +53,18 @@ impl Process {
         Ok((process, pipes))
     }
 
-    /// A meter for their CPU time.
+    /// A meter for the CPU time of the process and its descendants.
     pub fn cpu_meter(&self) -> CpuMeter {
         self.group.cpu_meter()
     }
 
-    /// If its cores are limited, moves it to those that other limited processes are using least.
-    /// They count as in use until the lease is dropped.
+    /// Starts to measure how long the threads of the process and its descendants have work to do.
+    pub fn busy_meter(&self) -> BusyMeter {
+        BusyMeter::start(Arc::clone(&self.group))
+    }
+
+    /// If the process's cores are limited, moves it to those that other limited processes are
+    /// using least. They count as in use until the lease is dropped.
     pub fn lease_cores(&mut self) -> Option<CoreLease> {
         let cores = self.cores.as_mut()?;
         let lease = cores.lease();
@@ -74,23 +72,18 @@ impl Process {
         Some(lease)
     }
 
-    /// Measures its memory now. If it has passed its limit, it is killed, and this says so.
+    /// Measures the memory now. A process that has passed its limit is killed, and this says so.
     pub fn check_memory(&self) -> Option<String> {
-        let limit = self.memory_limit.as_ref()?;
-        Some(format!(
-            "was killed for using {} MiB of memory, more than `max_memory_mb` ({})",
-            limit.check()?,
-            limit.megabytes()
-        ))
+        self.memory_limit.as_ref()?.check()
     }
 
-    /// How it ended, if it has, as a sentence without its subject.
+    /// How the process ended, if it has, as a sentence without its subject.
     pub fn exit(&self) -> Option<String> {
         let exit = exit_of(&self.child)?;
         Some(self.check_memory().unwrap_or(exit.description))
     }
 
-    /// Whether it has ended because it was asked to, as by Ctrl-C or a shutdown.
+    /// Whether the process has ended because it was asked to, as by Ctrl-C or a shutdown.
     pub fn was_asked_to_stop(&self) -> bool {
         exit_of(&self.child).is_some_and(|exit| exit.was_asked_to_stop)
     }
@@ -98,7 +91,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Its thread must end before the group's number is free for another process.
+        // The limit's thread must end before the group's number is free for another process.
         self.memory_limit = None;
         self.group.kill();
         let _ = self.child.kill();

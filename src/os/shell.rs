@@ -23,24 +23,15 @@ impl Shell {
 
     fn word(self, word: &str) -> String {
         let plain = if self == Self::Posix { "-_./=:,+@" } else { "-_./:+\\" };
-        if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || plain.contains(c)) {
+        let is_plain = |letter: char| letter.is_alphanumeric() || plain.contains(letter);
+        if !word.is_empty() && word.chars().all(is_plain) {
             return word.into();
         }
         match self {
             Self::Posix => format!("'{}'", word.replace('\'', r"'\''")),
             // A `%` can be escaped only outside quotes.
             Self::Cmd => word.split('%').map(in_double_quotes).collect::<Vec<_>>().join("^%"),
-            // It takes curly quotes for straight ones.
-            Self::Pwsh => {
-                let parts = word.split_inclusive(['\'', '‘', '’', '‚', '‛']);
-                let doubled = parts.map(|part| match part.chars().next_back() {
-                    Some(quote @ ('\'' | '‘' | '’' | '‚' | '‛')) => {
-                        format!("{part}{quote}")
-                    }
-                    _ => part.into(),
-                });
-                format!("'{}'", doubled.collect::<String>())
-            }
+            Self::Pwsh => in_powershell_quotes(word),
         }
     }
 
@@ -51,13 +42,28 @@ impl Shell {
     }
 }
 
-/// A quote is doubled, and so are the backslashes before one.
+/// `text` in cmd.exe's quotes. A quote within it is doubled, and so are the backslashes before one.
 fn in_double_quotes(text: &str) -> String {
-    let quoted = |part: &str| format!("\"{part}{}\"", &part[part.trim_end_matches('\\').len()..]);
+    let quoted = |part: &str| {
+        let last_backslashes = &part[part.trim_end_matches('\\').len()..];
+        format!("\"{part}{last_backslashes}\"")
+    };
     text.split('"').map(quoted).collect()
 }
 
-/// `word` as one argument.
+/// `text` in single quotes. A quote within it is doubled, and PowerShell counts curly ones too.
+fn in_powershell_quotes(text: &str) -> String {
+    let mut quoted = String::from("'");
+    for letter in text.chars() {
+        quoted.push(letter);
+        if "'‘’‚‛".contains(letter) {
+            quoted.push(letter);
+        }
+    }
+    quoted + "'"
+}
+
+/// `word`, quoted so that the user's shell reads it as one argument.
 pub fn shell_word(word: &str) -> String {
     Shell::current().word(word)
 }

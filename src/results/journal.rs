@@ -9,6 +9,7 @@ use super::csv_file::{FileStart, RowWriter, Rows, lines, whole_lines_length};
 use super::locked_folder::LockedFolder;
 use super::rows::Row;
 use crate::error::{Error, Result};
+use crate::os::files;
 
 /// Rows as text. Making it is the slow part of writing them, and needs no lock.
 pub struct Lines<R>(Vec<u8>, PhantomData<R>);
@@ -64,7 +65,7 @@ impl<R: Row> Journal<R> {
 
     /// Waits until the rows would survive a power cut.
     pub fn close(self) -> Result<()> {
-        self.file.sync_data().map_err(|cause| Error::io("write", &self.path, &cause))
+        files::sync(&self.file).map_err(|cause| Error::io("write", &self.path, &cause))
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod engines;
 mod experiments;
+mod file_systems;
 mod help;
 mod interruptions;
 mod learning;

@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::SystemTime;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::error::{Error, Result};
 use crate::text::{Charset, decode};
@@ -57,7 +59,7 @@ pub fn append_to(path: &Path) -> Result<()> {
 }
 
 fn log() -> Option<MutexGuard<'static, Log>> {
-    Some(LOG.get()?.lock().unwrap_or_else(PoisonError::into_inner))
+    Some(LOG.get()?.lock())
 }
 
 /// One of an engine's two outputs.
@@ -69,7 +71,7 @@ pub(super) enum Stream {
 
 /// One process's part of the log.
 pub(super) struct Transcript {
-    /// What its lines are marked with, such as `game 3 Mine`.
+    /// What the process's lines are marked with, such as `game 3 Mine`.
     pub label: String,
     /// For each stream, a line that has not ended yet.
     partial: [Vec<u8>; 2],
@@ -79,7 +81,7 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
-    /// A new one, if the log is on.
+    /// A new transcript, if the log is on.
     pub fn new(label: &str) -> Option<Self> {
         LOG.get()?;
         Some(Self { label: label.into(), partial: Default::default(), received: 0, last_line: 0 })
@@ -122,7 +124,11 @@ impl Transcript {
     fn end_line(&mut self, stream: Stream) {
         let line = std::mem::take(&mut self.partial[stream as usize]);
         if !line.is_empty() {
-            self.write(['<', '!'][stream as usize], decode(&line, Charset::UTF_8).trim_end());
+            let mark = match stream {
+                Stream::Output => '<',
+                Stream::Errors => '!',
+            };
+            self.write(mark, decode(&line, Charset::UTF_8).trim_end());
         }
     }
 
@@ -130,7 +136,7 @@ impl Transcript {
         let Some(mut log) = log() else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now());
         let line = format!("{time} {} {mark} {text}", self.label);
-        let line = line.replace(|c: char| c.is_control() && c != '\t', " ") + "\n";
+        let line = line.replace(|letter: char| letter.is_control() && letter != '\t', " ") + "\n";
         // The log is only an aid, and no reason to end a run.
         let _ = match &mut log.target {
             Target::Memory(lines) => lines.write_all(line.as_bytes()),

@@ -1,12 +1,14 @@
 //! Lines to and from an engine, with a deadline on every wait and a bound on every buffer.
+//!
+//! A deadline counts only time in which plybench ran, so that a pause cannot make an engine miss one.
 
 use std::collections::VecDeque;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::fault::{Fault, MAX_OUTPUT_MB, printable};
 use super::log::{Stream, Transcript};
-use crate::os::{Pipes, Process};
+use crate::os::{PauseWatch, Pipes, Process};
 use crate::search::Stop;
 use crate::text::{Charset, decode};
 
@@ -30,11 +32,11 @@ const POLL: Duration = Duration::from_micros(500);
 
 /// A running engine. The caller's own thread reads and writes, which keeps a turn cheap.
 pub struct EnginePipes {
-    // It comes first so that it is killed before its input closes: some engines then spin.
+    // The process comes first so that it is killed before its input closes: some engines then spin.
     pub(in crate::engine) process: Process,
     pipes: Pipes,
     transcript: Option<Transcript>,
-    /// Ends any wait for an answer.
+    /// The stop flag, which ends any wait for an answer.
     pub stop: Stop,
     unsent: Vec<u8>,
     unread: Vec<u8>,
@@ -60,9 +62,11 @@ impl EnginePipes {
         }
     }
 
-    /// Changes what marks its lines in the log.
+    /// Changes what marks the engine's lines in the log.
     pub fn set_label(&mut self, label: &str) {
-        self.transcript.iter_mut().for_each(|it| it.label = label.into());
+        if let Some(transcript) = &mut self.transcript {
+            transcript.label = label.into();
+        }
     }
 
     /// Notes a fault in the log, and returns a clause that says where, if there is such a file.
@@ -72,7 +76,9 @@ impl EnginePipes {
 
     /// Queues a line, which the next [`EnginePipes::wait_for`] sends.
     pub fn queue(&mut self, line: &str) {
-        self.transcript.iter_mut().for_each(|it| it.sent(line));
+        if let Some(transcript) = &mut self.transcript {
+            transcript.sent(line);
+        }
         self.unsent.extend_from_slice(line.as_bytes());
         self.unsent.push(b'\n');
     }
@@ -89,9 +95,22 @@ impl EnginePipes {
         &mut self,
         awaited: &'static str,
         limit: Duration,
-        mut read: impl FnMut(&str) -> Option<T>,
+        read: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Fault> {
-        let (start, mut received, mut scanned) = (Instant::now(), 0, 0);
+        self.wait_and_tick(awaited, limit, read, || ())
+    }
+
+    /// Does [`EnginePipes::wait_for`], and calls `tick` at least every 20 ms meanwhile.
+    pub fn wait_and_tick<T>(
+        &mut self,
+        awaited: &'static str,
+        limit: Duration,
+        mut read: impl FnMut(&str) -> Option<T>,
+        mut tick: impl FnMut(),
+    ) -> Result<T, Fault> {
+        let watch = PauseWatch::start();
+        let mut received = 0;
+        let mut scanned = 0;
         loop {
             self.send();
             if let Some(found) = self.read_lines(scanned, &mut read) {
@@ -103,9 +122,10 @@ impl EnginePipes {
             } else if received > MAX_OUTPUT_MB << 20 {
                 return Err(Fault::Flooded);
             }
-            let left = limit.checked_sub(start.elapsed());
-            received +=
-                self.receive(left.ok_or(Fault::Silent { awaited, limit })?.min(CHECK_INTERVAL))?;
+            tick();
+            let left = limit.checked_sub(watch.time_awake());
+            let left = left.ok_or(Fault::Silent { awaited, limit })?;
+            received += self.receive(left.min(CHECK_INTERVAL))?;
         }
     }
 
@@ -114,7 +134,7 @@ impl EnginePipes {
     pub fn send_alone(&mut self, line: &str) {
         self.queue(line);
         self.send();
-        self.ends_while(READ_TIMEOUT, |it| it.pipes.has_unread_input());
+        self.ends_while(READ_TIMEOUT, Pipes::has_unread_input);
         self.ends_while(COMMAND_GAP, |_| true);
     }
 
@@ -136,20 +156,21 @@ impl EnginePipes {
 
     /// Waits while `holds`, up to `timeout`, and says whether the engine has exited. Its output is
     /// discarded meanwhile, so that a full pipe cannot hold it up.
-    fn ends_while(&mut self, timeout: Duration, holds: impl Fn(&Self) -> bool) -> bool {
-        let start = Instant::now();
+    fn ends_while(&mut self, timeout: Duration, holds: impl Fn(&Pipes) -> bool) -> bool {
+        let watch = PauseWatch::start();
         while self.process.exit().is_none() {
-            if start.elapsed() >= timeout || !holds(self) {
+            let waited = watch.time_awake();
+            if waited >= timeout || !holds(&self.pipes) {
                 return false;
             }
             self.discard_output();
             self.receive_errors();
-            sleep((start.elapsed() / 8).clamp(POLL, CHECK_INTERVAL));
+            sleep((waited / 8).clamp(POLL, CHECK_INTERVAL));
         }
         true
     }
 
-    /// The last line of its error output, as a clause to end a message with.
+    /// The last line of the engine's error output, as a clause to end a message with.
     pub fn last_error_line(&mut self) -> String {
         self.receive_errors();
         let text = decode(self.error_tail.make_contiguous(), Charset::UTF_8);
@@ -158,7 +179,7 @@ impl EnginePipes {
             .unwrap_or_default()
     }
 
-    /// The end of what it has written to its error output since the last call.
+    /// The end of what the engine has written to its error output since the last call.
     pub fn take_errors(&mut self) -> Vec<u8> {
         self.receive_errors();
         self.error_tail.drain(..).collect()
@@ -172,13 +193,15 @@ impl EnginePipes {
         }
     }
 
-    /// The first `scanned` bytes are known to hold no line's end.
+    /// Gives `read` each whole line until it finds something. The first `scanned` bytes are known
+    /// to hold no line's end.
     fn read_lines<T>(
         &mut self,
         scanned: usize,
         read: &mut impl FnMut(&str) -> Option<T>,
     ) -> Option<T> {
-        let (mut start, mut found) = (0, None);
+        let mut start = 0;
+        let mut found = None;
         for end in memchr::memchr2_iter(b'\n', b'\r', &self.unread[scanned..]) {
             let line = &self.unread[start..scanned + end];
             start = scanned + end + 1;
@@ -206,7 +229,7 @@ impl EnginePipes {
         // The order matters: what it wrote before it ended must still be read.
         let exit = if has_output { None } else { self.process.exit() };
         match self.read_chunk(Stream::Output) {
-            Some(0) => exit.map_or(Ok(0), |it| Err(Fault::Ended(it))),
+            Some(0) => exit.map_or(Ok(0), |how| Err(Fault::Ended(how))),
             Some(count) => {
                 self.unread.extend_from_slice(&self.chunk[..count]);
                 Ok(count)
@@ -231,7 +254,9 @@ impl EnginePipes {
             Stream::Output => self.pipes.read_output(&mut self.chunk),
             Stream::Errors => self.pipes.read_errors(&mut self.chunk),
         }?;
-        self.transcript.iter_mut().for_each(|it| it.received(stream, &self.chunk[..count]));
+        if let Some(transcript) = &mut self.transcript {
+            transcript.received(stream, &self.chunk[..count]);
+        }
         Some(count)
     }
 }

@@ -1,11 +1,25 @@
 //! What Unix does its own way with files.
 
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::Path;
 
 use rustix::process::{Resource, getrlimit};
+
+/// Linux's own `ENOTSUPP`. It is meant to stay in the kernel, but Cray's DVS and NFS let it out.
+const KERNEL_NOT_SUPPORTED: i32 = 524;
+
+/// The ways in which file systems say that they cannot lock or sync. None means that data was lost.
+const NOT_SUPPORTED: [i32; 7] = [
+    libc::ENOSYS,
+    libc::ENOTSUP,
+    libc::EOPNOTSUPP,
+    libc::ENOLCK,
+    libc::ENOTTY,
+    libc::EINVAL,
+    KERNEL_NOT_SUPPORTED,
+];
 
 /// Whether `path` names the open `file`, and not one that has taken its place.
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
@@ -24,12 +38,35 @@ pub fn lock_folder(folder: &Path) -> io::Result<File> {
     folder.lock().map(|()| folder)
 }
 
-/// Waits until the names in `folder` would survive a power cut.
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    File::open(folder)?.sync_all()
+/// Waits until the contents of `file` would survive a power cut, if its file system can do that.
+pub fn sync(file: &File) -> io::Result<()> {
+    let synced = match file.sync_data() {
+        // On macOS that call also flushes the drive's cache. SMB shares do only a plain `fsync`.
+        Err(cause) if is_unsupported(&cause) => rustix::fs::fsync(file).map_err(io::Error::from),
+        synced => synced,
+    };
+    match synced {
+        Err(cause) if is_unsupported(&cause) => Ok(()),
+        synced => synced,
+    }
 }
 
-/// A file that is open can be replaced or removed all the same.
+/// Waits until the names in `folder` would survive a power cut, if its file system can do that.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // A folder may be writable and not readable. Some systems sync only what is open for writing.
+        Err(cause) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
+        Err(cause) if is_unsupported(&cause) || cause.raw_os_error() == Some(libc::EBADF) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// Gives `file` the owner and the group of the `old` file that it will replace.
+pub fn copy_owner(old: &Metadata, file: &File) -> io::Result<()> {
+    fchown(file, Some(old.uid()), Some(old.gid()))
+}
+
+/// Returns at once, because Unix replaces or removes a file that is open.
 pub fn wait_until_closed(_path: &Path) -> io::Result<()> {
     Ok(())
 }
@@ -39,9 +76,9 @@ pub fn is_held_open(_error: &io::Error) -> bool {
     false
 }
 
-/// Whether `error` says that the file system has no locks.
-pub fn lacks_locks(error: &io::Error) -> bool {
-    error.raw_os_error() == Some(libc::ENOLCK)
+/// Whether `error`, from a lock or a sync, says that the file system lacks that operation.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    error.raw_os_error().is_some_and(|code| NOT_SUPPORTED.contains(&code))
 }
 
 /// The bytes that can still be written in `folder`, if the system tells.

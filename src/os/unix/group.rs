@@ -2,16 +2,24 @@
 
 use std::io::Write;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{self, Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 
-use super::descriptors::raise_descriptor_limit;
-use super::kernel;
-use super::process_tree::{CpuMeter, processes, resident_kb};
+use super::kernel::{self, Orphans};
+use super::process_tree::{CpuMeter, ProcessTree};
 use super::programs::{explain_failure, explain_limit};
-use crate::os::exit::Exit;
+use super::system::raise_descriptor_limit;
+use crate::os::{Exit, ThreadTime};
+
+/// An environment variable with a different value in each group. A descendant that has left the
+/// group and lost its parent is known by it.
+const MARK: &str = "PLYBENCH_GROUP";
 
 /// Reads a process group's number, waits for its input to close, and kills that group. The input
 /// closes however plybench ends. A parent-death signal would miss the process's own children.
@@ -21,63 +29,95 @@ const WATCHDOG: &str =
 /// A process and its descendants.
 pub struct Group {
     leader: Pid,
-    watchdog: Watchdog,
+    tree: Arc<ProcessTree>,
+    _watchdog: Watchdog,
 }
-
-struct Watchdog(Child);
 
 impl Group {
     /// Whether [`Group::resident_kb`] works.
     pub const REPORTS_MEMORY: bool = cfg!(any(target_os = "linux", target_os = "macos"));
 
     /// Starts `command` as the leader of a new group, held to any `cores`.
-    pub fn spawn(command: &mut Command, cores: Option<&[usize]>) -> Result<(Child, Self), String> {
+    pub fn spawn(mut command: Command, cores: Option<&[usize]>) -> Result<(Child, Self), String> {
+        static STARTED: AtomicU64 = AtomicU64::new(0);
         raise_descriptor_limit();
-        let watchdog = Command::new("/bin/sh")
-            .args(["-c", WATCHDOG])
-            .process_group(0)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .map(Watchdog)
-            .map_err(|it| format!("cannot run /bin/sh as its watchdog: {}", explain_limit(&it)))?;
-        command.process_group(0);
-        let child = match cores {
-            Some(cores) => kernel::spawn_on(cores, command),
-            None => command.spawn(),
-        };
-        let child = child.map_err(|it| explain_failure(Path::new(command.get_program()), &it))?;
-        let group = Self { leader: Pid::from_child(&child), watchdog };
-        if let Some(mut input) = group.watchdog.0.stdin.as_ref() {
-            // It fails only if a shutdown has ended the watchdog before its `trap`.
-            let _ = input.write_all(format!("{}\n", child.id()).as_bytes());
-        }
+        let watchdog = Watchdog::start()?;
+        let program = PathBuf::from(command.get_program());
+        let mark = format!("{}-{}", process::id(), STARTED.fetch_add(1, Relaxed));
+        command.process_group(0).env(MARK, &mark);
+        let child =
+            kernel::spawn(command, cores).map_err(|cause| explain_failure(&program, &cause))?;
+        watchdog.guard(child.id());
+        let orphans = Orphans::of(child.id(), format!("{MARK}={mark}"));
+        let tree = Arc::new(ProcessTree::new(child.id(), orphans));
+        let group = Self { leader: Pid::from_child(&child), tree, _watchdog: watchdog };
         Ok((child, group))
     }
 
-    /// Kills them all, unless they have ended already.
+    /// Kills the processes that are still in the group. A daemon that has left it is spared,
+    /// because other engines may share it, as they do ssh's master connection.
     pub fn kill(&self) {
         let _ = kill_process_group(self.leader, Signal::KILL);
     }
 
-    /// Holds them all to `cores`.
+    /// Kills the group, and also the descendants that have left it.
+    pub fn kill_with_daemons(&self) {
+        let processes = self.tree.processes();
+        self.kill();
+        for process in processes.into_iter().filter_map(|id| Pid::from_raw(id.cast_signed())) {
+            let _ = kill_process(process, Signal::KILL);
+        }
+    }
+
+    /// Holds all the processes to `cores`.
     pub fn move_to(&self, cores: &[usize]) {
-        processes(self.root()).into_iter().for_each(|process| kernel::move_to(cores, process));
+        for process in self.tree.processes() {
+            kernel::move_to(cores, process);
+        }
     }
 
-    /// Their resident memory in KiB, or the peak of one of them if that is more.
+    /// The resident memory of all the processes in KiB, or the peak of one of them if that is more.
+    /// The peak shows a short rise between two readings.
     pub fn resident_kb(&self) -> u64 {
-        resident_kb(self.root())
+        let mut total = 0;
+        let mut highest_peak = 0;
+        for process in self.tree.processes() {
+            let (now, peak) = kernel::resident_and_peak_kb(process);
+            total += now;
+            highest_peak = highest_peak.max(peak);
+        }
+        total.max(highest_peak)
     }
 
-    /// A meter for their CPU time.
+    /// The id and the times of every living thread, if the system tells.
+    pub fn thread_times(&self) -> Vec<(u32, ThreadTime)> {
+        self.tree.processes().into_iter().flat_map(kernel::thread_times).collect()
+    }
+
+    /// A meter for the CPU time of all the processes.
     pub fn cpu_meter(&self) -> CpuMeter {
-        CpuMeter::new(self.root())
+        CpuMeter::new(Arc::clone(&self.tree))
+    }
+}
+
+/// A shell that runs [`WATCHDOG`].
+struct Watchdog(Child);
+
+impl Watchdog {
+    fn start() -> Result<Self, String> {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", WATCHDOG]).process_group(0);
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        kernel::spawn(shell, None).map(Self).map_err(|cause| {
+            format!("cannot run /bin/sh as its watchdog: {}", explain_limit(&cause))
+        })
     }
 
-    fn root(&self) -> u32 {
-        self.leader.as_raw_pid().unsigned_abs()
+    fn guard(&self, group: u32) {
+        if let Some(mut input) = self.0.stdin.as_ref() {
+            // It fails only if a shutdown has ended the watchdog before its `trap`.
+            let _ = input.write_all(format!("{group}\n").as_bytes());
+        }
     }
 }
 

@@ -4,19 +4,48 @@ use std::mem;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-pub use super::no_affinity::{allowed_cores, move_to, spawn_on};
+pub use super::not_linux::*;
 
-/// The most children of one process that are found.
-const MAX_CHILDREN: usize = 1024;
+/// The most processes that one listing finds.
+const MAX_LISTED: usize = 1024;
+
+/// A libproc call that lists the ids of the processes that are related to one.
+type Listing = unsafe extern "C" fn(libc::pid_t, *mut libc::c_void, libc::c_int) -> libc::c_int;
 
 /// The living children of `process`.
 pub fn children(process: u32) -> Vec<u32> {
-    let mut ids = vec![0_u32; MAX_CHILDREN];
+    list(libc::proc_listchildpids, process)
+}
+
+fn list(listing: Listing, process: u32) -> Vec<u32> {
+    let mut ids = vec![0_u32; MAX_LISTED];
     let bytes = size_of_val(&*ids) as libc::c_int;
     // SAFETY: the call writes at most `bytes` of 32-bit ids. It returns their number, not their size.
-    let count = unsafe { libc::proc_listchildpids(process as i32, ids.as_mut_ptr().cast(), bytes) };
+    let count = unsafe { listing(process as i32, ids.as_mut_ptr().cast(), bytes) };
     ids.truncate(count.max(0) as usize);
     ids
+}
+
+/// The descendants of a group's leader that have lost their parents. macOS shows only those that
+/// are still in the group.
+pub struct Orphans {
+    group: u32,
+}
+
+impl Orphans {
+    pub fn of(group: u32, _mark: String) -> Self {
+        Self { group }
+    }
+
+    /// The members of the group, among which are its orphans.
+    pub fn living(&self) -> Vec<u32> {
+        list(libc::proc_listpgrppids, self.group)
+    }
+
+    /// Zero, because the system waits for orphans itself, and their CPU time is then lost.
+    pub fn ended_time(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 /// The resident memory of `process`, now and at its peak. macOS keeps no such peak.
@@ -32,7 +61,7 @@ impl CpuClock {
         usage(process).map(|_| Self(process))
     }
 
-    /// `None` once the process is gone.
+    /// The process's CPU time, or `None` once it is gone.
     pub fn read(&self) -> Option<Duration> {
         usage(self.0).and_then(|usage| duration_of(usage.ri_user_time + usage.ri_system_time))
     }
@@ -40,7 +69,8 @@ impl CpuClock {
 
 /// The CPU time of the children that `process` has waited for.
 pub fn ended_children_time(process: u32) -> Option<Duration> {
-    usage(process).and_then(|it| duration_of(it.ri_child_user_time + it.ri_child_system_time))
+    let usage = usage(process)?;
+    duration_of(usage.ri_child_user_time + usage.ri_child_system_time)
 }
 
 fn usage(process: u32) -> Option<libc::rusage_info_v2> {
@@ -58,10 +88,14 @@ fn usage(process: u32) -> Option<libc::rusage_info_v2> {
 fn duration_of(ticks: u64) -> Option<Duration> {
     // Not `mach_timebase_info`, which under Rosetta gives Intel's rate for Apple's ticks.
     static TICKS_PER_SECOND: LazyLock<u64> = LazyLock::new(|| {
-        let (name, mut rate, mut size) = (c"hw.tbfrequency", 0_u64, size_of::<u64>());
-        let (old, new) = ((&raw mut rate).cast(), std::ptr::null_mut());
+        let name = c"hw.tbfrequency";
+        let mut rate = 0_u64;
+        let mut size = size_of_val(&rate);
+        let answer = (&raw mut rate).cast();
         // SAFETY: the name ends in a zero, and the call writes at most `size` bytes to `rate`.
-        unsafe { libc::sysctlbyname(name.as_ptr(), old, &raw mut size, new, 0) };
+        unsafe {
+            libc::sysctlbyname(name.as_ptr(), answer, &raw mut size, std::ptr::null_mut(), 0)
+        };
         rate
     });
     let nanos = (u128::from(ticks) * 1_000_000_000).checked_div(u128::from(*TICKS_PER_SECOND))?;

@@ -1,25 +1,24 @@
-//! Linux, macOS and the other Unix systems.
+//! Linux, macOS and the other Unix systems. `kernel` is what differs between them.
 
-mod clock;
-mod descriptors;
 pub mod files;
 mod group;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
 mod kernel;
 #[cfg(not(target_os = "linux"))]
-mod no_affinity;
+mod not_linux;
 mod pipes;
 mod process_tree;
 mod programs;
-mod signals;
+mod system;
 
-pub use clock::{cpu_clock_step, thread_cpu_time};
-pub use descriptors::raise_descriptor_limit;
 pub use group::{Group, exit_of};
-pub use kernel::allowed_cores;
-pub use pipes::Pipes;
+pub use kernel::{allowed_cores, memory_allowance};
+pub use pipes::{Pipes, wait_until_readable};
 pub use process_tree::CpuMeter;
 pub use programs::{is_executable, line_end_problem, program_at};
-pub use signals::{continuations, on_stop_signal, run_main};
+pub use system::{
+    continuations, cpu_clock_step, on_stop_signal, raise_descriptor_limit, run_main,
+    thread_cpu_time, time_with_sleep,
+};

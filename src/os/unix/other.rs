@@ -2,10 +2,26 @@
 
 use std::time::Duration;
 
-pub use super::no_affinity::{allowed_cores, move_to, spawn_on};
+pub use super::not_linux::*;
 
 pub fn children(_process: u32) -> Vec<u32> {
     Vec::new()
+}
+
+pub struct Orphans;
+
+impl Orphans {
+    pub fn of(_group: u32, _mark: String) -> Self {
+        Self
+    }
+
+    pub fn living(&self) -> Vec<u32> {
+        Vec::new()
+    }
+
+    pub fn ended_time(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 pub fn resident_and_peak_kb(_process: u32) -> (u64, u64) {

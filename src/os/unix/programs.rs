@@ -26,9 +26,8 @@ pub fn explain_failure(program: &Path, error: &io::Error) -> String {
             "it is not a program for this system or processor".into()
         }
         (Some(Errno::NOEXEC), None) => {
-            let also = line.ends_with("\r\n").then(|| format!(". It also {CRLF}"));
-            "it has no `#!` line; add one, or put its interpreter first in `command`".to_owned()
-                + &also.unwrap_or_default()
+            let advice = "it has no `#!` line; add one, or put its interpreter first in `command`";
+            if line.ends_with("\r\n") { format!("{advice}. It also {CRLF}") } else { advice.into() }
         }
         (Some(Errno::NOENT), Some(interpreter)) => {
             let interpreter = interpreter.trim().escape_debug();
@@ -47,14 +46,14 @@ pub fn explain_limit(error: &io::Error) -> String {
     }
 }
 
-/// The program that `path` names.
+/// The program that `path` names, if there is one.
 pub fn program_at(path: &Path) -> Option<PathBuf> {
     path.is_file().then(|| path.into())
 }
 
 /// Whether `file` is marked as a program.
 pub fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    file.metadata().is_ok_and(|found| found.is_file() && found.permissions().mode() & 0o111 != 0)
 }
 
 /// A sentence without its subject, if a carriage return breaks a shell script, or the `#!` line of
@@ -66,7 +65,7 @@ pub fn line_end_problem(file: &Path, is_run_directly: bool) -> Option<&'static s
     (is_affected && line.ends_with("\r\n")).then_some(CRLF)
 }
 
-/// With its line end. It is empty if the file cannot be read.
+/// A file's first line with its line end, or nothing if the file cannot be read.
 fn first_line(path: &Path) -> String {
     let mut line = Vec::new();
     let _ = File::open(path)

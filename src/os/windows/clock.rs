@@ -1,6 +1,6 @@
-//! A thread's CPU time.
+//! Windows's clocks.
 //!
-//! Windows adds to that time only at its clock's ticks. But it counts a thread's cycles exactly,
+//! Windows adds to a thread's CPU time only at its clock's ticks. But it counts a thread's cycles exactly,
 //! and on x86-64 those are of the time-stamp counter, whose rate is fixed.
 
 use std::sync::LazyLock;
@@ -14,10 +14,11 @@ use windows_sys::Win32::System::WindowsProgramming::QueryThreadCycleTime;
 const TICK: Duration = Duration::from_micros(15_625);
 const CALIBRATION: Duration = Duration::from_micros(500);
 
-/// The most of several tries, since one in which the thread lost its core gives too few.
+/// The highest rate of several tries, since a try in which the thread lost its core gives too few.
 static CYCLES_PER_SECOND: LazyLock<Option<f64>> = LazyLock::new(|| {
     let rate = || {
-        let (start, before) = (Instant::now(), cycles()?);
+        let start = Instant::now();
+        let before = cycles()?;
         while start.elapsed() < CALIBRATION {}
         Some((cycles()? - before) as f64 / start.elapsed().as_secs_f64())
     };
@@ -35,6 +36,13 @@ pub fn cpu_clock_step() -> Duration {
     if CYCLES_PER_SECOND.is_some() { Duration::ZERO } else { TICK }
 }
 
+/// The time on a clock that cannot be set, and that goes on while the machine sleeps. On Windows,
+/// the performance counter behind `Instant` is such a clock.
+pub fn time_with_sleep() -> Duration {
+    static FIRST_CALL: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST_CALL.elapsed()
+}
+
 fn cycles() -> Option<u64> {
     let mut cycles = 0;
     // SAFETY: the handle stands for the calling thread, and the call only writes the count.
@@ -46,6 +54,7 @@ fn time_by_ticks() -> Duration {
     let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: the handle stands for the calling thread, and the call only writes the four times.
     unsafe { GetThreadTimes(GetCurrentThread(), &mut created, &mut ended, &mut kernel, &mut user) };
-    let units = |it: FILETIME| u64::from(it.dwHighDateTime) << 32 | u64::from(it.dwLowDateTime);
+    let units =
+        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
     Duration::from_nanos(100 * (units(kernel) + units(user)))
 }

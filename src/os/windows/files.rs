@@ -1,6 +1,6 @@
 //! What Windows does its own way with files.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::OpenOptionsExt;
@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 
 use same_file::Handle;
 use windows_sys::Win32::Foundation::{
-    ERROR_ACCESS_DENIED, ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_SHARING_VIOLATION,
+    ERROR_ACCESS_DENIED, ERROR_CALL_NOT_IMPLEMENTED, ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED,
+    ERROR_SHARING_VIOLATION,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     DELETE, FILE_FLAG_DELETE_ON_CLOSE, GetDiskFreeSpaceExW,
@@ -45,7 +46,20 @@ pub fn lock_folder(folder: &Path) -> io::Result<File> {
     retry(|| options.open(folder.join(".plybench-lock")), is_busy)
 }
 
-/// NTFS logs a change of names before any later one, so there is nothing to wait for.
+/// Waits until the contents of `file` would survive a power cut, if its file system can do that.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        Err(cause) if is_unsupported(&cause) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// Does nothing, because on Windows a new file takes its rights from its folder.
+pub fn copy_owner(_old: &Metadata, _file: &File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Returns at once, because NTFS logs a change of names before any later change.
 pub fn sync_folder(_folder: &Path) -> io::Result<()> {
     Ok(())
 }
@@ -63,9 +77,10 @@ pub fn is_held_open(error: &io::Error) -> bool {
     has_code(error, ERROR_SHARING_VIOLATION)
 }
 
-/// Whether `error` says that the file system has no locks.
-pub fn lacks_locks(error: &io::Error) -> bool {
-    has_code(error, ERROR_INVALID_FUNCTION) || has_code(error, ERROR_NOT_SUPPORTED)
+/// Whether `error`, from a lock or a sync, says that the file system lacks that operation.
+pub fn is_unsupported(error: &io::Error) -> bool {
+    let codes = [ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_CALL_NOT_IMPLEMENTED];
+    codes.into_iter().any(|code| has_code(error, code))
 }
 
 /// The bytes that can still be written in `folder`, if the system tells.
@@ -78,7 +93,7 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     (status != 0).then_some(free)
 }
 
-/// Windows sets a process no limit on a file's size.
+/// Always `None`, because Windows sets a process no limit on a file's size.
 pub fn size_limit() -> Option<u64> {
     None
 }

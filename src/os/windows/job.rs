@@ -28,6 +28,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::programs::explain_failure;
+use crate::os::ThreadTime;
 
 /// The most processes of a job whose memory is counted.
 const MAX_PROCESSES: usize = 1024;
@@ -48,7 +49,7 @@ impl Group {
     pub const REPORTS_MEMORY: bool = true;
 
     /// Starts `command` in a new job, held to any `cores`.
-    pub fn spawn(command: &mut Command, cores: Option<&[usize]>) -> Result<(Child, Self), String> {
+    pub fn spawn(mut command: Command, cores: Option<&[usize]>) -> Result<(Child, Self), String> {
         let no_job = |cause: io::Error| format!("cannot put it in a job object: {cause}");
         // SAFETY: both arguments may be null, and the new handle is ours. No child inherits it.
         let job = unsafe { owned(CreateJobObjectW(null(), null())) };
@@ -67,31 +68,43 @@ impl Group {
         Ok((child, group))
     }
 
-    /// Kills them all, unless they have ended already.
+    /// Kills all the processes, unless they have ended already.
     pub fn kill(&self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.handle(), 1) };
     }
 
-    /// Holds them all to `cores`.
+    /// Does [`Group::kill`], since no process can leave the job.
+    pub fn kill_with_daemons(&self) {
+        self.kill();
+    }
+
+    /// Holds all the processes to `cores`.
     pub fn move_to(&self, cores: &[usize]) {
         // If it fails, they keep as many cores as before.
         let _ = self.set_limits(Some(cores));
     }
 
-    /// Their working sets in KiB, or the peak of one of them if that is more.
+    /// The working sets of all the processes in KiB, or the peak of one of them if that is more.
     pub fn resident_kb(&self) -> u64 {
         let mut list = ProcessIds { assigned: 0, listed: 0, ids: [0; MAX_PROCESSES] };
         // SAFETY: `ProcessIds` is what that class writes. A list that is too long is cut short.
         let _ = unsafe { query(&self.0, JobObjectBasicProcessIdList, &mut list) };
-        let (mut total, mut peak) = (0, 0);
+        let mut total = 0;
+        let mut peak = 0;
         for memory in list.ids.iter().take(list.listed as usize).filter_map(|&id| memory_of(id)) {
-            (total, peak) = (total + memory.WorkingSetSize, peak.max(memory.PeakWorkingSetSize));
+            total += memory.WorkingSetSize;
+            peak = peak.max(memory.PeakWorkingSetSize);
         }
         total.max(peak) as u64 >> 10
     }
 
-    /// A meter for their CPU time.
+    /// Always empty, because Windows does not tell how long a thread has queued for a core.
+    pub fn thread_times(&self) -> Vec<(u32, ThreadTime)> {
+        Vec::new()
+    }
+
+    /// A meter for the CPU time of all the processes.
     pub fn cpu_meter(&self) -> CpuMeter {
         CpuMeter(Arc::clone(&self.0))
     }
@@ -110,7 +123,8 @@ impl Group {
             basic.LimitFlags |= JOB_OBJECT_LIMIT_AFFINITY;
             basic.Affinity = cores.iter().map(|core| 1 << core).sum();
         }
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         // SAFETY: the handle is open, and the call only reads `limits`, which is of that class.
         checked(unsafe {
             SetInformationJobObject(self.handle(), class, (&raw const limits).cast(), size)
@@ -122,10 +136,10 @@ impl Group {
 pub struct CpuMeter(Arc<OwnedHandle>);
 
 impl CpuMeter {
-    /// The job knows its processes itself.
+    /// Does nothing, because the job knows its processes itself.
     pub fn refresh(&mut self) {}
 
-    /// Their CPU time so far, once any has been counted. Wine counts none.
+    /// The CPU time of all the processes so far, once any has been counted. Wine counts none.
     pub fn read(&mut self) -> Option<Duration> {
         let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: that is what the class writes.
@@ -137,7 +151,8 @@ impl CpuMeter {
 
 /// The cores that this process may use, within its processor group.
 pub fn allowed_cores() -> Vec<usize> {
-    let (mut own, mut all) = (0, 0);
+    let mut own = 0;
+    let mut all = 0;
     // SAFETY: the handle stands for this process, and the call only writes the two masks.
     unsafe { GetProcessAffinityMask(GetCurrentProcess(), &mut own, &mut all) };
     (0..usize::BITS as usize).filter(|core| own >> core & 1 == 1).collect()
@@ -161,8 +176,8 @@ fn resume(process: u32) -> io::Result<()> {
 
 fn memory_of(process: usize) -> Option<PROCESS_MEMORY_COUNTERS> {
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
-    let (access, size) =
-        (PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ, size_of_val(&memory));
+    let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
+    let size = size_of_val(&memory);
     // SAFETY: the new handle is ours, and the call writes at most `size` bytes.
     let status = unsafe {
         let process = owned(OpenProcess(access, 0, process as u32)).ok()?;
@@ -175,7 +190,8 @@ fn memory_of(process: usize) -> Option<PROCESS_MEMORY_COUNTERS> {
 ///
 /// `T` must be the structure that `class` stands for.
 unsafe fn query<T>(job: &OwnedHandle, class: JOBOBJECTINFOCLASS, into: &mut T) -> io::Result<()> {
-    let (into, size) = (std::ptr::from_mut(into).cast(), size_of::<T>() as u32);
+    let into = std::ptr::from_mut(into).cast();
+    let size = size_of::<T>() as u32;
     // SAFETY: the handle is open, and the call writes at most `size` bytes of a `T`.
     checked(unsafe {
         QueryInformationJobObject(job.as_raw_handle(), class, into, size, null_mut())

@@ -12,7 +12,7 @@ use windows_sys::Win32::Foundation::{
 };
 use windows_sys::Win32::System::Threading::{GetExitCodeProcess, WaitForSingleObject};
 
-use crate::os::exit::Exit;
+use crate::os::Exit;
 
 /// What `error`, from starting a program, means and what to do about it.
 pub fn explain_failure(error: &io::Error) -> String {
@@ -36,17 +36,18 @@ pub fn program_at(path: &Path) -> Option<PathBuf> {
 pub fn is_executable(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     file.is_file()
-        && ["exe", "bat", "cmd", "ps1"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+        && ["exe", "bat", "cmd", "ps1"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// Windows takes either line end.
+/// Always `None`, because Windows takes either line end.
 pub fn line_end_problem(_file: &Path, _is_run_directly: bool) -> Option<&'static str> {
     None
 }
 
 /// How `child` ended, if it has.
 pub fn exit_of(child: &Child) -> Option<Exit> {
-    let (process, mut code) = (child.as_raw_handle(), 0);
+    let process = child.as_raw_handle();
+    let mut code = 0;
     // SAFETY: the handle is open, and the second call only writes the code.
     let has_ended = unsafe {
         WaitForSingleObject(process, 0) == WAIT_OBJECT_0
@@ -60,7 +61,7 @@ pub fn exit_of(child: &Child) -> Option<Exit> {
         ..-0xffff => format!("exited with status {code:#X}"),
         _ => format!("exited with status {status}"),
     };
-    // Those of Ctrl-Break or a closed console, and of signing out.
+    // These are the statuses of Ctrl-Break or a closed console, and of signing out.
     let was_asked_to_stop = [STATUS_CONTROL_C_EXIT, DBG_TERMINATE_PROCESS].contains(&status);
     Some(Exit { description, was_asked_to_stop })
 }

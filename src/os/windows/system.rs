@@ -3,7 +3,7 @@
 use std::{panic, thread};
 
 use super::clock::cpu_clock_step;
-use crate::os::stack::STACK_BYTES;
+use crate::os::STACK_BYTES;
 
 /// Runs the program's `work` on a stack that is fit for searching. The main thread has only 1 MiB.
 pub fn run_main<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -21,9 +21,14 @@ pub fn on_stop_signal(handler: impl FnMut() + Send + 'static) -> Result<(), ctrl
     ctrlc::set_handler(handler)
 }
 
-/// Windows does not tell a process that it was suspended.
+/// Always 0, because Windows does not tell a process that it was suspended.
 pub fn continuations() -> u64 {
     0
+}
+
+/// Always `None`, because Windows has no cgroups.
+pub fn memory_allowance() -> Option<u64> {
+    None
 }
 
 /// The most handles that a process can have.

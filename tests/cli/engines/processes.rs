@@ -1,4 +1,4 @@
-//! No process outlives a run, however that ends.
+//! An engine's processes: when they end, and which of them count.
 #![cfg(target_os = "linux")]
 
 use std::fs;
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::duel;
-use crate::experiments::runs::run;
+use crate::experiments::runs::{assert_says, column, run};
 use crate::support::{BINARY, Sandbox, output};
 
 /// Starts a child that ignores polite signals, and notes both process ids.
@@ -63,4 +63,59 @@ fn restarts_leak_no_descriptors() {
     let counts = sandbox.read("counts");
     let counts: Vec<u32> = counts.lines().map(|count| count.trim().parse().unwrap()).collect();
     assert_eq!(counts, [counts[0]; 20]);
+}
+
+/// `setpriv` asks for the signal that `bwrap --die-with-parent` does, and needs no namespaces.
+#[test]
+fn an_engine_that_dies_with_its_parent_lives_until_it_has_quit() {
+    let script = format!("echo >>started; {BINARY} engine connect6; sleep 0.2; echo >>ended");
+    let command = format!("['setpriv', '--pdeathsig', 'KILL', 'sh', '-c', '{script}']");
+    let sandbox = duel(&format!("command = {command}\ndepth = 1"));
+    output(&mut run(&sandbox, "out", &["--jobs", "2"]));
+    assert_eq!(sandbox.read("started"), sandbox.read("ended"));
+}
+
+#[test]
+fn a_detached_helpers_memory_counts() {
+    let helper =
+        "echo $$ $$ >>pids; hoard=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep 120; :";
+    for detached in ["(env -i sh helper.sh &)", "setsid --fork sh helper.sh"] {
+        let keys = format!("command = ['sh', 'scripted.sh', '{detached}']\nmax_memory_mb = 20");
+        let sandbox = duel(&format!("{keys}\nstall = '60s'"));
+        sandbox.write("helper.sh", helper);
+        output(&mut run(&sandbox, "out", &[]));
+        for reason in column(&sandbox.rows("out/games.csv"), "reason") {
+            assert_says(reason, &["more than `max_memory_mb`"]);
+        }
+        wait_until(|| all_have_ended(&sandbox));
+    }
+}
+
+#[test]
+fn a_detached_helpers_cpu_time_counts() {
+    // It works until it has had 30 clock ticks, which are 300 ms, and then gives the first turn.
+    let helper = "until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/$$/stat
+                  [ $((user + system)) -ge 30 ]; do :; done; echo bestmove JJ; sleep $1";
+    for detached in ["(sh helper.sh 0 &)", "setsid --fork sh helper.sh 1"] {
+        let deed = format!("[ -e helped ] && exit; : >helped; {detached}");
+        let sandbox = duel(&format!("command = ['sh', 'scripted.sh', '{deed}']"));
+        sandbox.write("helper.sh", helper);
+        output(&mut run(&sandbox, "out", &[]));
+        let cpu_ms: f64 = sandbox.rows("out/turns.csv")[0]["cpu_ms"].parse().unwrap();
+        assert!(cpu_ms > 250.0, "{cpu_ms}");
+    }
+}
+
+#[test]
+fn a_pause_does_not_count_against_the_stall_limit() {
+    // Once, plybench and the engine are both held up for longer than the limit.
+    let pause =
+        "[ -e done ] || { : >done; kill -STOP $PPID; sleep 3.5; kill -CONT $PPID; sleep 0.1; }";
+    for (at_start, in_turn) in [(pause, ":"), (":", pause)] {
+        let engine = format!(r#"{at_start}; exec sh scripted.sh "$0; echo bestmove resign""#);
+        let command = format!("command = ['sh', '-c', '{engine}', '{in_turn}']");
+        let sandbox = duel(&format!("{command}\ndepth = 1\nstall = '3s'"));
+        output(&mut run(&sandbox, "out", &[]));
+        assert_eq!(column(&sandbox.rows("out/games.csv"), "termination"), ["resigned"; 2]);
+    }
 }

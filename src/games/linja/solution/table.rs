@@ -13,6 +13,7 @@ use memmap2::Mmap;
 use super::arrangements::{Arrangements, Scope, fit_together};
 use super::lanes::decode;
 use crate::games::linja::rows::{Counts, Rows};
+use crate::os::files;
 
 /// Its number must rise with any change to the layout or to the rules.
 const HEADER: &[u8] = b"plybench Linja solution, format 1\n";
@@ -71,7 +72,7 @@ impl Writer {
         for number in self.directory.iter().flatten() {
             self.file.write_all(&number.to_le_bytes())?;
         }
-        self.file.into_inner()?.sync_all()
+        files::sync(&self.file.into_inner()?)
     }
 }
 

@@ -1,4 +1,8 @@
-//! What Linux tells of other processes, and the cores that they run on.
+//! What Linux tells of other processes, and how they are started and held to cores.
+
+mod cgroup;
+mod launcher;
+mod orphans;
 
 use std::process::{Child, Command};
 use std::time::Duration;
@@ -7,16 +11,31 @@ use std::{fs, io};
 use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
+pub use cgroup::memory_allowance;
+pub use orphans::Orphans;
+
+use crate::os::ThreadTime;
+
 /// The living children of `process`.
 pub fn children(process: u32) -> Vec<u32> {
-    let of = |thread| fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).ok();
-    let lists: Vec<_> = threads(process).filter_map(of).collect();
-    lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|it| it.parse().ok()).collect()
+    threads(process).filter_map(|thread| orphans::children_of(process, thread)).flatten().collect()
 }
 
-fn threads(process: u32) -> impl Iterator<Item = i32> {
+fn threads(process: u32) -> impl Iterator<Item = u32> {
     let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// The id and the times of each thread of `process`. A thread's `schedstat` begins with its
+/// nanoseconds on a core and its nanoseconds in a queue for one.
+pub fn thread_times(process: u32) -> Vec<(u32, ThreadTime)> {
+    let times_of = |thread| {
+        let text = fs::read_to_string(format!("/proc/{process}/task/{thread}/schedstat")).ok()?;
+        let mut fields = text.split_whitespace();
+        let mut next_time = || fields.next()?.parse().ok().map(Duration::from_nanos);
+        Some((thread, ThreadTime { running: next_time()?, queued: next_time()? }))
+    };
+    threads(process).filter_map(times_of).collect()
 }
 
 /// The resident memory of `process`, now and at its peak.
@@ -41,7 +60,7 @@ impl CpuClock {
         (status == 0).then_some(Self(clock))
     }
 
-    /// `None` once the process is gone.
+    /// The process's CPU time, or `None` once it is gone.
     pub fn read(&self) -> Option<Duration> {
         let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
         // SAFETY: the call only writes a time through the pointer, which is valid.
@@ -50,7 +69,8 @@ impl CpuClock {
     }
 }
 
-/// `cutime` and `cstime` in proc_pid_stat(5), the 14th and 15th fields after the program's name.
+/// The CPU time of the children that `process` has waited for. It is `cutime` and `cstime` in
+/// proc_pid_stat(5), the 14th and 15th fields after the program's name.
 pub fn ended_children_time(process: u32) -> Option<Duration> {
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).ok()?;
     let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
@@ -64,19 +84,15 @@ pub fn allowed_cores() -> Vec<usize> {
     (0..CpuSet::MAX_CPU).filter(|&core| set.is_set(core)).collect()
 }
 
-/// Starts `command` on `cores`. A child inherits the mask of the thread that starts it.
-pub fn spawn_on(cores: &[usize], command: &mut Command) -> io::Result<Child> {
-    let before = sched_getaffinity(None)?;
-    sched_setaffinity(None, &set_of(cores))?;
-    let child = command.spawn();
-    // A mask that it has had before is not refused.
-    let _ = sched_setaffinity(None, &before);
-    child
+/// Starts `command`, held to any `cores`.
+pub fn spawn(command: Command, cores: Option<&[usize]>) -> io::Result<Child> {
+    orphans::adopt_from_now_on();
+    launcher::spawn(command, cores.map(set_of))
 }
 
 /// Holds every thread of `process` to `cores`.
 pub fn move_to(cores: &[usize], process: u32) {
-    for thread in threads(process).filter_map(Pid::from_raw) {
+    for thread in threads(process).filter_map(|id| Pid::from_raw(id.cast_signed())) {
         // It may have ended since it was listed.
         let _ = sched_setaffinity(Some(thread), &set_of(cores));
     }
@@ -84,6 +100,8 @@ pub fn move_to(cores: &[usize], process: u32) {
 
 fn set_of(cores: &[usize]) -> CpuSet {
     let mut set = CpuSet::new();
-    cores.iter().for_each(|&core| set.set(core));
+    for &core in cores {
+        set.set(core);
+    }
     set
 }

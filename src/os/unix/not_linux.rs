@@ -1,0 +1,25 @@
+//! What only Linux has among the Unix systems: affinity, cgroups and the times of others' threads.
+
+use std::io;
+use std::process::{Child, Command};
+
+use crate::os::ThreadTime;
+
+/// No cores, so that `max_cores` is refused.
+pub fn allowed_cores() -> Vec<usize> {
+    Vec::new()
+}
+
+pub fn spawn(mut command: Command, _cores: Option<&[usize]>) -> io::Result<Child> {
+    command.spawn()
+}
+
+pub fn move_to(_cores: &[usize], _process: u32) {}
+
+pub fn memory_allowance() -> Option<u64> {
+    None
+}
+
+pub fn thread_times(_process: u32) -> Vec<(u32, ThreadTime)> {
+    Vec::new()
+}
