@@ -1,16 +1,19 @@
 //! Lines over TCP, with a limit on every line and every wait.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::message::Message;
+use crate::os::wait_until_readable;
 
 /// The longest line, in bytes.
 const MAX_LINE: usize = 16 << 10;
 /// The time between two pings.
-const PING_INTERVAL: Duration = Duration::from_secs(2);
+pub const PING_INTERVAL: Duration = Duration::from_secs(2);
 /// An end that has sent nothing for this long, or read nothing, is taken to be gone.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(15);
 /// How many messages may wait to be dealt with. A whole game is sent to a guest that joins again.
@@ -18,14 +21,14 @@ pub const QUEUE_LENGTH: usize = 64;
 /// How often a wait for a message looks at the keyboard and the clock.
 pub const POLL: Duration = Duration::from_millis(20);
 
-/// The sending half, which several threads may hold.
+/// The sending half of a connection, which several threads may hold.
 #[derive(Clone)]
 pub struct Output(Arc<Mutex<TcpStream>>);
 
 impl Output {
-    /// A line that cannot be sent closes the connection, which the receiving half then finds.
+    /// Sends `line`. One that cannot be sent closes the connection, which the receiving half then finds.
     pub fn send_line(&self, line: &str) {
-        let mut stream = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stream = self.0.lock();
         if stream.write_all(format!("{line}\n").as_bytes()).is_err() {
             let _ = stream.shutdown(Shutdown::Both);
         }
@@ -36,10 +39,11 @@ impl Output {
     }
 
     pub fn close(&self) {
-        let _ = self.0.lock().unwrap_or_else(PoisonError::into_inner).shutdown(Shutdown::Both);
+        let _ = self.0.lock().shutdown(Shutdown::Both);
     }
 }
 
+/// One end of a game's connection.
 pub struct Connection {
     pub output: Output,
     input: BufReader<TcpStream>,
@@ -55,21 +59,25 @@ impl Connection {
         Ok(Self { output, input: BufReader::new(stream), line: Vec::new() })
     }
 
+    /// Waits for more input, and says whether some has come by the `deadline`.
+    fn fill(&mut self, deadline: Instant) -> io::Result<bool> {
+        while let Some(left) = deadline.checked_duration_since(Instant::now()) {
+            if !self.input.buffer().is_empty() {
+                return Ok(true);
+            }
+            if wait_until_readable(self.input.get_ref(), left)? && self.input.fill_buf()?.is_empty()
+            {
+                return Err(io::Error::other("the connection was closed"));
+            }
+        }
+        Ok(false)
+    }
+
     /// The next line, or `None` if it is not whole by the `deadline`.
     pub fn read_line(&mut self, deadline: Instant) -> io::Result<Option<String>> {
-        loop {
-            let left = deadline.saturating_duration_since(Instant::now());
-            if left.is_zero() {
-                return Ok(None);
-            }
-            self.input.get_ref().set_read_timeout(Some(left))?;
-            // One read at a time, so that a line that comes byte by byte still meets the deadline.
-            let mut received = match self.input.fill_buf() {
-                Ok([]) => return Err(io::Error::other("the connection was closed")),
-                Err(cause) if is_timeout(&cause) => continue,
-                received => received?,
-            };
-            let length = received.read_until(b'\n', &mut self.line)?;
+        // One read at a time, so that a line that comes byte by byte still meets the deadline.
+        while self.fill(deadline)? {
+            let length = self.input.buffer().read_until(b'\n', &mut self.line)?;
             self.input.consume(length);
             if self.line.len() > MAX_LINE {
                 return Err(io::Error::other(format!("a line was longer than {MAX_LINE} bytes")));
@@ -78,21 +86,22 @@ impl Connection {
                 return line.map(|line| Some(line.trim_end().into())).map_err(io::Error::other);
             }
         }
+        Ok(None)
     }
 
     /// Discards whatever comes for `time`, or until the connection is closed.
     pub fn ignore_for(&mut self, time: Duration) {
-        let (start, mut discarded) = (Instant::now(), [0; 4096]);
-        while let Some(left) = time.checked_sub(start.elapsed())
-            && self.input.get_ref().set_read_timeout(Some(left)).is_ok()
-            && self.input.read(&mut discarded).is_ok_and(|length| length > 0)
-        {}
+        let deadline = Instant::now() + time;
+        while let Ok(true) = self.fill(deadline) {
+            self.input.consume(self.input.buffer().len());
+        }
     }
 
-    /// Gives `each` message but pings, until it refuses one or the connection fails. Then it closes
-    /// the connection, and returns the cause.
+    /// Gives `each` message, until it refuses one or the connection fails. Then it closes the
+    /// connection, and returns the cause. It sends pings meanwhile.
     pub fn receive_all(mut self, mut each: impl FnMut(Message) -> Result<(), String>) -> String {
-        let (mut last_heard, mut next_ping) = (Instant::now(), Instant::now() + PING_INTERVAL);
+        let mut last_heard = Instant::now();
+        let mut next_ping = last_heard + PING_INTERVAL;
         let cause = loop {
             let line = match self.read_line(next_ping) {
                 Err(cause) => break cause.to_string(),
@@ -106,21 +115,15 @@ impl Connection {
                     continue;
                 }
             };
-            let outcome = match serde_json::from_str(&line) {
-                Ok(Message::Ping) => Ok(()),
-                Ok(message) => each(message),
-                Err(_) => Err("a line was no message of this protocol".into()),
+            let Ok(message) = serde_json::from_str(&line) else {
+                break "a line was no message of this protocol".into();
             };
-            last_heard = Instant::now();
-            if let Err(cause) = outcome {
+            if let Err(cause) = each(message) {
                 break cause;
             }
+            last_heard = Instant::now();
         };
         self.output.close();
         cause
     }
-}
-
-fn is_timeout(error: &io::Error) -> bool {
-    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }

@@ -6,8 +6,11 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::code::Code;
 use super::connection::{POLL, QUEUE_LENGTH};
+use super::guest_timer::GuestTimer;
 use super::listener::Shared;
 use super::message::{Message, Offer, micros};
 use crate::console::tell;
@@ -63,9 +66,16 @@ impl Host {
             host_name: host_name.into(),
             guest_is_first: guest_side == Side::First,
         };
-        let ((sender, inbox), stop) = (mpsc::sync_channel(QUEUE_LENGTH), stop.clone());
-        let (code, state) = (Code::new()?, Default::default());
-        let shared = Arc::new(Shared { code, offer, rejoin_time, inbox: sender, stop, state });
+        let (sender, inbox) = mpsc::sync_channel(QUEUE_LENGTH);
+        let shared = Arc::new(Shared {
+            code: Code::new()?,
+            offer,
+            rejoin_time,
+            inbox: sender,
+            stop: stop.clone(),
+            state: Mutex::default(),
+            timer: Mutex::new(GuestTimer::new(rejoin_time)),
+        });
         let listening = shared.clone();
         (thread::Builder::new().spawn(move || listening.listen(&listener)))
             .map_err(|cause| Error::Failure(format!("cannot start to listen: {cause}")))?;
@@ -144,15 +154,25 @@ impl Host {
         reads_keyboard: bool,
     ) -> Answer {
         let mut state = self.shared.state();
+        self.shared.timer.lock().start(Instant::now());
         state.send(&question);
         state.pending = Some(question);
         drop(state);
-        let (mut waited, mut last_look) = (Duration::ZERO, Instant::now());
+        let answer = self.wait_for_answer(screen, limit, reads_keyboard);
+        self.shared.timer.lock().stop();
+        answer
+    }
+
+    fn wait_for_answer(
+        &mut self,
+        screen: &mut Screen,
+        limit: Option<Duration>,
+        reads_keyboard: bool,
+    ) -> Answer {
         loop {
             let message = self.inbox.recv_timeout(POLL).ok();
             let absent_since = self.shared.state().absent_since;
-            let since = std::mem::replace(&mut last_look, Instant::now());
-            waited += absent_since.unwrap_or(last_look).saturating_duration_since(since);
+            let waited = self.shared.timer.lock().charged();
             if let Some(message) = message {
                 return Answer::Given(message, waited);
             } else if let Some(reply) = screen.exit_out_of_turn(reads_keyboard) {

@@ -33,8 +33,10 @@ impl HostLink {
                 }
             };
             close(connection.receive_all(|message| {
-                if matches!(message, Message::End { .. }) {
-                    close(String::new());
+                match message {
+                    Message::Ping => return Ok(()),
+                    Message::End { .. } => close(String::new()),
+                    _ => {}
                 }
                 sender.send(message).map_err(|_| String::new())
             }));

@@ -2,13 +2,16 @@
 
 use std::collections::VecDeque;
 use std::net::TcpListener;
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
+
 use super::code::Code;
 use super::connection::{Connection, Output, POLL};
+use super::guest_timer::GuestTimer;
 use super::message::{
     GuestInfo, Message, Offer, TAKEN, VERSION, WELCOME, WRONG_CODE, WRONG_VERSION, greeting,
     printable, read_greeting,
@@ -34,6 +37,7 @@ pub struct Shared {
     /// Ends the host's own turn when the guest gives up.
     pub stop: Stop,
     pub state: Mutex<State>,
+    pub timer: Mutex<GuestTimer>,
 }
 
 /// All that a guest is sent when it joins, and what is known of it.
@@ -70,7 +74,7 @@ impl State {
 
 impl Shared {
     pub fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     /// Deals with every connection to `listener`, for as long as the process runs.
@@ -82,7 +86,7 @@ impl Shared {
                 thread::sleep(POLL);
                 continue;
             };
-            let mut queue = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut queue = waiting.lock();
             queue.push_back((number, connection.output.clone()));
             if queue.len() > MAX_WAITING {
                 queue.pop_front().inspect(|(_, oldest)| oldest.close());
@@ -91,7 +95,7 @@ impl Shared {
             // Without a thread the connection waits until it is the oldest.
             let _ = thread::Builder::new().spawn(move || {
                 let is_admitted = shared.admit(&mut connection);
-                waiting.lock().unwrap_or_else(PoisonError::into_inner).retain(|it| it.0 != number);
+                waiting.lock().retain(|&(other, _)| other != number);
                 if is_admitted {
                     shared.serve(connection);
                 }
@@ -123,6 +127,7 @@ impl Shared {
         let mut state = self.state();
         state.is_taken = false;
         if state.output.take().is_some() {
+            self.timer.lock().hear(Instant::now());
             state.absent_since = Some(Instant::now());
             if !state.is_over() && state.forfeit.is_none() {
                 tell(&format!(
@@ -136,13 +141,21 @@ impl Shared {
 
     fn receive(&self, message: Message, output: &Output) -> Result<(), String> {
         let mut state = self.state();
-        match (message, state.output.is_some()) {
+        let has_joined = state.output.is_some();
+        if has_joined {
+            self.timer.lock().hear(Instant::now());
+        }
+        match (message, has_joined) {
+            (Message::Ping, _) => {}
             (Message::Join(guest), false) => {
                 if *state.guest.get_or_insert_with(|| guest.clone()) != guest {
                     output.send(&Message::OtherGuestExpected);
                     return Err("another guest joined".into());
                 }
-                state.played.iter().chain(&state.pending).for_each(|message| output.send(message));
+                self.timer.lock().hear_after_drop(Instant::now());
+                for message in state.played.iter().chain(&state.pending) {
+                    output.send(message);
+                }
                 state.output = Some(output.clone());
                 if state.absent_since.take().is_some() {
                     tell("The guest has joined again.");

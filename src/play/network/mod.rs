@@ -3,6 +3,7 @@
 mod code;
 mod connection;
 mod guest;
+mod guest_timer;
 mod host;
 mod host_link;
 mod invitation;

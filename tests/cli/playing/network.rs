@@ -241,11 +241,24 @@ fn the_host_checks_the_guests_turns_and_keeps_its_clock() {
         let info = format!(r#"{{"name":"x","is_person":false,"clock_us":{clock}}}"#);
         let mut guest = scripted_guest(&address, &code, &info);
         writeln!(guest, "{sent}").unwrap();
-        host.wait_for("out", "Saved", 1);
+        while !host.said().contains("Saved") && writeln!(guest, r#""ping""#).is_ok() {
+            thread::sleep(Duration::from_millis(50));
+        }
         let _ = guest.shutdown(Shutdown::Both);
         assert_eq!(ending(&host.saved_game()), ["JJ", "first", termination]);
         assert!(!host.said().contains('\x1b'));
     }
+}
+
+#[test]
+fn a_guest_that_falls_silent_for_longer_than_its_clock_plays_on() {
+    let (mut host, address, code) = End::host(&["connect6", "--rejoin-time", "1s"]);
+    host.types("jj\nresign\n");
+    let info = r#"{"name":"x","is_person":false,"clock_us":[1000000,0,0]}"#;
+    let mut guest = scripted_guest(&address, &code, info);
+    thread::sleep(Duration::from_secs(4));
+    writeln!(guest, r#"{{"play":{{"after":1,"turn":"aaab"}}}}"#).unwrap();
+    assert_eq!(ending(&host.saved_game()), ["JJ AAAB", "second", "resigned"]);
 }
 
 #[test]
