@@ -9,7 +9,7 @@ use super::client::{
 use super::command::{Engine, EngineSettings};
 use crate::error::{Error, Result};
 use crate::game::{Side, State, Status};
-use crate::os::{CpuMeter, Process, line_end_problem, without_pause};
+use crate::os::{BusyMeter, CpuMeter, PauseWatch, Process, line_end_problem};
 use crate::player::{Choice, Deadline, Request, Source, is_resignation};
 use crate::search::Stop;
 
@@ -45,15 +45,15 @@ impl IdleUse {
 
 /// A running engine.
 pub struct EngineProcess {
-    /// How it was started.
+    /// How the engine was started.
     pub engine: Engine,
-    /// Its pipes.
+    /// The lines to and from the engine.
     pub pipes: EnginePipes,
-    /// The name that it gave in the handshake.
+    /// The name that the engine gave in the handshake.
     pub name: Option<String>,
-    /// What it has used during its opponent's turns in this game.
+    /// What the engine has used during its opponent's turns in this game.
     pub idle_use: IdleUse,
-    /// When it last answered in this game, and its CPU time then.
+    /// When the engine last answered in this game, and its CPU time then.
     last_answer: Option<(Instant, Duration)>,
     client: Box<dyn ProtocolClient>,
     meter: CpuMeter,
@@ -62,7 +62,8 @@ pub struct EngineProcess {
 impl EngineProcess {
     /// Starts the engine, or says why it cannot be started. `label` marks its lines in the log.
     pub fn start(engine: &Engine, stop: &Stop, label: &str) -> std::result::Result<Self, String> {
-        let (name, folder) = (&engine.command[0], engine.folder());
+        let name = &engine.command[0];
+        let folder = engine.folder();
         if !folder.is_dir() {
             return Err(format!("there is no folder {}", engine.base.join(&engine.dir).display()));
         }
@@ -98,7 +99,8 @@ impl EngineProcess {
     /// Gets the engine ready for a game.
     pub fn new_game(&mut self, settings: &EngineSettings) -> Answer {
         let is_first = self.name.is_none();
-        (self.last_answer, self.idle_use) = Default::default();
+        self.last_answer = None;
+        self.idle_use = IdleUse::default();
         self.handshake(settings)?;
         self.client.new_game(&mut self.pipes, &settings.for_client())?;
         if is_first {
@@ -154,7 +156,7 @@ impl EngineProcess {
         self.client.search_until_stopped(&mut self.pipes, time, timeout)
     }
 
-    /// Whether it uses the processor in the next moments.
+    /// Whether the engine uses the processor in the next moments.
     pub fn is_busy(&mut self) -> bool {
         self.meter.refresh();
         let before = self.meter.read();
@@ -162,22 +164,23 @@ impl EngineProcess {
         self.meter.read() > before
     }
 
-    /// Ends its game and tells it to quit.
+    /// Ends the engine's game and tells it to quit.
     pub fn quit(&mut self) {
         self.client.end_game(&mut self.pipes);
         self.pipes.quit();
     }
 
-    /// Tells it to quit, and says whether it did so within `timeout`. If not, it is killed.
+    /// Tells the engine to quit, and says whether it did so within `timeout`. If not, it is killed.
     pub fn close(mut self, timeout: Duration) -> bool {
         self.quit();
         self.pipes.close_input();
-        without_pause(|| self.pipes.ends_within(timeout), || ())
+        self.pipes.ends_within(timeout)
     }
 
     /// A fault as a sentence without its subject, with what may show its cause.
     pub fn explain(&mut self, fault: &Fault) -> String {
-        let hint = self.name.is_none().then(|| self.line_end_hint()).flatten().unwrap_or_default();
+        let has_started = self.name.is_some();
+        let hint = if has_started { None } else { self.line_end_hint() }.unwrap_or_default();
         let errors = self.pipes.last_error_line();
         format!("{fault}{hint}{errors}{}", self.pipes.log_fault(fault).unwrap_or_default())
     }
@@ -194,34 +197,61 @@ impl EngineProcess {
     }
 
     fn answer(&mut self, settings: &EngineSettings, deadline: Option<Deadline>) -> Answer<Choice> {
-        let (awaited, mut info) = (self.client.answer_word(), SearchInfo::default());
         let _cores = self.pipes.process.lease_cores();
+        let mut busy_meter = settings.measures_busy_time.then(|| self.pipes.process.busy_meter());
         let cpu_before = self.meter.read();
-        let start = Instant::now();
-        if let Some(((answered, cpu_then), cpu_now)) = self.last_answer.zip(cpu_before)
-            && start - answered >= LONG_WAIT
-        {
-            let cpu = cpu_now.saturating_sub(cpu_then);
-            self.idle_use.add(IdleUse { wall: start - answered, cpu });
-        }
+        self.note_idle_use(cpu_before);
+
         let limit = deadline.map_or(self.engine.stall, Deadline::time);
-        let answer = self.pipes.wait_for(awaited, limit, |line| self.client.read(line, &mut info));
+        let mut info = SearchInfo::default();
+        let watch = PauseWatch::start();
+        let start = Instant::now();
+        let answer = self.wait_for_turn(limit, &mut info, busy_meter.as_mut());
         let wall = start.elapsed();
         self.check_memory()?;
-        let turn = match (answer, deadline.and_then(|deadline| deadline.missed_by(wall))) {
+        // An answer that came in time may have waited for a pause of plybench to end.
+        let own_time = if answer.is_ok() { wall.saturating_sub(watch.time_lost()) } else { wall };
+        let turn = match (answer, deadline.and_then(|deadline| deadline.missed_by(own_time))) {
             (Ok(_) | Err(Fault::Silent { .. }), Some(reason)) => return Err(Fault::Late(reason)),
             (answer, _) => answer?,
         };
-        let cpu = self.cpu_after(wall).zip(cpu_before);
-        self.last_answer = cpu.map(|(after, _)| (Instant::now(), after));
+
+        let cpu_after = self.cpu_after(wall);
+        self.last_answer = cpu_after.map(|after| (Instant::now(), after));
+        let cpu = cpu_after.zip(cpu_before).map(|(after, before)| after.saturating_sub(before));
         Ok(Choice {
             value: info.value,
             depth: info.depth,
             nodes: info.nodes,
             threads: self.engine.protocol.carries("threads").then_some(settings.threads),
-            cpu: cpu.map(|(after, before)| after.saturating_sub(before)),
+            cpu,
+            busy: busy_meter.zip(cpu).and_then(|(meter, cpu)| meter.finish(cpu)),
             ..Choice::unmeasured(turn, wall, Source::Engine)
         })
+    }
+
+    fn wait_for_turn(
+        &mut self,
+        limit: Duration,
+        info: &mut SearchInfo,
+        mut busy_meter: Option<&mut BusyMeter>,
+    ) -> Answer<String> {
+        let sample = || {
+            if let Some(meter) = &mut busy_meter {
+                meter.sample();
+            }
+        };
+        let awaited = self.client.answer_word();
+        self.pipes.wait_and_tick(awaited, limit, |line| self.client.read(line, info), sample)
+    }
+
+    /// Adds the time since the engine's last answer to `idle_use`, given its CPU time now.
+    fn note_idle_use(&mut self, cpu_now: Option<Duration>) {
+        let Some(((answered, cpu_then), cpu_now)) = self.last_answer.zip(cpu_now) else { return };
+        let wall = answered.elapsed();
+        if wall >= LONG_WAIT {
+            self.idle_use.add(IdleUse { wall, cpu: cpu_now.saturating_sub(cpu_then) });
+        }
     }
 
     /// The engine's CPU time so far, after a turn that took `wall`.

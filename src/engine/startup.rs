@@ -15,7 +15,7 @@ use super::process::{Answer, EngineProcess};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::game::TextPosition;
-use crate::os::{cores, without_pause};
+use crate::os::cores;
 use crate::search::Stop;
 
 /// After this long, the user is told what plybench is waiting for.
@@ -134,7 +134,7 @@ impl StartTrial<'_> {
             ));
         };
         let mut was_loading = false;
-        let start = || {
+        let mut start = || {
             let mut process = pool.start(engine, stop, &format!("start {name}"))?;
             let fault = if_slow(|| self.exchange(&mut process), notify).err();
             was_loading = matches!(fault, Some(Fault::Silent { .. })) && process.is_busy();
@@ -143,7 +143,7 @@ impl StartTrial<'_> {
                 Some(fault) => Err(format!("it {}", process.explain(&fault))),
             }
         };
-        let result = without_pause(start, || ()).map(|process| {
+        let result = start().map(|process| {
             let client = process.client();
             let options = engine.options.iter().map(|(option, _)| option.clone());
             let started = Started {
