@@ -7,7 +7,6 @@ pub mod words;
 pub mod column;
 mod data_file;
 mod draw;
-mod match_stats;
 mod privacy;
 pub mod reference;
 pub mod summary;
@@ -23,19 +22,27 @@ pub mod paper;
 mod output;
 mod sections;
 
+mod cautions;
+mod grades;
+mod learning;
+mod sweep;
+pub mod tournament;
+mod tuning;
+
 mod compare;
 
 use std::path::Path;
 
 pub use compare::compare;
-pub use match_stats::MatchStats;
 pub use output::{PAGE, outputs};
 pub use replay::show;
+pub use tournament::MatchStats;
 
 use crate::config::ReportSettings;
 use crate::console::print;
 use crate::error::Result;
 use crate::os::shell_word;
+use crate::program::own_command;
 use crate::results::Folder;
 use document::Document;
 use summary::Summary;
@@ -71,9 +78,9 @@ pub fn draw_with(folder: &Path, options: &ReportOptions) -> Result<()> {
         ));
     }
     print(&format!(
-        "{}\nAll tables: plybench report {} --full\nReport: {}\n",
+        "{}\nAll tables: {}\nReport: {}\n",
         output::terminal::brief(&document),
-        shell_word(&folder.to_string_lossy()),
+        own_command(&format!("report {} --full", shell_word(&folder.to_string_lossy()))),
         page.display()
     ))
 }

@@ -84,33 +84,73 @@ pub fn ratio(estimate: &Estimate) -> String {
     }
 }
 
-/// Such as `+35 ± 12`, or `≥ +120` for a perfect score. A bound with no value is left out unless it
-/// excludes zero: `≥ -636` says nothing about a player who won every game.
+/// Such as `+35 ± 12`. An interval that is far from symmetric is given by its ends, since
+/// `+301 ± 342` would seem to include zero. A perfect score has no value, and says so, since its
+/// bound alone would look smaller than the value of a worse score.
 pub fn elo(estimate: &Estimate, decimals: usize) -> String {
     let number = |value| signed(value, decimals);
     match (estimate.value, estimate.low, estimate.high) {
         (Some(0.0), Some(0.0), Some(0.0)) => "0".into(),
         (Some(value), Some(low), Some(high)) => {
-            format!("{} ± {}", number(value), fixed((high - low) / 2.0, decimals))
+            let error = (high - low) / 2.0;
+            let is_centred = (low.midpoint(high) - value).abs() <= error / 5.0;
+            if is_centred && (value.abs() > error) == estimate.excludes(0.0) {
+                format!("{} ± {}", number(value), fixed(error, decimals))
+            } else {
+                format!("{} ({} to {})", number(value), number(low), number(high))
+            }
         }
         (Some(value), Some(low), None) => format!("{} (≥ {})", number(value), number(low)),
         (Some(value), None, Some(high)) => format!("{} (≤ {})", number(value), number(high)),
         (Some(value), None, None) => format!("{} (no interval)", number(value)),
-        (None, Some(low), _) if low > 0.0 => format!("≥ {}", number(low)),
-        (None, _, Some(high)) if high < 0.0 => format!("≤ {}", number(high)),
-        _ => NOTHING.into(),
+        (None, Some(low), Some(high)) => format!("{} to {}", number(low), number(high)),
+        (None, Some(low), None) if low > 0.0 => format!("above scale (≥ {})", number(low)),
+        (None, Some(_), None) => "above scale".into(),
+        (None, None, Some(high)) if high < 0.0 => format!("below scale (≤ {})", number(high)),
+        (None, None, Some(_)) => "below scale".into(),
+        (None, None, None) => NOTHING.into(),
     }
 }
 
-/// [`elo`] in whole points, or in tenths once it is known that well. An interval that is far from
-/// symmetric is given by its ends, since `+301 ± 342` would seem to include zero.
+/// [`elo`] in whole points, or in tenths once it is known that well.
 pub fn brief_elo(estimate: &Estimate) -> String {
-    if let Estimate { value: Some(value), low: Some(low), high: Some(high) } = *estimate
-        && (low.midpoint(high) - value).abs() > (high - low) / 10.0
-    {
-        return format!("{} ({} to {})", signed(value, 0), signed(low, 0), signed(high, 0));
-    }
     elo(estimate, usize::from(estimate.error().is_some_and(|error| error < 10.0)))
+}
+
+/// Such as `0.35 ± 0.12`, if the estimate has a value.
+pub fn with_error(estimate: &Estimate, decimals: usize) -> Option<String> {
+    let value = fixed(estimate.value?, decimals);
+    Some(match estimate.error() {
+        Some(error) => format!("{value} ± {}", fixed(error, decimals)),
+        None => value,
+    })
+}
+
+/// Wins, draws and losses, such as `11-0-1`.
+pub fn results([losses, draws, wins]: [u64; 3]) -> String {
+    format!("{wins}-{draws}-{losses}")
+}
+
+/// A player's key as a sentence names it, such as `weight row5` for `weights.row5`.
+pub fn key(key: &str) -> String {
+    let words = match key.split_once('.') {
+        Some(("weights", name)) => format!("weight {name}"),
+        Some(("options", name)) => format!("option {name}"),
+        _ => match key {
+            "movetime" => "time per turn".into(),
+            "hash_mb" => "table size in MB".into(),
+            "parallel" => "parallel scheme".into(),
+            "dir" => "folder".into(),
+            _ => key.replace(['_', '.'], " "),
+        },
+    };
+    plain(&words)
+}
+
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub fn or_nothing<T>(value: Option<T>, text: impl Fn(T) -> String) -> String {

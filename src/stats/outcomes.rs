@@ -4,9 +4,6 @@ use super::Estimate;
 use super::estimate::Z_95;
 use super::sample::Sample;
 
-/// With fewer distinct outcomes than this, a rating alone supports no claim.
-pub const SOUND_OUTCOMES: u64 = 30;
-
 /// One player's outcomes against another. An outcome is a single game, or a pair of games from one
 /// opening with colours swapped. Counts run from the worst outcome to the best.
 ///

@@ -1,63 +1,16 @@
-//! Charts of one quantity against another: threads, depth, or the pairs played.
+//! Charts of one quantity against another: threads or depth.
 
 use super::names::Names;
 use super::parts::{MAX_SERIES, cut_note};
 use super::scaling::scheme_colour;
 use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Marker, Series};
 use crate::report::reference::ReferencePoint;
-use crate::report::summary::{ScalingSummary, SetUp, TournamentSummary};
-use crate::report::words::{count, fixed, rounded, times};
+use crate::report::summary::{ScalingSummary, SetUp};
+use crate::report::words::{count, rounded, times};
 use crate::search::Scheme;
-use crate::stats::Verdict;
 
-/// As many points as a line can show.
-const MAX_POINTS: usize = 600;
 const IDEAL: Key = Key::Dashes(Colour::MUTED, None);
 const PAPER: Key = Key::Cross(Colour::INK);
-
-pub fn llr(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
-    let pairing = tournament.pairings.first()?;
-    let test = tournament.test.as_ref().filter(|test| test.path().len() > 1)?;
-    let ([player, opponent], last) = (pairing.players, test.path().len() - 1);
-    let shown = (0..last).step_by(last.div_ceil(MAX_POINTS)).chain([last]);
-    let path = shown.map(|pairs| (pairs as f64, test.path()[pairs])).collect();
-    let x = Axis::linear("Pairs of games", [last as f64], 8).whole();
-
-    let (lower, upper) = test.sprt().bounds();
-    let bound = |verdict: &str, llr: f64, colour| {
-        let label = format!("{verdict} at {}", fixed(llr, 2).replace('-', "−"));
-        Series::new(label, Key::Dashes(colour, None), vec![(0.0, llr), (f64::MAX, llr)])
-    };
-    let series = vec![
-        Series::new("LLR", Key::Line(names.colour(player), None), path),
-        bound("Accept H1", upper, Colour::INK),
-        bound("Accept H0", lower, Colour::of_series(0)),
-    ];
-    let [player, opponent] = [player, opponent].map(|id| names.label(id));
-    let sprt = test.sprt();
-    let verdict = match test.verdict() {
-        Verdict::H0 => "H0",
-        Verdict::H1 => "H1",
-        Verdict::Undecided => "neither",
-    };
-    let lines = Lines {
-        title: format!(
-            "{}: sequential test of {player} against {opponent}",
-            tournament.game.title()
-        ),
-        subtitle: format!(
-            "H0: {player} leads by {} in {} Elo. H1: by {}. After {}, {verdict} is accepted.",
-            sprt.elo0,
-            sprt.model,
-            sprt.elo1,
-            count(last, "pair")
-        ),
-        y: Axis::linear("Log-likelihood ratio", Series::ys(&series).map(|llr| 1.05 * llr), 8),
-        x,
-        series,
-    };
-    Some(lines.figure())
-}
 
 pub fn speedup(
     names: &Names,

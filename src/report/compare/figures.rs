@@ -7,7 +7,7 @@ use crate::game::GameId;
 use crate::named::named_enum;
 use crate::report::summary::{Summary, TournamentSummary};
 use crate::results::{GameRow, ScalingRow};
-use crate::stats::{Estimate, Scale, Timings, grouped_mean, speedup};
+use crate::stats::{Estimate, Scale, Timings, positive_mean, speedup};
 
 named_enum! {
     /// What is measured. The names are those of the columns in a run's own files.
@@ -107,7 +107,7 @@ pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
 /// Whether ratings in `game` are measured from the same zero, among the same players.
 fn share_a_scale(one: &Summary, other: &Summary, game: GameId) -> bool {
     let scale = |run: &Summary| {
-        let tournament = run.tournament(game).filter(|it| it.scale == Scale::Common)?;
+        let tournament = run.tournament(game).filter(|it| it.ratings.scale == Scale::Common)?;
         let rated = tournament.standings.iter().filter(|it| it.rating.value.is_some());
         let names: BTreeSet<String> = rated.map(|it| run.players.name(it.id).into()).collect();
         Some((names, run.manifest.plan.tournament.as_ref().and_then(|it| it.anchor.clone())))
@@ -183,14 +183,6 @@ fn effort(run: &Summary) -> Result<Vec<(Key, Estimate)>> {
         }
     }
     Ok(figures)
-}
-
-/// A mean of amounts, with its interval on the log scale so that it stays above zero.
-fn positive_mean(groups: impl Iterator<Item = [f64; 2]> + Clone) -> Estimate {
-    let mean = grouped_mean(groups);
-    let Some(value) = mean.value.filter(|&value| value > 0.0) else { return Estimate::default() };
-    let factor = mean.error().map_or(f64::NAN, |error| (error / value).exp());
-    Estimate::between(value, value / factor, value * factor)
 }
 
 fn speedups(run: &Summary) -> impl Iterator<Item = (Key, Estimate)> {

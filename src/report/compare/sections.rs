@@ -8,7 +8,7 @@ use crate::report::document::{Answer, Block, Document, Section};
 use crate::report::draw::{Bars, Colour, Mark, Panel, font};
 use crate::report::table::{MAX_ROWS, Table};
 use crate::report::words::{self, NOTHING, count, fixed, or_nothing, plain, short_list, signed};
-use crate::stats::{Estimate, SOUND_OUTCOMES};
+use crate::stats::Estimate;
 
 /// The name of the CSV file.
 pub const DATA_FILE: &str = "compare";
@@ -73,15 +73,6 @@ fn cautions(runs: &Runs, lines: &[Line]) -> Vec<String> {
     about("Games were forfeited, and count as losses, in", &|run| {
         all[run].tournaments.iter().flat_map(|it| &it.standings).any(|it| it.forfeits > 0)
     });
-    about(
-        &format!(
-            "Elo intervals are too narrow below about {SOUND_OUTCOMES} pairs a pairing, as in"
-        ),
-        &|run| {
-            let mut pairings = all[run].tournaments.iter().flat_map(|it| &it.pairings);
-            pairings.any(|pairing| pairing.outcomes.total() < SOUND_OUTCOMES)
-        },
-    );
     about("Ratings have other players or another zero, so they are not subtracted, in", &|run| {
         let has_value = |it: Option<Estimate>| it.is_some_and(|it| it.value.is_some());
         let mut ratings = lines.iter().filter(|it| run > 0 && it.measure == Measure::Elo);

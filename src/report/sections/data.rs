@@ -9,18 +9,8 @@ use super::simulation;
 use crate::error::Result;
 use crate::report::data_file::{DataFile, Datum};
 use crate::report::document::Document;
-use crate::report::match_stats;
-use crate::report::summary::{
-    Pairing, ScalingSummary, SetUp, Standing, Summary, TournamentSummary,
-};
+use crate::report::summary::{ScalingSummary, SetUp, Summary};
 
-const STANDINGS_HEADER: &str = "game,player,played,wins,draws,losses,points,elo,elo_error,\
-    mean_score,mean_turn_ms,nodes_per_second,cpu_percent,elo_low,elo_high,mean_game_turns,\
-    mean_turn_nodes,style_measure,mean_regret,regret_error,optimal_percent,wins_thrown_away,\
-    forfeits,resignations,played_out,rank";
-const PAIRINGS_HEADER: &str = "game,player,opponent,wins,draws,losses,pairs,duplicates,elo,\
-    elo_error,nelo,nelo_error,los,llr,verdict,elo_low,elo_high,\
-    lost_lost,lost_drawn,even,won_drawn,won_won";
 const SPEEDUP_HEADER: &str = "game,player,search,depth,parallel,threads,mean_wall_ms,speedup,\
     speedup_low,speedup_high,efficiency,node_overhead,cpu_percent,busy_percent,versus_first,\
     versus_first_low,versus_first_high,mean_nodes,extra_nodes_percent,idle_percent,\
@@ -29,21 +19,6 @@ const SPEEDUP_HEADER: &str = "game,player,search,depth,parallel,threads,mean_wal
 /// Adds each file whose experiment the folder has, or is to have.
 pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     let (plan, files) = (&summary.manifest.plan, &mut document.data_files);
-    if plan.tournament.is_some() || !summary.tournaments.is_empty() {
-        let tournaments =
-            || summary.tournaments.iter().filter(|tournament| tournament.has_standings());
-        let standings = tournaments().flat_map(|tournament| {
-            tournament
-                .standings
-                .iter()
-                .map(move |standing| standing_row(summary, tournament, standing))
-        });
-        let pairings = tournaments().flat_map(|tournament| {
-            tournament.pairings.iter().map(move |it| pairing(summary, tournament, it))
-        });
-        files.push(DataFile::new("standings", STANDINGS_HEADER.split(','), standings));
-        files.push(DataFile::new("pairings", PAIRINGS_HEADER.split(','), pairings));
-    }
     if plan.scaling.is_some() || !summary.scalings.is_empty() {
         let rows = summary.scalings.iter().flat_map(|scaling| {
             scaling.set_ups.iter().map(move |set_up| speedup(summary, scaling, set_up))
@@ -57,9 +32,26 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     Ok(())
 }
 
+/// Fills in the keys that `run.toml` leaves out while they have their default.
+fn add_defaults(PlayerKeys { game, keys, .. }: &mut PlayerKeys) {
+    if keys.contains_key("search") {
+        keys.entry("simulate").or_insert(false.into());
+    }
+    let style = keys.get("style").and_then(Value::as_str).and_then(|name| game.style(name));
+    let Some((style, rules)) = style.zip(game.known_rules()) else { return };
+    if !style.has_own_evaluation() {
+        for ((name, _), &weight) in rules.weights().iter().zip(style.weights()) {
+            keys.entry(format!("weights.{name}")).or_insert(weight.into());
+        }
+    }
+}
+
 /// A column for each key that any player has.
 fn players(summary: &Summary) -> DataFile {
-    let all = player_keys::all(summary);
+    let mut all = player_keys::all(summary);
+    for player in &mut all {
+        add_defaults(player);
+    }
     let mut seen = HashSet::new();
     let keys: Vec<&str> = all
         .iter()
@@ -83,57 +75,6 @@ fn players(summary: &Summary) -> DataFile {
         ["game", "player"].into_iter().chain(keys.iter().copied()),
         all.iter().map(row),
     )
-}
-
-fn standing_row(
-    summary: &Summary,
-    tournament: &TournamentSummary,
-    standing: &Standing,
-) -> Vec<Datum> {
-    let ([losses, draws, wins], rating) = (standing.results, standing.rating);
-    let mut cells =
-        vec![Datum::text(tournament.game), Datum::text(summary.players.name(standing.id))];
-    cells.extend([standing.played(), wins, draws, losses].map(Datum::from));
-    cells.push(standing.points().into());
-    let figures = [
-        (rating.value, 2),
-        (rating.error(), 2),
-        (standing.score.get(), 4),
-        (standing.turn_ms.get(), 6),
-        (standing.nodes_per_second.get(), 0),
-        (standing.cpu_percent.get(), 2),
-        (rating.low, 2),
-        (rating.high, 2),
-        (standing.game_turns.get(), 2),
-        (standing.turn_nodes.get(), 1),
-        (standing.style.get(), 4),
-        (standing.regret.get(), 4),
-        (standing.grades.regret().error(), 4),
-        (standing.grades.optimal_percent(), 2),
-        (standing.grades.wins_thrown_away.map(|count| count as f64), 0),
-    ];
-    cells.extend(figures.map(|(value, decimals)| Datum::decimal(value, decimals)));
-    let endings = [standing.forfeits, standing.resignations, standing.played_out];
-    cells.extend(endings.map(Datum::from));
-    cells.push(standing.rank.into());
-    cells
-}
-
-fn pairing(summary: &Summary, tournament: &TournamentSummary, pairing: &Pairing) -> Vec<Datum> {
-    let ([losses, draws, wins], test) = (pairing.results, tournament.test.as_ref());
-    let pairs = tournament.paired.then(|| pairing.outcomes.distinct());
-    let kinds =
-        [0, 1, 2, 3, 4].map(|kind| tournament.paired.then(|| pairing.outcomes.counts()[kind]));
-    let elo = pairing.outcomes.elo();
-    let mut cells = vec![Datum::text(tournament.game)];
-    cells.extend(pairing.players.map(|id| Datum::text(summary.players.name(id))));
-    cells.extend([wins, draws, losses].map(Datum::from));
-    cells.extend([pairs.into(), pairing.outcomes.repeats().into()]);
-    cells.extend(match_stats::cells(&pairing.outcomes, test.map(|test| test.llr())));
-    cells.push(test.map(|test| test.verdict().to_string()).into());
-    cells.extend([elo.low, elo.high].map(|end| Datum::decimal(end, 2)));
-    cells.extend(kinds.map(Datum::from));
-    cells
 }
 
 fn speedup(summary: &Summary, scaling: &ScalingSummary, set_up: &SetUp) -> Vec<Datum> {

@@ -8,7 +8,6 @@ use crate::report::document::{Block, Document, Section};
 use crate::report::summary::Summary;
 use crate::report::table::Table;
 use crate::report::words::{count, list, short_list};
-use crate::stats::SOUND_OUTCOMES;
 
 const MAX_LISTED: usize = 200;
 const CPU_UTILISATION: &str =
@@ -20,7 +19,8 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         .findings(plan.tournament.as_ref().map(|it| tournament(summary, it)))
         .findings(plan.scaling.as_ref().map(scaling))
         .findings([origin(summary), CPU_UTILISATION.into()]);
-    let statistics = Block::new("How Elo is computed").findings(statistics(summary));
+    let statistics =
+        Block::new("How Elo is computed").findings(crate::report::tournament::method(summary));
     let players = Block::new("The players' keys").table(players(summary));
     let blocks = [experiment, statistics, players].map(Block::folded);
     document.add(blocks.into_iter().fold(Section::new("method", "Method"), Section::block));
@@ -42,21 +42,6 @@ fn origin(summary: &Summary) -> String {
         short_list(manifest.machines.iter().map(machine), MAX_LISTED),
         manifest.date.as_ref().map(|date| format!(", starting at {date}")).unwrap_or_default(),
     )
-}
-
-fn statistics(summary: &Summary) -> Option<String> {
-    let paired = summary.tournaments.iter().find(|it| it.has_standings())?.paired;
-    Some(format!(
-        "A pairing's Elo, normalised Elo and likelihood of superiority come from {}, each counted \
-         once however often it recurs. The intervals are large-sample ones and too narrow below \
-         about {SOUND_OUTCOMES} of those, so a player is called ahead in a pairing only if an exact \
-         sign-flip test agrees at the 5% level. Ratings are the joint maximum-likelihood fit of a \
-         logistic model with a first-move advantage; their intervals allow for draws and for games \
-         that share an opening. Where a pairing is undecided, the first player of the standings \
-         still counts as ahead if both have {SOUND_OUTCOMES} outcomes in all and the intervals of \
-         their ratings do not overlap.",
-        if paired { "pairs of games with colours swapped" } else { "single games" },
-    ))
 }
 
 /// Every player's keys, if the config has any.

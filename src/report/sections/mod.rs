@@ -1,24 +1,17 @@
 //! What a report on a results folder says. Each file adds its sections to the document.
 
-mod cautions;
 mod data;
 mod games;
-mod grades;
-mod leader;
-mod learning;
 mod method;
 mod papers;
-mod play;
 mod player_keys;
 mod scaling;
 mod simulation;
-mod sweep;
-mod tournament;
-mod tuning;
 
 use super::document::Document;
 use super::summary::Summary;
 use super::words::{count, list};
+use super::{cautions, grades, learning, sweep, tournament, tuning};
 use crate::error::Result;
 
 /// In the order of the page.

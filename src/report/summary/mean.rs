@@ -8,11 +8,11 @@ pub struct Mean {
 }
 
 impl Mean {
-    pub(super) fn add(&mut self, value: Option<f64>) {
+    pub fn add(&mut self, value: Option<f64>) {
         self.add_ratio(value, Some(1.0));
     }
 
-    pub(super) fn add_ratio(&mut self, above: Option<f64>, below: Option<f64>) {
+    pub fn add_ratio(&mut self, above: Option<f64>, below: Option<f64>) {
         if let (Some(above), Some(below)) = (above, below) {
             self.sum += above;
             self.weight += below;
@@ -20,11 +20,11 @@ impl Mean {
     }
 
     /// Weighting a share of time by that time gives the ratio of the sums behind it.
-    pub(super) fn add_share(&mut self, share: Option<f64>, time: Option<f64>) {
+    pub fn add_share(&mut self, share: Option<f64>, time: Option<f64>) {
         self.add_ratio(share.zip(time).map(|(share, time)| share * time), time);
     }
 
-    pub(super) fn merge(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.add_ratio(Some(other.sum), Some(other.weight));
     }
 

@@ -1,42 +1,27 @@
 //! Every figure of a results folder, computed in one pass over each file.
 
 mod depths;
-mod ending;
-mod grades;
-mod human_games;
-mod iteration_scores;
-mod learning;
 mod mean;
 mod player_list;
-mod provisional;
 mod samples;
 mod scaling;
-mod standing;
-mod sweep;
-pub mod thread_gains;
-mod tournament;
-mod tournament_reader;
 
 use std::collections::BTreeMap;
 
+pub use super::tournament::{Standing, TournamentSummary};
 pub use depths::NodeGrowth;
-pub use grades::{PHASES, ValueCurve};
-pub use learning::{LearnerResult, Learners, LearningCurve};
 pub use mean::Mean;
 pub use player_list::{PlayerId, PlayerList};
 pub use samples::{Sample, Samples};
 pub use scaling::{ScalingSummary, SetUp};
-pub use standing::{STYLE_GAMES, Standing};
-pub use sweep::{Slope, Spacing, Step, SweepLine, SweepPoint, SweptKey};
-pub use thread_gains::ThreadGain;
-pub use tournament::{MatchTotals, Pairing, ScoreMatrix, TournamentSummary};
 
-use crate::config::ReportSettings;
+use super::tournament::read_tournaments;
+use crate::config::{ReportSettings, StoredKeys};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::privacy::Privacy;
-use crate::results::{Folder, Manifest};
+use crate::results::{Folder, GameRow, Manifest, TurnRow};
 
 /// What the sections of a report are made from.
 pub struct Summary {
@@ -62,10 +47,11 @@ pub struct Summary {
 impl Summary {
     pub fn read(folder: Folder, settings: ReportSettings) -> Result<Self> {
         let manifest = folder.manifest.clone();
-        let (mut players, mut without_result) = (PlayerList::of(&manifest.plan), BTreeMap::new());
+        let mut players = PlayerList::of(&manifest.plan);
+        let mut without_result = BTreeMap::new();
         let mut samples = Samples::default();
         let tournaments =
-            tournament_reader::read(&folder, &mut players, &mut without_result, &mut samples)?;
+            read_tournaments(&folder, &mut players, &mut without_result, &mut samples)?;
         let scalings = scaling::read(&folder, &mut players)?;
         let simulations = scaling::read_simulated(&folder, &mut players)?;
         Ok(Self {
@@ -97,9 +83,9 @@ impl Summary {
         self.simulations.iter().find(|simulated| simulated.game == game)
     }
 
-    /// `None` unless a learner has met another player.
-    pub fn learners<'a>(&self, tournament: &'a TournamentSummary) -> Option<Learners<'a>> {
-        Learners::of(&self.manifest.plan, &self.players, tournament)
+    /// The keys that a player had in `game`, if the config entered it.
+    pub fn keys(&self, player: PlayerId, game: GameId) -> Option<&StoredKeys> {
+        self.manifest.plan.settings(self.players.name(player), game)
     }
 
     /// The cores that the run could use, if it is known; the fewest, if machines differ.
@@ -117,5 +103,19 @@ impl Summary {
     pub fn most_threads<'a>(&self, set_ups: &'a [SetUp]) -> Option<&'a SetUp> {
         let mut parallel = set_ups.iter().filter(|set_up| set_up.threads > 1);
         parallel.clone().rfind(|it| !self.oversubscribes(it.threads)).or_else(|| parallel.next())
+    }
+}
+
+impl Samples {
+    pub fn take_game(&mut self, row: &GameRow) {
+        self.add_game(row);
+    }
+
+    pub fn end_games(&mut self) {
+        self.limit_turns();
+    }
+
+    pub fn take_turn(&mut self, row: &TurnRow) {
+        self.add_turn(row);
     }
 }

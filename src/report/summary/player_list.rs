@@ -15,7 +15,7 @@ pub struct PlayerList {
 }
 
 impl PlayerList {
-    pub(super) fn of(plan: &StoredPlan) -> Self {
+    pub fn of(plan: &StoredPlan) -> Self {
         let mut player_list = Self::default();
         let entered = plan.tournament.iter().flat_map(|tournament| &tournament.players);
         for name in entered.chain(plan.players.iter().map(|player| &player.name)) {
@@ -25,7 +25,7 @@ impl PlayerList {
     }
 
     /// The place of `name`, which is added if it is new.
-    pub(super) fn enter(&mut self, name: &str) -> PlayerId {
+    pub fn enter(&mut self, name: &str) -> PlayerId {
         self.ids.get(name).copied().unwrap_or_else(|| {
             let id = self.names.len() as PlayerId;
             self.names.push(name.into());

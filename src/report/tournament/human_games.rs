@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ending::GameEnd;
-use super::player_list::PlayerId;
 use crate::player::Source;
+use crate::report::summary::PlayerId;
 use crate::results::{GameRow, TurnRow};
 
 /// Who is a person shows only in the turns, so every pairing is tallied until those are read.
@@ -59,7 +59,7 @@ impl ThinkingTimes {
         self.ms.map(|ms| ms / self.games as f64)
     }
 
-    /// The mean of both sides together.
+    /// The mean time of a game, for both sides together.
     pub fn mean(&self) -> f64 {
         self.means().iter().sum()
     }

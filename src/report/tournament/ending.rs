@@ -5,7 +5,7 @@ use crate::results::{GameResult, GameRow};
 
 /// How a game's result came about. Only a game that was played out has a final score and a length.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum GameEnd {
+pub enum GameEnd {
     PlayedOut,
     /// By agreement or adjudication.
     Early,
@@ -14,7 +14,7 @@ pub(super) enum GameEnd {
 }
 
 impl GameEnd {
-    pub(super) fn of(row: &GameRow) -> Self {
+    pub fn of(row: &GameRow) -> Self {
         use Termination::{
             Abandoned, Adjudicated, Crash, Disputed, Illegal, Normal, Resigned, Stalled, Time,
         };

@@ -1,9 +1,8 @@
 //! A tournament's players by the keys that were swept.
 
-use super::player_list::PlayerList;
-use super::standing::Standing;
-use super::tournament::TournamentSummary;
-use crate::config::{StoredKeys, StoredPlan, Sweep};
+use crate::config::{StoredKeys, Sweep};
+use crate::report::summary::Summary;
+use crate::report::tournament::{Standing, TournamentSummary};
 use crate::report::words::plain;
 use crate::stats::{Estimate, Ratings};
 
@@ -30,7 +29,7 @@ pub struct SweptKey<'a> {
 
 /// The players of one sweep who differ only in this key.
 pub struct SweepLine<'a> {
-    /// Their name without this key.
+    /// The players' name without this key.
     pub label: String,
     /// From left to right.
     pub points: Vec<SweepPoint<'a>>,
@@ -62,11 +61,8 @@ pub enum Step {
 
 impl<'a> SweptKey<'a> {
     /// In the order in which the config first sweeps them.
-    pub fn all(
-        plan: &'a StoredPlan,
-        players: &PlayerList,
-        tournament: &'a TournamentSummary,
-    ) -> Vec<Self> {
+    pub fn all(summary: &'a Summary, tournament: &'a TournamentSummary) -> Vec<Self> {
+        let plan = &summary.manifest.plan;
         let mut keys: Vec<&str> = Vec::new();
         for key in plan.sweeps.iter().flat_map(|sweep| &sweep.keys) {
             if !keys.iter().any(|known| known.eq_ignore_ascii_case(key)) {
@@ -74,27 +70,30 @@ impl<'a> SweptKey<'a> {
             }
         }
         let standing = |name: String| {
-            tournament.standings.iter().find(|standing| players.name(standing.id) == name)
+            tournament.standings.iter().find(|standing| summary.players.name(standing.id) == name)
         };
         let swept = keys.into_iter().map(|key| {
             let lines = plan.sweeps.iter().flat_map(|sweep| lines_of(sweep, key, standing));
             Self::new(key, lines.filter(|line| line.points.len() > 1).collect())
         });
-        swept.filter(|it| !it.lines.is_empty()).collect()
+        swept.filter(|swept| !swept.lines.is_empty()).collect()
     }
 
     fn new(key: &'a str, mut lines: Vec<SweepLine<'a>>) -> Self {
         let mut texts: Vec<&str> = Vec::new();
         for point in lines.iter().flat_map(|line| &line.points) {
-            texts.extend((!texts.contains(&point.value)).then_some(point.value));
+            if !texts.contains(&point.value) {
+                texts.push(point.value);
+            }
         }
         let numbers = numbers(&texts);
-        let spacing = numbers.as_deref().map_or(Spacing::Named, |it| spacing(key, it));
+        let spacing = numbers.as_deref().map_or(Spacing::Named, |numbers| spacing(key, numbers));
         let places = numbers.unwrap_or_else(|| (0..).map(f64::from).take(texts.len()).collect());
         let mut values: Vec<(f64, &str)> = places.into_iter().zip(texts).collect();
         for line in &mut lines {
             for point in &mut line.points {
-                point.x = values.iter().find(|it| it.1 == point.value).map_or(0.0, |it| it.0);
+                let place = values.iter().find(|(_, text)| *text == point.value);
+                point.x = place.map_or(0.0, |&(x, _)| x);
             }
             line.points.sort_by(|a, b| a.x.total_cmp(&b.x));
         }
@@ -109,9 +108,11 @@ impl<'a> SweptKey<'a> {
 
     /// What a step of this key is worth along `line`, as far as its players have ratings. Only
     /// limits and threads have one: any other key may have a peak, which a slope would hide.
+    /// There is none either if a player ignored its limit.
     pub fn slopes(&self, line: &SweepLine<'a>, ratings: &Ratings) -> Vec<Slope<'a>> {
         let steps: &[Step] = match (self.key, self.spacing) {
             (_, Spacing::Named) => &[],
+            _ if line.ignoring_limits().next().is_some() => &[],
             ("depth", _) => &[Step::One, Step::DoublingOfTime],
             (key, _) if DOUBLED_KEYS.contains(&key) => &[Step::Doubling],
             _ => &[],
@@ -124,7 +125,8 @@ impl<'a> SweptKey<'a> {
             };
             let rated = line.points.iter().filter(|point| point.standing.rating.value.is_some());
             let rated: Vec<_> = rated.filter_map(|point| Some((point, x(point)?))).collect();
-            let (&(first, least), &(last, most)) = (rated.first()?, rated.last()?);
+            let &(first, least) = rated.first()?;
+            let &(last, most) = rated.last()?;
             // Times that differ by less than this differ largely by noise.
             if per == Step::DoublingOfTime && most - least < 1.0 {
                 return None;
@@ -136,13 +138,20 @@ impl<'a> SweptKey<'a> {
     }
 }
 
+impl SweepLine<'_> {
+    /// The points whose player went far beyond its limit on nodes or depth.
+    pub fn ignoring_limits(&self) -> impl Iterator<Item = &SweepPoint<'_>> {
+        self.points.iter().filter(|point| point.standing.ignored_limit().is_some())
+    }
+}
+
 fn lines_of<'a>(
     sweep: &'a Sweep,
     key: &str,
     standing: impl Fn(String) -> Option<&'a Standing>,
 ) -> Vec<SweepLine<'a>> {
     let mut lines: Vec<SweepLine> = Vec::new();
-    let Some(place) = sweep.keys.iter().position(|it| it.eq_ignore_ascii_case(key)) else {
+    let Some(place) = sweep.keys.iter().position(|swept| swept.eq_ignore_ascii_case(key)) else {
         return lines;
     };
     for values in &sweep.values {
@@ -164,10 +173,14 @@ fn lines_of<'a>(
 
 /// The values as numbers, if all are. Clocks count only if they are multiples of one another.
 fn numbers(texts: &[&str]) -> Option<Vec<f64>> {
-    let amounts: Vec<_> = texts.iter().map(|it| StoredKeys::amount(it)).collect::<Option<_>>()?;
+    let amounts: Vec<_> =
+        texts.iter().map(|text| StoredKeys::amount(text)).collect::<Option<_>>()?;
     let [base, increment] = *amounts.first()?;
-    let is_multiple = |it: &[f64; 2]| it[0] * increment == it[1] * base;
-    amounts.iter().all(is_multiple).then(|| amounts.iter().map(|it| it[0] + it[1]).collect())
+    let is_multiple = |clock: &[f64; 2]| clock[0] * increment == clock[1] * base;
+    amounts
+        .iter()
+        .all(is_multiple)
+        .then(|| amounts.iter().map(|clock| clock[0] + clock[1]).collect())
 }
 
 /// Logarithmic if the values are more evenly spread that way.
@@ -192,7 +205,7 @@ mod tests {
 
     #[test]
     fn an_axis_suits_its_values() {
-        let of = |key, texts: &[&str]| numbers(texts).map(|it| spacing(key, &it));
+        let of = |key, texts: &[&str]| numbers(texts).map(|values| spacing(key, &values));
         assert_eq!(of("depth", &["1", "2", "4", "8"]), Some(Spacing::Linear));
         assert_eq!(of("width", &["4", "8", "16", "32"]), Some(Spacing::Logarithmic));
         assert_eq!(of("width", &["4", "8", "12", "16"]), Some(Spacing::Linear));

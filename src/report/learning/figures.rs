@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::iteration_scores::IterationScores;
-use super::player_list::{PlayerId, PlayerList};
-use super::tournament::TournamentSummary;
-use crate::config::{StoredKeys, StoredPlan};
+use super::scores::IterationScores;
+use crate::config::StoredKeys;
+use crate::report::summary::{PlayerId, Summary};
+use crate::report::tournament::TournamentSummary;
 use crate::stats::{Estimate, grouped_mean};
 
 /// A learner against one opponent.
 pub struct LearnerResult {
     pub players: [PlayerId; 2],
-    /// The games that its figures rest on.
+    /// The games that the figures rest on.
     pub games: u64,
     /// The games that either side forfeited.
     pub forfeits: u64,
-    /// Its share of the points, in percent.
+    /// The learner's share of the points, in percent.
     pub score: Estimate,
-    /// Its lead in percentage points over its control, in the iterations that both played.
+    /// The learner's lead in percentage points over its control, in the iterations that both played.
     pub gain: Estimate,
 }
 
@@ -37,28 +37,29 @@ pub struct Learners<'a> {
     /// Each learner, and its control: a player with the same keys that does not learn.
     controls: BTreeMap<PlayerId, Option<PlayerId>>,
     /// The iterations after which learners start over, if they do.
-    pub period: Option<u64>,
+    period: Option<u64>,
 }
 
 impl<'a> Learners<'a> {
     /// `None` unless a learner has met another player.
-    pub fn of(
-        plan: &StoredPlan,
-        names: &PlayerList,
-        tournament: &'a TournamentSummary,
-    ) -> Option<Self> {
+    pub fn of(summary: &Summary, tournament: &'a TournamentSummary) -> Option<Self> {
         let results = &tournament.iteration_scores;
-        let players = names.ids().filter(|&id| results.opponents(id).next().is_some());
-        let players: Vec<(PlayerId, &StoredKeys)> = players
-            .filter_map(|id| Some((id, plan.settings(names.name(id), tournament.game)?)))
-            .collect();
+        let players = summary.players.ids().filter(|&id| results.opponents(id).next().is_some());
+        let players: Vec<(PlayerId, &StoredKeys)> =
+            players.filter_map(|id| Some((id, summary.keys(id, tournament.game)?))).collect();
         let with_control = |&(id, settings): &(PlayerId, &StoredKeys)| {
             let unlearning = settings.without(&["difficulty", "memory"]);
-            (id, players.iter().find(|(_, other)| **other == unlearning).map(|it| it.0))
+            (
+                id,
+                players
+                    .iter()
+                    .find(|(_, other)| **other == unlearning)
+                    .map(|&(control, _)| control),
+            )
         };
         let learners = players.iter().filter(|(_, settings)| settings.learns());
         let controls: BTreeMap<_, _> = learners.map(with_control).collect();
-        let period = plan.tournament.as_ref()?.relearn_every;
+        let period = summary.manifest.plan.tournament.as_ref()?.relearn_every;
         (!controls.is_empty()).then_some(Self { results, controls, period })
     }
 
@@ -70,7 +71,7 @@ impl<'a> Learners<'a> {
             let control: BTreeMap<_, _> =
                 control.flat_map(|control| self.results.scores([control, opponent])).collect();
             let leads = own().filter_map(|(iteration, [sum, games])| {
-                let [other, _] = control.get(&iteration).filter(|it| it[1] == games)?;
+                let [other, _] = control.get(&iteration).filter(|[_, played]| *played == games)?;
                 Some((iteration, [sum - other, games]))
             });
             LearnerResult {
@@ -83,7 +84,11 @@ impl<'a> Learners<'a> {
         };
         let pairings =
             |&learner| self.results.opponents(learner).map(move |other| (learner, other));
-        self.controls.keys().flat_map(pairings).map(|(it, other)| result(it, other)).collect()
+        self.controls
+            .keys()
+            .flat_map(pairings)
+            .map(|(learner, other)| result(learner, other))
+            .collect()
     }
 
     /// The iterations since learning began, in stages that double: 1, 2, 3–4, 5–8 and so on.
@@ -96,17 +101,20 @@ impl<'a> Learners<'a> {
 
     /// Each control's curve, and those of its learners against the opponents that both met.
     pub fn curves(&self) -> Vec<LearningCurve> {
-        let (mut curves, stages) = (Vec::<LearningCurve>::new(), self.stages());
+        let stages = self.stages();
+        let mut curves = Vec::<LearningCurve>::new();
         for (&learner, &control) in &self.controls {
             let met_both = |other: &PlayerId| {
                 !self.controls.contains_key(other)
-                    && control.is_some_and(|it| self.results.0.contains_key(&[it, *other]))
+                    && control
+                        .is_some_and(|control| self.results.0.contains_key(&[control, *other]))
             };
             let mut opponents: Vec<_> = self.results.opponents(learner).collect();
             let control = control.filter(|_| opponents.iter().any(met_both));
             opponents.retain(|other| control.is_none() || met_both(other));
             for player in control.into_iter().chain([learner]) {
-                if curves.iter().any(|it| it.player == player && it.opponents == opponents) {
+                if curves.iter().any(|curve| curve.player == player && curve.opponents == opponents)
+                {
                     continue;
                 }
                 let score = |stage: &RangeInclusive<u64>| {
@@ -114,8 +122,12 @@ impl<'a> Learners<'a> {
                         opponents.iter().flat_map(|&other| self.results.scores([player, other]));
                     self.mean(all.filter(|&(iteration, _)| stage.contains(&self.age(iteration))))
                 };
-                let (learns, scores) = (player == learner, stages.iter().map(score).collect());
-                curves.push(LearningCurve { player, learns, scores, opponents: opponents.clone() });
+                curves.push(LearningCurve {
+                    player,
+                    learns: player == learner,
+                    scores: stages.iter().map(score).collect(),
+                    opponents: opponents.clone(),
+                });
             }
         }
         curves
@@ -123,9 +135,10 @@ impl<'a> Learners<'a> {
 
     /// What is done with forfeits, if a learner or a control had any in its games.
     pub fn forfeit_note(&self) -> Option<&'static str> {
-        let mut players = self.controls.iter().flat_map(|(&it, &control)| [Some(it), control]);
+        let mut players =
+            self.controls.iter().flat_map(|(&learner, &control)| [Some(learner), control]);
         let has_forfeits = |player| {
-            self.results.opponents(player).any(|it| self.results.forfeits([player, it]) > 0)
+            self.results.opponents(player).any(|other| self.results.forfeits([player, other]) > 0)
         };
         players
             .any(|player| player.is_some_and(has_forfeits))
@@ -137,8 +150,8 @@ impl<'a> Learners<'a> {
         match self.period {
             Some(_) => "The 95% intervals are over the matches that learners begin afresh.",
             None => {
-                "The 95% intervals treat iterations as independent, which a learner's are not; \
-                 `relearn_every` gives independent matches."
+                "The 95% intervals treat iterations as independent, which a learner's are not \
+                 unless it starts over now and then."
             }
         }
     }

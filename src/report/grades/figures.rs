@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use super::ending::GameEnd;
-use super::mean::Mean;
-use super::player_list::PlayerId;
+use crate::report::summary::{Mean, PlayerId};
+use crate::report::tournament::GameEnd;
 use crate::results::{GameRow, TurnRow};
 use crate::stats::{Estimate, grouped_mean};
 
@@ -17,14 +16,14 @@ const SHOWN_GAMES: usize = 6;
 /// What grading a turn needs to know about its game.
 #[derive(Debug, Clone, Copy)]
 pub struct GradingInfo {
-    /// A hash of its opening.
+    /// A hash of the opening.
     opening: u32,
-    /// Its length, if it was played out. Otherwise its turns have no phase.
+    /// The length of the game, if it was played out. Otherwise its turns have no phase.
     turns: Option<NonZeroU32>,
 }
 
 impl GradingInfo {
-    pub(super) fn of(row: &GameRow) -> Self {
+    pub fn of(row: &GameRow) -> Self {
         let turns = NonZeroU32::new(row.turns).filter(|_| GameEnd::of(row) == GameEnd::PlayedOut);
         Self { opening: crc32fast::hash(row.opening.as_bytes()), turns }
     }
@@ -43,7 +42,7 @@ pub struct Grades {
 }
 
 impl Grades {
-    pub(super) fn add(&mut self, row: &TurnRow, game: GradingInfo) {
+    pub fn add(&mut self, row: &TurnRow, game: GradingInfo) {
         let Some(regret) = row.regret else { return };
         self.turns += 1;
         self.optimal += u64::from(regret == 0.0);
@@ -55,7 +54,8 @@ impl Grades {
             self.by_phase[((share * PHASES as f64) as usize).min(PHASES - 1)].add(Some(regret));
         }
         let [sum, turns] = self.by_opening.entry(game.opening).or_default();
-        (*sum, *turns) = (*sum + regret, *turns + 1.0);
+        *sum += regret;
+        *turns += 1.0;
     }
 
     /// The mean regret of a turn.
@@ -81,7 +81,7 @@ pub struct ValueCurve {
 pub struct ValueCurves(pub BTreeMap<u64, ValueCurve>);
 
 impl ValueCurves {
-    pub(super) fn add(&mut self, row: &TurnRow, mover: PlayerId, players: [PlayerId; 2]) {
+    pub fn add(&mut self, row: &TurnRow, mover: PlayerId, players: [PlayerId; 2]) {
         let Some((value, regret)) = row.exact_value.zip(row.regret) else { return };
         if players[0] == players[1] {
             return;

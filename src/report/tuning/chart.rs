@@ -1,7 +1,7 @@
 //! The path that tuning took.
 
-use super::parts::appended;
 use crate::config::Tuning;
+use crate::report::charts::appended;
 use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Series};
 use crate::report::words::plain;
 use crate::results::TuningRow;
@@ -15,7 +15,10 @@ pub fn groups(tuning: &Tuning) -> Vec<Vec<usize>> {
     let range = |index: usize| (tuning.parameters[index].1.min, tuning.parameters[index].1.max);
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for index in 0..tuning.parameters.len() {
-        match groups.iter_mut().find(|it| range(it[0]) == range(index) && it.len() < MAX_LINES) {
+        match groups
+            .iter_mut()
+            .find(|group| range(group[0]) == range(index) && group.len() < MAX_LINES)
+        {
             Some(group) => group.push(index),
             None => groups.push(vec![index]),
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
-use super::grades::Grades;
-use super::mean::Mean;
-use super::player_list::PlayerId;
+use crate::config::StoredKeys;
+use crate::player::{Budget, Effort, IgnoredLimit, LimitWatch};
+use crate::report::grades::Grades;
+use crate::report::summary::{Mean, PlayerId};
 use crate::results::{GameRow, TurnRow};
-use crate::stats::{Estimate, grouped_mean};
+use crate::stats::{Estimate, positive_mean};
 
 /// Replaying is the slow part of a report, and this many games measure a style well enough.
 pub const STYLE_GAMES: u64 = 2000;
@@ -17,7 +18,7 @@ const TIED_ELO: f64 = 0.005;
 #[derive(Debug, Clone, Default)]
 pub struct Standing {
     pub id: PlayerId,
-    /// Its place, from 1. Tied players have the same.
+    /// The place in the standings, from 1. Tied players have the same.
     pub rank: usize,
     /// Losses, draws and wins.
     pub results: [u64; 3],
@@ -39,20 +40,39 @@ pub struct Standing {
     /// The player's own thinking time in a game.
     pub game_ms: Mean,
     pub turn_ms: Mean,
-    /// Its milliseconds and its turns in each iteration. Kept only if the run has a sweep.
+    /// The player's milliseconds and turns in each iteration. Kept only if the run has a sweep.
     pub time_by_iteration: BTreeMap<u32, [f64; 2]>,
     pub turn_nodes: Mean,
     pub nodes_per_second: Mean,
     pub cpu_percent: Mean,
     pub depth: Mean,
-    pub regret: Mean,
     pub grades: Grades,
     pub style: Mean,
     /// The most threads that it searched on.
     pub threads: Option<usize>,
+    pub(super) is_simulated: bool,
+    pub(super) limits: LimitWatch,
 }
 
 impl Standing {
+    /// The player with these `keys`, before its first game.
+    pub(super) fn new(id: PlayerId, keys: Option<&StoredKeys>) -> Self {
+        let limit = |key: &str| keys?.0.get(key)?.as_integer();
+        let budget = Budget {
+            depth: limit("depth").and_then(|depth| depth.try_into().ok()),
+            nodes: limit("nodes").and_then(|nodes| nodes.try_into().ok()),
+            ..Budget::default()
+        };
+        let is_simulated = keys.is_some_and(StoredKeys::is_simulated);
+        Self { id, is_simulated, limits: LimitWatch::new(budget), ..Self::default() }
+    }
+
+    /// The limit on nodes or depth that the player went far beyond, if there is one.
+    pub fn ignored_limit(&self) -> Option<IgnoredLimit> {
+        self.limits.ignored_limit()
+    }
+
+    /// The games that have a result.
     pub fn played(&self) -> u64 {
         self.results.iter().sum()
     }
@@ -62,7 +82,7 @@ impl Standing {
         self.results[2] as f64 + self.results[1] as f64 / 2.0
     }
 
-    /// Its share of the points that it played for, in percent. A disputed game counts as a draw.
+    /// The player's share of the points that it played for, in percent. A disputed game counts as a draw.
     pub fn percent(&self) -> f64 {
         (100.0 * self.points() + 50.0 * self.disputed as f64)
             / (self.played() + self.disputed) as f64
@@ -70,7 +90,7 @@ impl Standing {
 
     /// `turn_ms` with its interval, in a run with a sweep.
     pub fn turn_time(&self) -> Estimate {
-        grouped_mean(self.time_by_iteration.values().copied())
+        positive_mean(self.time_by_iteration.values().copied())
     }
 
     pub(super) fn add_game(&mut self, row: &GameRow, side: usize) {
@@ -100,8 +120,11 @@ impl Standing {
         self.nodes_per_second.add_ratio(nodes, row.wall_ms.map(|ms| ms / 1000.0));
         self.cpu_percent.add_share(row.cpu_percent, row.wall_ms);
         self.depth.add(row.depth.map(f64::from));
-        self.regret.add(row.regret);
-        self.threads = self.threads.max(row.threads);
+        // Simulated cores take their time on one real thread.
+        let threads = if self.is_simulated { row.threads.min(Some(1)) } else { row.threads };
+        self.threads = self.threads.max(threads);
+        let TurnRow { depth, nodes, value, threads, .. } = *row;
+        self.limits.add(Effort { depth, nodes, value, threads });
     }
 
     pub(super) fn add_style(&mut self, sample: Mean) {
@@ -131,7 +154,7 @@ pub(super) fn rank(standings: &mut [Standing]) {
     for place in 0..standings.len() {
         let own = &standings[place];
         let is_tied = |above: &&Standing| match (above.rating.value, own.rating.value) {
-            (Some(a), Some(b)) => (a - b).abs() < TIED_ELO,
+            (Some(higher), Some(lower)) => (higher - lower).abs() < TIED_ELO,
             _ => above.rank_key() == own.rank_key(),
         };
         let tied = standings[..place].last().filter(is_tied);
@@ -145,9 +168,11 @@ pub(super) fn style_samples(row: &GameRow) -> Result<[Mean; 2], String> {
         return Ok([Mean::default(); 2]);
     }
     let mut position = row.game.parse(&row.opening)?;
-    let (mut samples, mut own_turns) = ([Mean::default(); 2], [0; 2]);
+    let mut samples = [Mean::default(); 2];
+    let mut own_turns = [0; 2];
     for text in row.record.split_whitespace() {
-        let (turn, side) = (position.parse_turn(text)?, position.side().index());
+        let turn = position.parse_turn(text)?;
+        let side = position.side().index();
         let (sum, count) = position.style_sample(text, own_turns[side]);
         samples[side].add_ratio(Some(sum), Some(count.into()));
         own_turns[side] += 1;

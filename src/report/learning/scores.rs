@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::ending::GameEnd;
-use super::player_list::PlayerId;
+use crate::report::summary::PlayerId;
 use crate::results::GameRow;
 
 /// By player and opponent, then by iteration: the player's half points, its games, and those of
-/// them that either side forfeited.
+/// them that were forfeited or disputed.
 #[derive(Debug, Default)]
 pub struct IterationScores(pub(super) BTreeMap<[PlayerId; 2], BTreeMap<u64, [u8; 3]>>);
 
 impl IterationScores {
-    pub(super) fn add(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
-        let sides = [[first, second], [second, first]].into_iter().zip(row.result.half_points());
+    pub fn add(&mut self, row: &GameRow, [first, second]: [PlayerId; 2]) {
+        let sides = [[first, second], [second, first]]
+            .into_iter()
+            .zip(row.half_points().unwrap_or_default());
         for (players, half_points) in sides.filter(|_| first != second && row.iteration > 0) {
             let totals = self.0.entry(players).or_default().entry(row.iteration).or_default();
-            let added = [half_points as u8, 1, u8::from(GameEnd::of(row) == GameEnd::Forfeit)];
+            let added = [half_points as u8, 1, u8::from(row.is_fault())];
             for (total, added) in totals.iter_mut().zip(added) {
                 *total = total.saturating_add(added);
             }
@@ -32,7 +33,9 @@ impl IterationScores {
     pub(super) fn scores(&self, players: [PlayerId; 2]) -> impl Iterator<Item = (u64, [f64; 2])> {
         let iterations = self.0.get(&players).into_iter().flatten();
         let played = iterations.filter(|(_, [.., forfeits])| *forfeits == 0);
-        played.map(|(&it, &[sum, games, _])| (it, [50.0 * f64::from(sum), games.into()]))
+        played.map(|(&iteration, &[sum, games, _])| {
+            (iteration, [50.0 * f64::from(sum), games.into()])
+        })
     }
 
     pub(super) fn forfeits(&self, players: [PlayerId; 2]) -> u64 {

@@ -1,12 +1,21 @@
 //! Charts of a graded tournament: where in a game points are lost, and what search buys.
 
-use super::names::Names;
-use super::parts::{MAX_SERIES, appended, cut_note};
+use super::figures::{PHASES, ValueCurve};
 use crate::config::StoredKeys;
+use crate::report::charts::{MAX_SERIES, Names, appended, cut_note, panel};
 use crate::report::draw::{Axis, Figure, Key, Lines, Marker, Series};
-use crate::report::summary::{Mean, PHASES, Standing, TournamentSummary, ValueCurve};
+use crate::report::summary::Mean;
+use crate::report::tournament::{PlayerBars, Standing, TournamentSummary};
+use crate::report::words::fixed;
 
 const REGRET: &str = "Mean regret (points per turn)";
+
+pub fn by_player(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+    let bars = PlayerBars { names, tournament };
+    let regrets = bars.values(|player| player.grades.regret().value);
+    let panel = panel("Points given away per turn", &regrets, |regret| fixed(regret, 2));
+    bars.means("regret against best play", [panel])
+}
 
 pub fn by_phase(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
     let graded = tournament.graded();
@@ -60,13 +69,11 @@ pub fn true_value(names: &Names, tournament: &TournamentSummary) -> Option<Figur
 
 /// A line for each family of players that differ only in their depth, or only in another limit.
 pub fn by_effort(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
-    let summary = names.summary;
     let mut families: Vec<(_, Vec<(f64, &Standing)>)> = Vec::new();
     for standing in tournament.graded() {
-        let settings =
-            summary.manifest.plan.settings(summary.players.name(standing.id), tournament.game);
+        let settings = names.summary.keys(standing.id, tournament.game);
         let nodes = standing.turn_nodes.get().filter(|&nodes| nodes > 0.0);
-        let Some((settings, nodes)) = settings.filter(|it| it.has("search")).zip(nodes) else {
+        let Some((settings, nodes)) = settings.filter(|keys| keys.has("search")).zip(nodes) else {
             continue;
         };
         let unlimited = settings.without(&StoredKeys::LIMITS);
@@ -80,7 +87,8 @@ pub fn by_effort(names: &Names, tournament: &TournamentSummary) -> Option<Figure
     families.sort_by_key(|(_, members)| members.iter().map(|(_, standing)| standing.id).min());
     let cut = cut_note(families.len(), MAX_SERIES);
     let lines = families.into_iter().take(MAX_SERIES).enumerate();
-    let series: Vec<Series> = lines.map(|(index, (_, it))| family_line(names, index, it)).collect();
+    let series: Vec<Series> =
+        lines.map(|(index, (_, members))| family_line(names, index, members)).collect();
     series.first()?;
     let lines = Lines {
         title: format!("{}: regret against search effort", tournament.game.title()),
