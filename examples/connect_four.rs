@@ -30,7 +30,7 @@ const SIDEWAYS: [u32; 3] = [7, 6, 8];
 pub struct ConnectFour {
     /// The discs of the side to move.
     own: u64,
-    /// Its opponent's.
+    /// The discs of the other side.
     other: u64,
     side: Side,
 }
@@ -49,7 +49,8 @@ impl ConnectFour {
     fn threats(&self, discs: u64) -> u64 {
         let mut cells = discs << 1 & discs << 2 & discs << 3;
         for step in SIDEWAYS {
-            let (before, after) = (discs << step, discs >> step);
+            let before = discs << step;
+            let after = discs >> step;
             cells |= before & before << step & (before << (2 * step) | after);
             cells |= after & after >> step & (after >> (2 * step) | before);
         }

@@ -91,7 +91,8 @@ impl App {
     #[doc(hidden)]
     pub fn style<G: Game>(self, style: Style) -> Self {
         self.with(|plugins| {
-            let Some(plugin) = plugins.iter_mut().find(|it| it.game_type == TypeId::of::<G>())
+            let Some(plugin) =
+                plugins.iter_mut().find(|plugin| plugin.game_type == TypeId::of::<G>())
             else {
                 return Err(format!(
                     "`{style}` is for a game that has not been added: call `.game::<{}>()` first",

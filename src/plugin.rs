@@ -11,46 +11,48 @@ use crate::report::paper::Paper;
 
 /// A game, with whatever comes with it.
 pub struct Plugin {
-    /// Its name.
+    /// The game's name.
     pub name: &'static str,
-    /// The type of its positions in the public API.
+    /// The type of the game's positions in the public API.
     pub game_type: TypeId,
-    /// Its rules.
+    /// The game's rules.
     pub rules: &'static dyn Rules,
-    /// More styles than its rules have.
+    /// More styles than the game's rules have.
     pub styles: Vec<Style>,
     /// The protocols of engines that play only this game.
     pub protocols: Vec<Protocol>,
-    /// Its own commands.
+    /// The game's own commands.
     pub commands: Vec<Command>,
-    /// The publications that reports on it compare a run with.
+    /// The publications that reports on the game compare a run with.
     pub papers: Vec<Paper>,
-    /// Whether every plybench program has it.
+    /// Whether every plybench program has the game.
     pub is_built_in: bool,
 }
 
 impl Plugin {
     /// A game with nothing but its rules.
     pub fn new<G: Game>(rules: &'static dyn Rules) -> Self {
-        let (styles, protocols, commands) = Default::default();
-        let (name, game_type) = (G::NAME, TypeId::of::<G>());
         Self {
-            name,
-            game_type,
+            name: G::NAME,
+            game_type: TypeId::of::<G>(),
             rules,
-            styles,
-            protocols,
-            commands,
+            styles: Vec::new(),
+            protocols: Vec::new(),
+            commands: Vec::new(),
             papers: Vec::new(),
             is_built_in: false,
         }
     }
 
-    /// Makes it known to the harness.
+    /// Makes the game known to the harness.
     pub fn install(&self) -> GameId {
-        [UGI].iter().chain(&self.protocols).for_each(|protocol| protocol.register());
+        for protocol in [UGI].iter().chain(&self.protocols) {
+            protocol.register();
+        }
         let game = GameId::register(self.rules, self.styles.clone(), self.is_built_in);
-        self.papers.iter().for_each(|paper| paper.register(game));
+        for paper in &self.papers {
+            paper.register(game);
+        }
         game
     }
 }
@@ -66,7 +68,7 @@ pub trait Run: clap::Args {
 pub enum Group {
     /// Making a results folder.
     Experiments,
-    /// Reading one.
+    /// Reading a results folder.
     Results,
     /// Single positions and games.
     Play,
@@ -74,12 +76,12 @@ pub enum Group {
     Checks,
     /// What one game alone has.
     OneGame,
-    /// The rest.
+    /// Whatever fits no other group.
     Other,
 }
 
 impl Group {
-    /// Its heading in the help.
+    /// The group's heading in the help.
     pub fn heading(self) -> &'static str {
         match self {
             Self::Experiments => "Run an experiment",
@@ -95,13 +97,13 @@ impl Group {
 /// A command of the program.
 #[derive(Clone, Copy)]
 pub struct Command {
-    /// Its name on the command line.
+    /// The command's name on the command line.
     pub name: &'static str,
-    /// Where the help lists it.
+    /// Where the help lists the command.
     pub group: Group,
-    /// Adds its help and its arguments to a clap command.
+    /// Adds the command's help and arguments to a clap command.
     pub describe: fn(clap::Command) -> clap::Command,
-    /// Runs it with the arguments that clap has matched.
+    /// Runs the command with the arguments that clap has matched.
     pub run: fn(&ArgMatches) -> Result<()>,
 }
 

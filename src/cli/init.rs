@@ -16,7 +16,7 @@ named_enum! {
     pub enum Template as "template" {
         /// Both round robins and the scaling experiment.
         Papers = "papers",
-        /// The same in a few seconds.
+        /// Both round robins and the scaling experiment, in a few seconds.
         Quick = "quick",
         /// The Linja paper's experiment.
         LinjaPaper = "linja-paper",

@@ -84,7 +84,8 @@ impl Run for Args {
 
 impl Args {
     fn referee(&self, game: GameId, stop: &Stop) -> Result<()> {
-        let (opening, participants) = (position(game, &self.position)?, self.participants(game)?);
+        let opening = position(game, &self.position)?;
+        let participants = self.participants(game)?;
         check_opening(game, &*opening, participants.iter().flatten())?;
         let mut host = None;
         if let Some((address, own)) = self.host.as_ref().zip(participants.iter().flatten().next()) {
@@ -107,7 +108,8 @@ impl Args {
     }
 
     fn join(&self, stop: &Stop) -> Result<()> {
-        let [address, code] = [&self.join, &self.code].map(|it| it.as_deref().unwrap_or_default());
+        let [address, code] =
+            [&self.join, &self.code].map(|word| word.as_deref().unwrap_or_default());
         let invitation = Invitation::fetch(address, code, stop)?;
         let own = participant(invitation.game, self.player.as_deref().unwrap_or(HUMAN))?;
         check_opening(invitation.game, &*invitation.opening, [&own])?;
@@ -178,5 +180,8 @@ fn check_opening<'a>(
 }
 
 fn check_players<'a>(all: impl IntoIterator<Item = &'a Participant>, stop: &Stop) -> Result<()> {
-    check_engines(all.into_iter().filter_map(|it| Some((&*it.name, it.config.as_ref()?))), stop)
+    check_engines(
+        all.into_iter().filter_map(|player| Some((&*player.name, player.config.as_ref()?))),
+        stop,
+    )
 }

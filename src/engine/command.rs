@@ -23,15 +23,15 @@ const LEAST_START_TIMEOUT: Duration = Duration::from_secs(3);
 pub struct EngineSettings {
     /// The game.
     pub game: GameId,
-    /// How to start it.
+    /// How to start the engine.
     pub engine: Engine,
-    /// Its limits, as far as its protocol carries them.
+    /// The engine's limits, as far as its protocol carries them.
     pub budget: Budget,
-    /// How far it may overrun its time before it loses.
+    /// How far the engine may overrun its time before it loses.
     pub time_margin: Duration,
-    /// Its search threads.
+    /// The engine's search threads.
     pub threads: usize,
-    /// Whether it searches for forced wins, if its protocol can tell it.
+    /// Whether the engine searches for forced wins, if its protocol can tell it.
     pub threats: bool,
     /// Whether its turns get a `busy` time. Measuring that costs too much to do in games.
     pub measures_busy_time: bool,
@@ -76,19 +76,19 @@ impl EngineSettings {
 pub struct Engine {
     /// The program and its arguments. It is never empty.
     pub command: Vec<String>,
-    /// What it speaks.
+    /// What the engine speaks.
     pub protocol: Protocol,
-    /// The folder that its paths start from.
+    /// The folder that the engine's paths start from.
     pub base: PathBuf,
-    /// Its working folder, from `base`.
+    /// The engine's working folder, from `base`.
     pub dir: PathBuf,
     /// UGI options, by name.
     pub options: Vec<(String, String)>,
-    /// Glob patterns for more of its files.
+    /// Glob patterns for more of the engine's files.
     pub file_patterns: Vec<String>,
-    /// How long it may take to start, and over a turn that has no time limit.
+    /// How long the engine may take to start, and over a turn that has no time limit.
     pub stall: Duration,
-    /// What it and its children may use.
+    /// What the engine and its children may use.
     pub limits: ResourceLimits,
 }
 
@@ -98,17 +98,24 @@ impl Engine {
 
     /// `command` in the current folder, with no other key set.
     pub fn new(command: Vec<String>, protocol: Protocol) -> Self {
-        let (base, dir, options, file_patterns, limits) = Default::default();
-        let stall = Self::DEFAULT_STALL;
-        Self { command, protocol, base, dir, options, file_patterns, stall, limits }
+        Self {
+            command,
+            protocol,
+            base: PathBuf::new(),
+            dir: PathBuf::new(),
+            options: Vec::new(),
+            file_patterns: Vec::new(),
+            stall: Self::DEFAULT_STALL,
+            limits: ResourceLimits::default(),
+        }
     }
 
-    /// How long it has to start, to get ready for a game, and to answer a query.
+    /// How long the engine has to start, to get ready for a game, and to answer a query.
     pub(super) fn start_timeout(&self) -> Duration {
         self.stall.max(LEAST_START_TIMEOUT)
     }
 
-    /// The folder that it runs in.
+    /// The folder that the engine runs in.
     pub fn folder(&self) -> PathBuf {
         Path::new(".").join(&self.base).join(&self.dir)
     }
@@ -122,15 +129,17 @@ impl Engine {
         std::path::absolute(installed.or_else(|| local().find_map(|file| program_at(&file)))?).ok()
     }
 
-    /// Every file that decides how it plays, as far as is known, with its name in the config.
+    /// Every file that decides how the engine plays, as far as is known, with its name in the config.
     pub fn files(&self) -> Vec<(String, PathBuf)> {
         let of_command = self.command_files().into_iter().map(|(name, file)| (name.into(), file));
-        of_command.chain(self.file_patterns.iter().flat_map(|it| self.matches(it))).collect()
+        of_command
+            .chain(self.file_patterns.iter().flat_map(|pattern| self.matches(pattern)))
+            .collect()
     }
 
-    /// The first of its patterns that matches no file, and a message that says so.
+    /// The first of the engine's patterns that matches no file, and a message that says so.
     pub fn unmatched_pattern(&self) -> Option<(&str, String)> {
-        let pattern = self.file_patterns.iter().find(|it| self.matches(it).is_empty())?;
+        let pattern = self.file_patterns.iter().find(|pattern| self.matches(pattern).is_empty())?;
         let hint = self.base.join(pattern).is_dir().then(|| {
             format!("; for those in that folder, write `{}/**/*`", pattern.trim_end_matches('/'))
         });
@@ -150,15 +159,17 @@ impl Engine {
     /// files are left out, because the engine may write to them.
     pub(super) fn command_files(&self) -> Vec<(&str, PathBuf)> {
         let is_script = |file: &Path| {
-            let extension = file.extension().and_then(|it| it.to_str()).unwrap_or_default();
+            let extension =
+                file.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
             is_executable(file) || file.is_file() && SCRIPT_EXTENSIONS.contains(&extension)
         };
-        let arguments = self.command[1..].iter().map(|it| (it.as_str(), self.folder().join(it)));
+        let arguments =
+            self.command[1..].iter().map(|word| (word.as_str(), self.folder().join(word)));
         let program = self.program().map(|file| (self.command[0].as_str(), file));
         program.into_iter().chain(arguments.filter(|(_, file)| is_script(file))).collect()
     }
 
-    /// What to call it when nobody has named it: its script's or its program's file stem.
+    /// What to call the engine when nobody has named it: its script's or its program's file stem.
     pub fn short_name(&self) -> String {
         let word = self.command_files().last().map_or(self.command[0].as_str(), |(word, _)| word);
         Path::new(word).file_stem().map_or(word.into(), |stem| stem.to_string_lossy().into())

@@ -20,7 +20,7 @@ const SHUTDOWN_WAIT: Duration = Duration::from_secs(5);
 pub struct Forfeit {
     /// The kind of fault.
     pub termination: Termination,
-    /// What it did, as a sentence without its subject.
+    /// What the engine did, as a sentence without its subject.
     pub reason: String,
 }
 
@@ -30,7 +30,7 @@ pub type OrForfeit<T> = std::result::Result<T, Forfeit>;
 /// An engine in one game. Afterwards its process goes back to the pool, unless it has failed.
 pub struct EnginePlayer {
     settings: EngineSettings,
-    /// Its process; or once it has failed, its answer for the rest of the game.
+    /// The engine's process; or once it has failed, its answer for the rest of the game.
     process: OrForfeit<Box<EngineProcess>>,
     /// The error output of a process that has been killed.
     error_output: Vec<u8>,
@@ -79,7 +79,7 @@ impl EnginePlayer {
         self.ask(|process, _| Ok(process.status(state)))
     }
 
-    /// The end of what it has written to its error output since the last call.
+    /// The end of what the engine has written to its error output since the last call.
     pub fn take_error_output(&mut self) -> Vec<u8> {
         match &mut self.process {
             Ok(process) => process.pipes.take_errors(),
@@ -87,7 +87,7 @@ impl EnginePlayer {
         }
     }
 
-    /// What it has used during its opponent's turns in this game.
+    /// What the engine has used during its opponent's turns in this game.
     pub fn idle_use(&self) -> Option<IdleUse> {
         self.process.as_ref().ok().map(|process| process.idle_use)
     }
@@ -115,14 +115,15 @@ impl EnginePlayer {
                 self.stop.sleep(SHUTDOWN_WAIT)?;
             }
             forfeit.reason = process.explain(fault);
-            (self.process, self.error_output) = (Err(forfeit.clone()), process.pipes.take_errors());
+            self.process = Err(forfeit.clone());
+            self.error_output = process.pipes.take_errors();
         }
         // A signal that stops plybench may have reached the engine too.
         if self.stop.is_requested() { Err(Error::Interrupted) } else { Ok(forfeit) }
     }
 }
 
-/// A turn that it returns is legal and in time.
+/// A turn that the engine returns is legal and in time.
 impl Player for EnginePlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
         Ok(match self.ask(|process, settings| process.choose(settings, request))? {

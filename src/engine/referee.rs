@@ -64,7 +64,7 @@ impl RefereeEngine {
         }
     }
 
-    /// The same referee, for another game.
+    /// A copy of the referee for another game, with no process yet.
     pub fn for_new_game(&self) -> Self {
         Self {
             game: self.game,

@@ -112,7 +112,7 @@ fn side_by_side(
 /// One try at starting an engine.
 struct StartAttempt {
     result: StartResult,
-    /// Whether it ran out of time while it was still using the processor.
+    /// Whether the engine ran out of time while it was still using the processor.
     was_loading: bool,
 }
 

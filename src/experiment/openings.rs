@@ -182,7 +182,8 @@ mod tests {
     #[test]
     fn an_uncounted_supply_warns_only_if_it_ends_too_soon() {
         let warnings = |iterations| {
-            let (texts, mut warnings) = (["a", "b"].map(String::from).into_iter(), Vec::new());
+            let texts = ["a", "b"].map(String::from).into_iter();
+            let mut warnings = Vec::new();
             let warn = |warning: &str| warnings.push(warning.to_owned());
             assert_eq!(
                 warn_if_short(texts, crate::games::for_test("linja"), iterations, warn).count(),

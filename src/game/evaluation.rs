@@ -29,7 +29,9 @@ impl<G: Game> Evaluation for Function<G> {
     fn tree(&self, root: &dyn Any, own: &dyn Fn() -> AnyTree, _keys: TreeKeys) -> AnyTree {
         let evaluate = self.0.clone();
         match root.downcast_ref::<Node<G>>() {
-            Some(root) => AnyTree::new(SimpleTree::new(root.clone(), move |it: &G| evaluate(it))),
+            Some(root) => {
+                AnyTree::new(SimpleTree::new(root.clone(), move |game: &G| evaluate(game)))
+            }
             // The game has a tree of its own.
             None => AnyTree::new(EvaluatedTree {
                 tree: own(),

@@ -24,13 +24,16 @@ impl Fingerprints {
     /// Plays the games.
     pub fn new(rules: &dyn Rules) -> Self {
         let neutral: Vec<i32> = rules.weights().iter().map(|&(_, value)| value).collect();
-        let (neutral, mut generator) = (Style::new(Style::NEUTRAL, &neutral), generator(&[]));
-        let (mut positions, mut hash) = (Vec::new(), 0);
+        let neutral = Style::new(Style::NEUTRAL, &neutral);
+        let mut generator = generator(&[]);
+        let mut positions = Vec::new();
+        let mut hash = 0;
         while positions.len() < POSITIONS {
             let mut position = rules.start();
             for _ in 0..MAX_TURNS {
                 let [first, second] = position.scores().map(f64::to_bits);
-                let outcome = position.outcome().map_or(0, |it| it.scores()[0].to_bits() + 1);
+                let outcome =
+                    position.outcome().map_or(0, |outcome| outcome.scores()[0].to_bits() + 1);
                 hash = combine(&[hash, position.side().index() as u64, first, second, outcome]);
                 positions.push(position.clone());
                 if position.is_over() {
@@ -38,7 +41,7 @@ impl Fingerprints {
                 }
                 // In the search's order, which settles the choice among turns of equal value.
                 let turns = position.weighted_tree(&neutral, KEYS).best_first();
-                hash = turns.iter().fold(hash, |hash, it| combine(&[hash, it.branch().into()]));
+                hash = turns.iter().fold(hash, |hash, turn| combine(&[hash, turn.branch().into()]));
                 let Some(turn) = turns.choose(&mut generator) else { break };
                 hash = combine(&[hash, hash_text(&position.turn_text(turn.branch()))]);
                 position.play(turn.branch());
@@ -48,14 +51,14 @@ impl Fingerprints {
         Self { positions, rules: hash }
     }
 
-    /// Of the turns, their order and text, and the results.
+    /// The fingerprint of the turns, their order and text, and the results.
     pub fn of_rules(&self) -> u64 {
         self.rules
     }
 
-    /// Of what `style` makes of the positions.
+    /// The fingerprint of what `style` makes of the positions.
     pub fn of_evaluation(&self, style: &Style) -> u64 {
-        let values = self.positions.iter().map(|it| it.tree(style, KEYS).leaf().value);
+        let values = self.positions.iter().map(|position| position.tree(style, KEYS).leaf().value);
         values.fold(0, |hash, value| combine(&[hash, value as u64]))
     }
 }

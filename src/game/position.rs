@@ -28,9 +28,9 @@ pub enum ThreatResult {
 /// How far a person has got with typing a turn.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entered {
-    /// It is complete and legal, and this is its text.
+    /// The turn is complete and legal, and this is its text.
     Whole(String),
-    /// It needs more.
+    /// The turn needs more.
     Partly {
         /// The board with the parts so far.
         diagram: Option<Diagram>,
@@ -41,7 +41,7 @@ pub enum Entered {
 
 /// A legal position of any game. A turn is a [`Branch`], which only its own position understands.
 pub trait Position: Send + Sync {
-    /// A copy.
+    /// A copy of the position.
     fn boxed(&self) -> Box<dyn Position>;
 
     /// The value of the type that implements [`Game`](super::Game).
@@ -115,7 +115,7 @@ pub trait Position: Send + Sync {
         Ok(self.turn_text(self.parse_turn(text)?))
     }
 
-    /// Of the texts of a legal turn, the one that suits `style` best.
+    /// The spelling of a legal turn that suits `style` best.
     fn styled_text(&self, turn: Branch, _style: &Style) -> String {
         self.turn_text(turn)
     }

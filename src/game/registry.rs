@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug, Display};
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
-use std::sync::{PoisonError, RwLock};
+
+use parking_lot::RwLock;
 
 use super::position::Position;
 use super::rules::{DEFAULT_OPENING_TURNS, GameInfo, Rules, Solution};
@@ -34,7 +35,8 @@ impl GameId {
     /// Adds a game that this program can play, with more `styles` than its own. The built-in games
     /// come first, and are those that a config means if it names none.
     pub fn register(rules: &'static dyn Rules, styles: Vec<Style>, is_built_in: bool) -> Self {
-        let (info, styles) = (rules.info(), [rules.styles(), styles].concat());
+        let info = rules.info();
+        let styles = [rules.styles(), styles].concat();
         Self::add(Entry { index: 0, info, rules: Some(rules), styles, is_built_in })
     }
 
@@ -45,7 +47,7 @@ impl GameId {
     }
 
     fn add(entry: Entry) -> Self {
-        let mut games = GAMES.write().unwrap_or_else(PoisonError::into_inner);
+        let mut games = GAMES.write();
         if let Some(&known) = games.iter().find(|game| game.name() == entry.info.name) {
             return known;
         }
@@ -70,7 +72,7 @@ impl GameId {
 
     /// Every game that has been added.
     pub fn all() -> Vec<Self> {
-        GAMES.read().unwrap_or_else(PoisonError::into_inner).clone()
+        GAMES.read().clone()
     }
 
     /// The games of a config that names none.
@@ -83,17 +85,17 @@ impl GameId {
         self.0.is_built_in
     }
 
-    /// Its names.
+    /// The game's names.
     pub fn info(self) -> &'static GameInfo {
         &self.0.info
     }
 
-    /// Its name in configs, arguments and results.
+    /// The game's name in configs, arguments and results.
     pub fn name(self) -> &'static str {
         &self.0.info.name
     }
 
-    /// Its name in prose.
+    /// The game's name in prose.
     pub fn title(self) -> &'static str {
         &self.0.info.title
     }
@@ -108,7 +110,7 @@ impl GameId {
         self.0.info.has_points
     }
 
-    /// What shows a player's style in its records, if anything does.
+    /// What shows a player's style in the game's records, if anything does.
     pub fn style_measure(self) -> Option<&'static str> {
         self.0.rules?.style_measure()
     }
@@ -118,12 +120,12 @@ impl GameId {
         if self.is_built_in() { self.0.index as u64 } else { hash_text(self.name()) }
     }
 
-    /// Its rules, if this program has them.
+    /// The game's rules, if this program has them.
     pub fn known_rules(self) -> Option<&'static dyn Rules> {
         self.0.rules
     }
 
-    /// Its rules, or a refusal if this program does not have them.
+    /// The game's rules, or a refusal if this program does not have them.
     pub fn rules(self) -> Result<&'static dyn Rules> {
         self.0.rules.ok_or_else(|| Error::Input(format!("this program lacks the rules of {self}")))
     }
@@ -138,12 +140,12 @@ impl GameId {
         self.0.rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_opening_turns())
     }
 
-    /// Its solution, if it has one.
+    /// The game's solution, if it has one.
     pub fn solution(self) -> Option<&'static dyn Solution> {
         self.0.rules?.solution()
     }
 
-    /// Its own styles, and then those that were registered for it.
+    /// The game's own styles, and then those that were registered for it.
     pub fn styles(self) -> &'static [Style] {
         &self.0.styles
     }
@@ -159,7 +161,7 @@ impl FromStr for GameId {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let games = GAMES.read().unwrap_or_else(PoisonError::into_inner);
+        let games = GAMES.read();
         let found = games.iter().find(|game| game.name().eq_ignore_ascii_case(text.trim()));
         found.copied().ok_or_else(|| {
             unknown("game", text, &games.iter().map(|game| game.name()).collect::<Vec<_>>())

@@ -18,9 +18,9 @@ pub const DEFAULT_MAX_TURNS: u32 = 2000;
 /// What it takes to report on a game without knowing its rules.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameInfo {
-    /// Its name in configs, arguments and results.
+    /// The game's name in configs, arguments and results.
     pub name: String,
-    /// Its name in prose.
+    /// The game's name in prose.
     pub title: String,
     /// What the first and the second side are called.
     pub colours: [String; 2],
@@ -30,7 +30,7 @@ pub struct GameInfo {
 
 /// A game that this program can play.
 pub trait Rules: Send + Sync {
-    /// Its names.
+    /// The game's names.
     fn info(&self) -> GameInfo;
 
     /// The position before the first turn.
@@ -45,7 +45,7 @@ pub trait Rules: Send + Sync {
     /// The names of the evaluation's numbers, each with its value in the `neutral` style.
     fn weights(&self) -> &'static [(&'static str, i32)];
 
-    /// Its styles, of which one is [`Style::NEUTRAL`].
+    /// The game's styles, of which one is [`Style::NEUTRAL`].
     fn styles(&self) -> Vec<Style>;
 
     /// Refuses weights that the evaluation cannot take.
@@ -84,12 +84,12 @@ pub trait Rules: Send + Sync {
         false
     }
 
-    /// How it reads opening books.
+    /// How the game reads opening books.
     fn books(&self) -> Option<&'static dyn Books> {
         None
     }
 
-    /// How it reads openings from records of whole games.
+    /// How the game reads openings from records of whole games.
     fn records(&self) -> Option<&'static dyn Records> {
         None
     }
@@ -153,7 +153,7 @@ pub trait Solution: Sync {
     /// The mover's final margin with best play by both. The first call may have to solve the game.
     fn value(&self, position: &dyn Position, stop: &Stop) -> Result<i32>;
 
-    /// Refuses a position that it does not hold. It neither reads nor solves anything.
+    /// Refuses a position that the solution does not hold. It neither reads nor solves anything.
     fn check_holds(&self, position: &dyn Position) -> std::result::Result<(), String>;
 
     /// Whether the whole game has been solved already. It neither reads nor solves anything.

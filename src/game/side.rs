@@ -5,7 +5,7 @@
 pub enum Side {
     /// The side in the `first` column of the results, which usually moves first.
     First,
-    /// Its opponent.
+    /// The side in the `second` column of the results.
     Second,
 }
 
@@ -41,7 +41,7 @@ impl Side {
 pub enum Outcome {
     /// This side has won.
     Win(Side),
-    /// Neither has.
+    /// Neither side has won.
     Draw,
 }
 

@@ -88,7 +88,8 @@ impl<G: Game> Rules for SimpleRules<G> {
     fn default_opening_turns(&self) -> u32 {
         let mut generator = generator(&[]);
         let mut lengths = [(); TRIAL_GAMES].map(|()| {
-            let (mut position, mut length) = (self.start(), 0);
+            let mut position = self.start();
+            let mut length = 0;
             while length < 2 * DEFAULT_OPENING_TURNS && !position.is_over() {
                 position.play(position.random_branch(&mut generator));
                 length += 1;
@@ -118,7 +119,8 @@ impl<G: Game> SimplePosition<G> {
     /// The position that the turns in `text` lead to.
     fn after_turns(text: &str) -> Result<Self, String> {
         let mut position = Self::new(G::start());
-        let separator = Some(G::TURN_SEPARATOR.trim()).filter(|it| !it.is_empty()).unwrap_or(" ");
+        let separator =
+            Some(G::TURN_SEPARATOR.trim()).filter(|text| !text.is_empty()).unwrap_or(" ");
         for mut word in text.split(separator).flat_map(str::split_whitespace) {
             while !word.is_empty() {
                 let (turn, rest) = word.split_at(position.first_turn_length(word));
@@ -205,7 +207,7 @@ impl<G: Game> Position for SimplePosition<G> {
         }
         // A game's own parser may take a turn that is well formed and not legal.
         let is_legal =
-            |&bits: &Branch| self.game.turns().into_iter().any(|it| it.to_bits() == bits);
+            |&bits: &Branch| self.game.turns().into_iter().any(|turn| turn.to_bits() == bits);
         let turn = self.game.parse_turn(text.trim()).map(Turn::to_bits);
         turn.filter(is_legal).ok_or_else(|| "it is not a legal turn".into())
     }

@@ -72,7 +72,7 @@ impl<G: Game> Node<G> {
         Some(if winner == self.position.to_move() { value } else { -value })
     }
 
-    /// Its `score`, for the side that took the branch to it.
+    /// The node's `score`, for the side that took the branch to the node.
     #[inline(always)]
     fn for_parent(&self, score: Score) -> Score {
         if self.moves_again { score } else { -score }
@@ -174,7 +174,8 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
 
     #[inline]
     fn candidates(&self, list: &mut Vec<Candidate>) {
-        let (position, start) = (&self.node.position, list.len());
+        let position = &self.node.position;
+        let start = list.len();
         for (place, turn) in (0..).zip(position.turns()) {
             let order = position.order(turn).clamp(-MAX_ORDER, MAX_ORDER);
             list.push(Candidate::new(turn.to_bits(), order * PLACES - (PLACES - 1).min(place)));
@@ -223,7 +224,8 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
 
     #[inline]
     fn search_depth_2(&self, mut alpha: Value, beta: Value) -> Option<(Branch, BestLeaf)> {
-        let (mut best_branch, mut best) = (0, BestLeaf::new(beta));
+        let mut best_branch = 0;
+        let mut best = BestLeaf::new(beta);
         for branch in self.node.position.turns().into_iter().map(Turn::to_bits) {
             let child = self.node.after(branch);
             let score = child.for_parent(match child.terminal_value() {
@@ -236,7 +238,8 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
                 }
             });
             if score.value > best.score.value {
-                (best_branch, alpha) = (branch, alpha.max(score.value));
+                best_branch = branch;
+                alpha = alpha.max(score.value);
             }
             if best.is_cut_by(score) {
                 break;

@@ -10,7 +10,7 @@ use super::player::{AnyPlayer, NewPlayer};
 
 /// What evaluates in place of a game's weights: a user's function, or a network.
 pub trait Evaluation: Send + Sync {
-    /// What it gives for a [`Game`] value.
+    /// What the evaluation gives for a [`Game`] value.
     fn value(&self, game: &dyn Any) -> i32;
 
     /// What is searched from `root` in place of the game's `own` tree.
@@ -42,17 +42,21 @@ impl Style {
     /// The style that every game has, and that a player has by default.
     pub const NEUTRAL: &str = "neutral";
 
-    /// A game's strongest style. A player's name does not imply it, since in released configs a
-    /// player of this name is `neutral`.
+    /// The name of a game's strongest style.
     pub const EXPERT: &str = "expert";
 
     /// A style with a number for each of its game's weights.
     pub fn new(name: &'static str, weights: &[i32]) -> Self {
-        let (evaluation, player, tables) = Default::default();
-        Self { name, weights: weights.into(), evaluation, player, tables }
+        Self {
+            name,
+            weights: weights.into(),
+            evaluation: None,
+            player: None,
+            tables: Arc::default(),
+        }
     }
 
-    /// The same style with other weights.
+    /// A copy of the style with other weights.
     pub fn with_weights(&self, weights: &[i32]) -> Self {
         Self { weights: weights.into(), tables: Arc::default(), ..self.clone() }
     }
@@ -67,17 +71,17 @@ impl Style {
         Self { name, player: Some(player), ..self }
     }
 
-    /// Its name in configs.
+    /// The style's name in configs.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// Its numbers, in the order of the game's weights.
+    /// The style's numbers, in the order of the game's weights.
     pub fn weights(&self) -> &[i32] {
         &self.weights
     }
 
-    /// Whether a registered function evaluates for it, and not its weights.
+    /// Whether a registered function evaluates for the style, and not its weights.
     pub fn has_own_evaluation(&self) -> bool {
         self.evaluation.is_some()
     }
@@ -86,7 +90,7 @@ impl Style {
         self.evaluation.as_deref()
     }
 
-    /// What its players search from `root`: its evaluation's tree, or else the game's `own`.
+    /// What the style's players search from `root`: its evaluation's tree, or else the game's `own`.
     pub(super) fn tree(
         &self,
         root: &dyn Any,
@@ -96,12 +100,12 @@ impl Style {
         self.evaluation.as_ref().map_or_else(own, |evaluation| evaluation.tree(root, own, keys))
     }
 
-    /// Whether it stands for a user's whole player, and not for a way to search.
+    /// Whether the style stands for a user's whole player, and not for a way to search.
     pub fn is_player(&self) -> bool {
         self.player.is_some()
     }
 
-    /// That player, for one game.
+    /// The user's player that the style stands for, new for one game.
     pub fn new_player(&self) -> Option<AnyPlayer> {
         self.player.as_ref().map(|new| new())
     }

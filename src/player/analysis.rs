@@ -1,6 +1,6 @@
 //! A player's view of one position: its turn, the line that it expects, and what is certain.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use super::proof::{self, Proof};
 use super::reply::{Choice, Source};
@@ -8,6 +8,7 @@ use super::searching::SearchingPlayer;
 use super::settings::Settings;
 use crate::error::Result;
 use crate::game::Position;
+use crate::named::named_enum;
 use crate::os::Stopwatch;
 use crate::search::{Algorithm, Limits, Root, SearchResult, Stop, Tree};
 
@@ -29,6 +30,31 @@ impl Analysis {
     /// All that is known of a turn that was not searched for here.
     pub fn of(choice: Choice) -> Self {
         Self { line: vec![choice.turn.clone()], choice, proof: None }
+    }
+}
+
+named_enum! {
+    /// How a turn compares with the others of its position.
+    pub enum Grade as "grade" {
+        /// No other turn is better.
+        Optimal = "optimal",
+        /// Some turns are better and some worse.
+        Valid = "valid",
+        /// Some turns are better and none is worse.
+        Worst = "worst",
+    }
+}
+
+impl Grade {
+    /// The grade of a turn worth `value`, among the values of `all` branches.
+    pub fn of<T: PartialOrd>(value: &T, all: &[T]) -> Self {
+        if !all.iter().any(|other| other > value) {
+            Self::Optimal
+        } else if all.iter().any(|other| other < value) {
+            Self::Valid
+        } else {
+            Self::Worst
+        }
     }
 }
 
@@ -58,8 +84,9 @@ impl Analyst {
         let mut candidates = Vec::new();
         tree.candidates(&mut candidates);
         // Of equal values, the one that the player would choose comes first.
-        candidates.sort_by_cached_key(|&c| std::cmp::Reverse((tree.root_bonus(c.branch()), c)));
-        let analyses = candidates.iter().map(|c| self.analyse(position, Root::Only(c.branch())));
+        candidates.sort_by_cached_key(|&turn| Reverse((tree.root_bonus(turn.branch()), turn)));
+        let analyses =
+            candidates.iter().map(|turn| self.analyse(position, Root::Only(turn.branch())));
         let mut analyses = analyses.collect::<Result<Vec<_>>>()?;
         analyses
             .sort_by(|a, b| b.choice.value.partial_cmp(&a.choice.value).unwrap_or(Ordering::Equal));
@@ -74,7 +101,8 @@ impl Analyst {
 
     fn analyse(&mut self, position: &dyn Position, root: Root) -> Result<Analysis> {
         self.player.reset(&self.settings, self.seed)?;
-        let (limits, stopwatch) = (self.limits(), Stopwatch::start());
+        let limits = self.limits();
+        let stopwatch = Stopwatch::start();
         let (choice, result) = match root {
             Root::Styled => self.player.think(position, limits, &stopwatch)?,
             _ => self.player.search(position, root, limits, &stopwatch)?,

@@ -34,7 +34,7 @@ impl Book {
         Ok(())
     }
 
-    /// Its positions and turns in `game`, unless it is off.
+    /// The book's positions and turns in `game`, unless it is off.
     pub fn contents(&self, game: GameId) -> Option<&dyn OpeningBook> {
         match self {
             Self::Off => None,

@@ -3,7 +3,6 @@
 mod analysis;
 mod book;
 mod budget;
-mod grade;
 mod interface;
 mod learning;
 mod own;
@@ -14,10 +13,9 @@ mod reply;
 mod searching;
 mod settings;
 
-pub use analysis::{Analysis, Analyst};
+pub use analysis::{Analysis, Analyst, Grade};
 pub use book::Book;
 pub use budget::{Budget, Clock, Deadline, IgnoredLimit, LimitWatch};
-pub use grade::Grade;
 pub use interface::{Player, Request};
 pub use learning::{Difficulty, Learner, Learning, LearningPlayer, Memory, Profile};
 pub use own::OwnPlayer;

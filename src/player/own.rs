@@ -30,7 +30,7 @@ impl OwnPlayer {
         Ok(Self { settings: settings.clone(), player, generator: generator(&[seed]), stop })
     }
 
-    /// Its answer in a game that is not over. The clock in `budget` has the time that is left.
+    /// The player's answer in a game that is not over. The clock in `budget` has the time that is left.
     pub fn choose_within(&mut self, position: &dyn Position, budget: Budget) -> Reply {
         let mut context = Context {
             seed: self.generator.random(),
@@ -51,8 +51,8 @@ impl OwnPlayer {
             return Reply::Forfeit { termination: Termination::Illegal, reason };
         }
         let Context { value, depth, nodes, .. } = context;
-        let (turn, value) =
-            (position.turn_text(turn), value.map(|value| value / self.settings.value_scale()));
+        let turn = position.turn_text(turn);
+        let value = value.map(|value| value / self.settings.value_scale());
         Reply::Turn(Choice { turn, value, depth, nodes, ..cost })
     }
 }

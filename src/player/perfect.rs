@@ -36,7 +36,8 @@ impl PerfectPlayer {
     /// The `count` best turns of a game that is not over, each with best play to the end.
     pub fn analyse(&self, position: &dyn Position, count: usize) -> Result<Vec<Analysis>> {
         let analysis = |(turn, value, choice): (Branch, i32, Choice)| {
-            let (mut position, mut line) = (position.after(turn), vec![choice.turn.clone()]);
+            let mut position = position.after(turn);
+            let mut line = vec![choice.turn.clone()];
             while let Some(&(reply, _)) = self.ranked_branches(&*position)?.first() {
                 line.push(position.turn_text(reply));
                 position.play(reply);
@@ -58,7 +59,8 @@ impl PerfectPlayer {
         let branches = self.ranked_branches(position)?;
         let cost = Choice::unsearched(String::new(), &stopwatch, Source::Table);
         let choice = |&(branch, margin): &(Branch, i32)| {
-            let (turn, nodes) = (position.turn_text(branch), Some(branches.len() as u64));
+            let turn = position.turn_text(branch);
+            let nodes = Some(branches.len() as u64);
             (branch, margin, Choice { turn, value: Some(margin.into()), nodes, ..cost.clone() })
         };
         Ok(branches.iter().take(count).map(choice).collect())

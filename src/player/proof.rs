@@ -23,7 +23,7 @@ const METHOD: Method = Method {
 named_enum! {
     /// A result that is certain, for the side to move.
     pub enum Proof as "proof" {
-        /// It can force a win.
+        /// The side to move can force a win.
         Win = "win",
         /// The opponent can force a win.
         Loss = "loss",

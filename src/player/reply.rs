@@ -116,9 +116,9 @@ pub struct Choice {
     pub threads: Option<usize>,
     /// Wall time.
     pub wall: Duration,
-    /// The CPU time of all its threads, and nobody else's.
+    /// The CPU time of all the player's threads, and nobody else's.
     pub cpu: Option<Duration>,
-    /// The time that its threads spent searching and not waiting, summed.
+    /// The time that the player's threads spent searching and not waiting, summed.
     pub busy: Option<Duration>,
     /// What the main search took on simulated cores.
     pub simulated: Option<SimulatedTime>,

@@ -36,13 +36,14 @@ impl SearchingPlayer {
         Ok(Self { settings: settings.clone(), searcher, generator: generator(&[seed]), stop })
     }
 
-    /// Makes it as good as new, reusing the memory and threads that fit.
+    /// Makes the player as good as new, reusing the memory and threads that fit.
     pub fn reset(&mut self, settings: &Settings, seed: u64) -> Result<()> {
-        (self.settings, self.generator) = (settings.clone(), generator(&[seed]));
+        self.settings = settings.clone();
+        self.generator = generator(&[seed]);
         self.searcher.reset(settings.method)
     }
 
-    /// Its keys.
+    /// The player's keys.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -71,7 +72,9 @@ impl SearchingPlayer {
             self.searcher.lend_threads(threat_budget(limits, self.stop.clone()), limits);
         let found =
             position.search_threats(&self.settings.style, self.settings.tree_keys(), &mut budget);
-        let (spent, threads, cost) = (budget.spent(), budget.threads(), budget.cost());
+        let spent = budget.spent();
+        let threads = budget.threads();
+        let cost = budget.cost();
         let root = match &found {
             ThreatResult::Win(result) => {
                 let choice = self.choice(position, *result, cost, Source::Threats, stopwatch);

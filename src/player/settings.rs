@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::book::Book;
 use super::budget::Budget;
-use super::learning::keys::Learning;
+use super::learning::memory::Learning;
 use crate::error::{Error, Result};
 use crate::game::{AnyTree, GameId, Position, Style, TreeKeys};
 use crate::search::{Algorithm, Method, Scheme};
@@ -15,7 +15,7 @@ pub const MAX_THREADS: usize = 1024;
 pub const MAX_HASH_MB: usize = 65_536;
 /// The fewest and the most candidate points, in a game that has a width.
 pub const WIDTHS: std::ops::RangeInclusive<usize> = 2..=64;
-/// How far a player may overrun its clock, unless its keys say.
+/// How far a player may overrun its time, unless its keys say.
 pub const DEFAULT_TIME_MARGIN: Duration = Duration::from_millis(50);
 
 /// One searching player in one game, with every default filled in.
@@ -23,13 +23,13 @@ pub const DEFAULT_TIME_MARGIN: Duration = Duration::from_millis(50);
 pub struct Settings {
     /// The game.
     pub game: GameId,
-    /// How it values positions.
+    /// How the player values positions.
     pub style: Style,
-    /// How it searches.
+    /// How the player searches.
     pub method: Method,
-    /// When it stops.
+    /// When the player stops.
     pub budget: Budget,
-    /// How far it may overrun its clock before it loses on time.
+    /// How far the player may overrun `movetime` or its clock before it loses on time.
     pub time_margin: Duration,
     /// How many points are combined into candidate turns, in a game that has a width.
     pub width: usize,
@@ -37,7 +37,7 @@ pub struct Settings {
     pub threats: bool,
     /// The opening book.
     pub book: Book,
-    /// How it learns what its opponents do, if it does.
+    /// How the player learns what its opponents do, if it does.
     pub learning: Option<Learning>,
 }
 
@@ -66,17 +66,17 @@ impl Settings {
         })
     }
 
-    /// The keys, other than its style, that shape its tree.
+    /// The keys, other than the style, that shape the player's tree.
     pub fn tree_keys(&self) -> TreeKeys {
         TreeKeys { width: self.width, selective: self.method.selective, exhaustive: None }
     }
 
-    /// `position` as it searches it.
+    /// `position` as the player searches it.
     pub fn tree(&self, position: &dyn Position) -> AnyTree {
         position.tree(&self.style, self.tree_keys())
     }
 
-    /// How many of its search's values make one unit of a printed value.
+    /// How many of the search's values make one unit of a printed value.
     pub fn value_scale(&self) -> f64 {
         self.game.known_rules().map_or(1.0, |rules| rules.value_scale())
     }

@@ -11,22 +11,22 @@ pub const MAX_OUTPUT_MB: usize = 64;
 /// Why an engine gave no usable answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Fault {
-    /// Its process ended, in the way described.
+    /// The engine's process ended, in the way described.
     Ended(String),
-    /// It did not send what was awaited within the stall limit.
+    /// The engine did not send what was awaited within the stall limit.
     Silent {
         /// The line that should have come.
         awaited: &'static str,
-        /// How long it had.
+        /// How long the engine had.
         limit: Duration,
     },
-    /// It missed its deadline, as described.
+    /// The engine missed its deadline, as described.
     Late(String),
-    /// It wrote too much.
+    /// The engine wrote too much.
     Flooded,
-    /// It sent something wrong, as described.
+    /// The engine sent something wrong, as described.
     Wrong(String),
-    /// It gave the game up.
+    /// The engine gave the game up.
     Resigned,
     /// The user asked to stop, which is no fault of the engine's.
     Interrupted,

@@ -19,12 +19,12 @@ pub trait ProtocolClient: Send {
         settings: &ClientSettings<'_>,
     ) -> Result<String, Fault>;
 
-    /// Warnings about the settings that it was given, as sentences without their subject.
+    /// Warnings about the settings that the engine was given, as sentences without their subject.
     fn warnings(&self) -> &[String] {
         &[]
     }
 
-    /// Whether the engine has said that this option of its takes only whole numbers.
+    /// Whether the engine has said that `option` takes only whole numbers.
     fn takes_whole_numbers(&self, _option: &str) -> bool {
         false
     }
@@ -66,13 +66,13 @@ pub trait ProtocolClient: Send {
 pub struct ClientSettings<'a> {
     /// UGI options, by name.
     pub options: &'a [(String, String)],
-    /// Its search threads.
+    /// The engine's search threads.
     pub threads: usize,
-    /// Its depth limit.
+    /// The engine's depth limit.
     pub depth: Option<u8>,
-    /// Whether it searches for forced wins.
+    /// Whether the engine searches for forced wins.
     pub threats: bool,
-    /// How long it has to start, and to get ready for a game.
+    /// How long the engine has to start, and to get ready for a game.
     pub timeout: Duration,
 }
 
@@ -132,11 +132,11 @@ pub struct Ruling {
 /// What an engine says of its search.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct SearchInfo {
-    /// Its value of the position, in its own units.
+    /// The engine's value of the position, in its own units.
     pub value: Option<f64>,
-    /// Its depth.
+    /// The depth searched.
     pub depth: Option<u8>,
-    /// The positions that it visited.
+    /// The positions visited.
     pub nodes: Option<u64>,
 }
 

@@ -103,8 +103,11 @@ impl Queries {
             ListingEnd::LastLine
         } else if listing.has_late_turns || self.listing_end == ListingEnd::Pause {
             ListingEnd::Pause
-        } else {
+        } else if trusts_ready || listing.turns.len() > 1 {
             ListingEnd::Ready
+        } else {
+            // `readyok` cannot come inside a listing of one move.
+            ListingEnd::Unknown
         };
         listing.turns.sort_unstable();
         listing.turns.dedup();
@@ -274,7 +277,9 @@ mod tests {
 
     fn listing_of(text: &str) -> Listing {
         let mut listing = Listing::default();
-        text.lines().for_each(|line| listing.read(line));
+        for line in text.lines() {
+            listing.read(line);
+        }
         listing
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use rand::seq::IndexedRandom;
 
+use super::position::View;
 use super::sample::{NEAR_START, Sample, Sampled};
-use super::view::View;
 use crate::game::api::Game;
 use crate::random::{Generator, generator, hash_text};
 
@@ -26,7 +26,8 @@ pub fn check<G: Game>(sample: &Sample<G>) -> Result<(), String> {
 
 /// The search tells positions apart by the side to move and the number of turns, too.
 fn check_equal_keys<G: Game>(sample: &Sample<G>) -> Result<(), String> {
-    let (mut by_key, mut comparer) = (HashMap::new(), Comparer::new());
+    let mut by_key = HashMap::new();
+    let mut comparer = Comparer::new();
     for (index, Sampled { view, ply, .. }) in open_positions(sample) {
         sample.at(index, |game| {
             let first = *by_key.entry((game.key(), view.side, ply)).or_insert(index);
@@ -53,8 +54,11 @@ fn check_equal_keys<G: Game>(sample: &Sample<G>) -> Result<(), String> {
 /// read. In a game with no such text, two positions near the start are taken to be equal if they
 /// look alike and stay alike in many games.
 fn check_equal_positions<G: Game>(sample: &Sample<G>) -> Result<(), String> {
-    let (mut by_look, mut comparer) = (HashMap::<_, Vec<usize>>::new(), Comparer::new());
-    let is_near = |(_, it): &(_, &Sampled<G>)| it.ply <= NEAR_START && it.own_text.is_none();
+    let mut by_look = HashMap::<_, Vec<usize>>::new();
+    let mut comparer = Comparer::new();
+    let is_near = |(_, position): &(_, &Sampled<G>)| {
+        position.ply <= NEAR_START && position.own_text.is_none()
+    };
     for (index, Sampled { view, ply, .. }) in open_positions(sample).filter(is_near) {
         sample.at(index, |game| {
             let turns = sample.turns_to(index);
@@ -83,7 +87,7 @@ fn check_equal_positions<G: Game>(sample: &Sample<G>) -> Result<(), String> {
 }
 
 fn open_positions<G>(sample: &Sample<G>) -> impl Iterator<Item = (usize, &Sampled<G>)> {
-    sample.positions.iter().enumerate().filter(|(_, it)| it.view.outcome.is_none())
+    sample.positions.iter().enumerate().filter(|(_, position)| position.view.outcome.is_none())
 }
 
 /// Plays the same random turns in two positions.
@@ -108,7 +112,8 @@ impl Comparer {
 
     /// The first method that answers otherwise for the two in one game.
     fn difference_later<G: Game>(&mut self, one: &G, other: &G) -> Option<&'static str> {
-        let (mut one, mut other) = (one.clone(), other.clone());
+        let mut one = one.clone();
+        let mut other = other.clone();
         for _ in 0..MAX_LENGTH {
             let (view, turns) = View::with_turns(&one);
             self.listed += turns.len();

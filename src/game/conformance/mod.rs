@@ -4,8 +4,6 @@ mod keys;
 mod players;
 mod position;
 mod sample;
-mod search;
-mod view;
 
 use super::api::Game;
 use super::declaration::check_declaration;
@@ -19,7 +17,7 @@ pub fn check<G: Game>(rules: &dyn Rules, styles: &[Style]) -> Result<usize, Stri
     check_declaration::<G>()?;
     let sample = Sample::<G>::collect(rules, styles)?;
     keys::check(&sample)?;
-    search::check(&sample, rules)?;
-    players::check(&sample, styles)?;
+    players::check_searches(&sample, rules)?;
+    players::check_players(&sample, styles)?;
     Ok(sample.positions.len())
 }

@@ -1,14 +1,73 @@
-//! The rules that one position can break on its own.
+//! What can be seen of one position from outside, and the rules that it can break on its own.
 
-use super::view::View;
 use crate::error::excerpt;
 use crate::game::api::{Game, MAX_ORDER, MAX_TURNS};
 use crate::game::rules::Rules;
+use crate::game::side::{Outcome, Side};
 use crate::game::style::Style;
 use crate::game::turn::Turn;
+use crate::random::mix;
 use crate::search::MAX_EVALUATION;
 
-/// The list of turns of a position whose game is not over.
+/// All that a search learns of a position without playing a turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct View {
+    pub side: Side,
+    pub outcome: Option<Outcome>,
+    pub points: Option<[i32; 2]>,
+    pub turn_count: usize,
+    /// A hash of the turns' bits in any order, if the search may reuse them under a key.
+    turns: Option<u64>,
+    evaluation: Option<i32>,
+}
+
+impl View {
+    /// What stands for a view until the position has given one.
+    pub const UNSEEN: Self = Self {
+        side: Side::First,
+        outcome: None,
+        points: None,
+        turn_count: 0,
+        turns: None,
+        evaluation: None,
+    };
+
+    /// The view of `game`, and its turns, of which a finished game has none.
+    pub fn with_turns<G: Game>(game: &G) -> (Self, Vec<G::Turn>) {
+        let outcome = game.outcome();
+        let weights: Vec<i32> = G::WEIGHTS.iter().map(|&(_, value)| value).collect();
+        let turns: Vec<G::Turn> =
+            if outcome.is_none() { game.turns().into_iter().collect() } else { Vec::new() };
+        let hash = |_| turns.iter().fold(0, |hash, turn| hash ^ mix(turn.to_bits().into()));
+        let view = Self {
+            side: game.to_move(),
+            outcome,
+            points: game.points(),
+            turn_count: turns.len(),
+            turns: game.key().map(hash),
+            evaluation: outcome.is_none().then(|| game.evaluate(&weights)),
+        };
+        (view, turns)
+    }
+
+    pub fn of<G: Game>(game: &G) -> Self {
+        Self::with_turns(game).0
+    }
+
+    /// The method of [`Game`] that answers otherwise for `other`, if one does.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+        let methods = [
+            ("`to_move`", self.side != other.side),
+            ("`outcome`", self.outcome != other.outcome),
+            ("`points`", self.points != other.points),
+            ("`turns`", (self.turn_count, self.turns) != (other.turn_count, other.turns)),
+            ("`evaluate`", self.evaluation != other.evaluation),
+        ];
+        methods.into_iter().find_map(|(method, differs)| differs.then_some(method))
+    }
+}
+
+/// Checks the list of turns of a position whose game is not over.
 pub fn check_turns<G: Game>(game: &G, turns: &[G::Turn]) -> Result<(), String> {
     if turns.is_empty() {
         return Err("`turns` gives no turn, but the game is not over: end it, or add a pass".into());
@@ -29,9 +88,10 @@ pub fn check_turns<G: Game>(game: &G, turns: &[G::Turn]) -> Result<(), String> {
     })
 }
 
-/// One legal turn's bits, text and order.
+/// Checks one legal turn's bits, text and order.
 pub fn check_turn<G: Game>(game: &G, turn: G::Turn) -> Result<(), String> {
-    let (bits, text) = (turn.to_bits(), game.turn_text(turn));
+    let bits = turn.to_bits();
+    let text = game.turn_text(turn);
     let shown = excerpt(&text);
     if text.is_empty() || text.contains(|c: char| c.is_whitespace() || c.is_control()) {
         return Err(format!("a turn's text must be one word, and `turn_text` gives `{shown}`"));
@@ -40,11 +100,11 @@ pub fn check_turn<G: Game>(game: &G, turn: G::Turn) -> Result<(), String> {
     if unpacked.to_bits() != bits || game.turn_text(unpacked) != text {
         return Err(format!("`from_bits` does not give the turn `{shown}` back from its bits"));
     }
-    if let Some(cause) = match game.parse_turn(&text) {
-        None => Some("`parse_turn` refuses it"),
-        Some(read) => (read.to_bits() != bits).then_some("`parse_turn` gives another turn"),
-    } {
-        return Err(format!("the turn's text `{shown}` does not read back: {cause}"));
+    let unread = |cause| Err(format!("the turn's text `{shown}` does not read back: {cause}"));
+    match game.parse_turn(&text) {
+        None => return unread("`parse_turn` refuses it"),
+        Some(read) if read.to_bits() != bits => return unread("`parse_turn` gives another turn"),
+        Some(_) => {}
     }
     let order = game.order(turn);
     if order.abs_diff(0) > MAX_ORDER as u32 {
@@ -55,7 +115,7 @@ pub fn check_turn<G: Game>(game: &G, turn: G::Turn) -> Result<(), String> {
     Ok(())
 }
 
-/// Each style's evaluation of a position whose game is not over.
+/// Checks each style's evaluation of a position whose game is not over.
 pub fn check_evaluations<G: Game>(game: &G, styles: &[Style]) -> Result<(), String> {
     for style in styles {
         let evaluate = || match style.evaluation() {
@@ -76,7 +136,7 @@ pub fn check_evaluations<G: Game>(game: &G, styles: &[Style]) -> Result<(), Stri
     Ok(())
 }
 
-/// That the position's `text` is one line, from which `rules` make the same position again.
+/// Checks that the position's `text` is one line, from which `rules` make the same position again.
 pub fn check_text<G: Game>(game: &G, text: &str, rules: &dyn Rules) -> Result<(), String> {
     if text.is_empty() || text.trim() != text || text.contains(char::is_control) {
         return Err("a position's text must be one line, with no space at either end".into());

@@ -5,8 +5,7 @@ use std::iter;
 
 use rand::seq::IndexedRandom;
 
-use super::position::{check_evaluations, check_text, check_turn, check_turns};
-use super::view::View;
+use super::position::{View, check_evaluations, check_text, check_turn, check_turns};
 use crate::game::api::{Game, START};
 use crate::game::rules::Rules;
 use crate::game::style::Style;
@@ -33,7 +32,7 @@ pub struct Sampled<G> {
     pub view: View,
     /// The number of turns from the start.
     pub ply: usize,
-    /// Its `position_text`, if the game has one.
+    /// The position's `position_text`, if the game has one.
     pub own_text: Option<String>,
     /// The index of the position before it, and the text of the turn from there.
     from: Option<(usize, String)>,
@@ -92,7 +91,8 @@ impl<G: Game> Sample<G> {
 
     /// A position for a message: its text, and the turns to it if they are not its text.
     pub fn describe(&self, index: usize) -> String {
-        let (line, position) = (self.line(index, SHOWN_TURNS), &self.positions[index]);
+        let line = self.line(index, SHOWN_TURNS);
+        let position = &self.positions[index];
         match position.own_text.as_ref().map(|text| text.replace(char::is_control, " ")) {
             Some(text) if position.ply > 0 => format!("`{text}`, after the turns {line}"),
             text => format!("`{}`", text.unwrap_or(line)),
@@ -120,7 +120,8 @@ struct Collector<'a, G> {
 impl<G: Game> Collector<'_, G> {
     /// Adds the lines of up to [`NEAR_START`] turns from the start, shortest first.
     fn follow_all(&mut self, first_turns: Vec<G::Turn>) -> Result<(), String> {
-        let (mut level, mut listed) = (vec![(0, first_turns)], 0);
+        let mut level = vec![(0, first_turns)];
+        let mut listed = 0;
         for _ in 0..NEAR_START {
             for (index, mut turns) in std::mem::take(&mut level) {
                 // Taking the same turns everywhere makes lines transpose.
@@ -140,7 +141,9 @@ impl<G: Game> Collector<'_, G> {
 
     /// Adds the positions of one random game, and returns the number of turns that they list.
     fn play_out(&mut self, first_turns: Vec<G::Turn>) -> Result<usize, String> {
-        let (mut index, mut turns, mut listed) = (0, first_turns, 0);
+        let mut index = 0;
+        let mut turns = first_turns;
+        let mut listed = 0;
         let mut seen: HashSet<_> = self.sample.positions[0].own_text.iter().cloned().collect();
         while let Some(&turn) = turns.choose(&mut self.generator) {
             listed += turns.len();
@@ -162,7 +165,8 @@ impl<G: Game> Collector<'_, G> {
     fn add_after(&mut self, index: usize, turn: G::Turn) -> Result<(usize, Vec<G::Turn>), String> {
         let (next, text) = self.sample.at(index, |game| {
             check_turn(game, turn)?;
-            let (mut next, text) = (game.clone(), game.turn_text(turn));
+            let mut next = game.clone();
+            let text = game.turn_text(turn);
             catch(|| next.play(turn)).map_err(|panic| format!("playing `{text}` gives {panic}"))?;
             Ok((next, text))
         })?;
@@ -177,18 +181,20 @@ impl<G: Game> Collector<'_, G> {
         let ply = from.as_ref().map_or(0, |(before, _)| positions[*before].ply + 1);
         positions.push(Sampled { game, view: View::UNSEEN, ply, own_text: None, from });
         self.sample.positions[index].own_text =
-            self.sample.at(index, |it| Ok(it.position_text()))?;
+            self.sample.at(index, |game| Ok(game.position_text()))?;
         let (view, turns) = self.sample.at(index, |game| Ok(View::with_turns(game)))?;
         self.sample.positions[index].view = view;
 
         let sample = &self.sample;
         sample.at(index, |game| {
-            let has = |it: &Sampled<G>| {
-                let [key, diagram] = [it.game.key().is_some(), it.game.diagram().is_some()];
-                [it.view.points.is_some(), it.own_text.is_some(), key, diagram]
+            let has = |position: &Sampled<G>| {
+                let [key, diagram] =
+                    [position.game.key().is_some(), position.game.diagram().is_some()];
+                [position.view.points.is_some(), position.own_text.is_some(), key, diagram]
             };
-            let (here, at_start) = (has(&sample.positions[index]), has(&sample.positions[0]));
-            if let Some(method) = (0..here.len()).find(|&it| here[it] != at_start[it]) {
+            let here = has(&sample.positions[index]);
+            let at_start = has(&sample.positions[0]);
+            if let Some(method) = (0..here.len()).find(|&method| here[method] != at_start[method]) {
                 let method = ["points", "position_text", "key", "diagram"][method];
                 return Err(format!("`{method}` must answer in every position, or in none"));
             }

@@ -14,9 +14,9 @@ use crate::search::{DECISIVE, Limits, Stop};
 
 /// A searching player that learns.
 pub struct LearningPlayer {
-    /// The search that it starts from.
+    /// The search that the player starts from.
     pub player: SearchingPlayer,
-    /// What it knows of its opponent.
+    /// What the player knows of its opponent.
     pub learner: Learner,
 }
 
@@ -29,10 +29,10 @@ impl Player for LearningPlayer {
 
 /// What learning adds to a searching player.
 pub struct Learner {
-    /// How fast it learns.
+    /// How fast the player learns.
     pub difficulty: Difficulty,
     predictor: Predictor,
-    /// What it knew of the opponent before this game.
+    /// What the player knew of the opponent before this game.
     pub profile: Profile,
     /// The opening and the learner's side in the game that `studied` is about.
     game: Option<(String, Side)>,
@@ -98,12 +98,15 @@ impl Learner {
         let mut profile = self.profile.clone();
         let lesson = self.study(state.opening_position()?, state.turns(), request.side)?;
         profile.learn(&lesson, self.difficulty);
-        let (game, scale) = (player.settings().game, player.settings().value_scale());
-        let belief =
-            profile.best_guess(game, self.predictor.deepest).and_then(|it| Belief::of(it, limits));
+        let game = player.settings().game;
+        let scale = player.settings().value_scale();
+        let belief = profile
+            .best_guess(game, self.predictor.deepest)
+            .and_then(|guess| Belief::of(guess, limits));
 
         let (studying, studying_cpu) = stopwatch.read();
-        let (left, parts) = (limits.after(studying), if belief.is_some() { 2 } else { 1 });
+        let left = limits.after(studying);
+        let parts = if belief.is_some() { 2 } else { 1 };
         let mut choice =
             player.choose_within(position, share(left, self.predictor.nodes, parts))?;
         self.predictor.nodes += choice.nodes.unwrap_or(0);
@@ -113,7 +116,8 @@ impl Learner {
         if let Some(belief) = belief.filter(|_| choice.source == Source::Search && !is_won) {
             let usual = position.parse_turn(&choice.turn).map_err(Error::Failure)?;
             let limits = Limits { time: left.soft_time, ..left }.after(choice.wall);
-            let (predictor, settings) = (&mut self.predictor, player.settings());
+            let predictor = &mut self.predictor;
+            let settings = player.settings();
             let mut lookahead =
                 Lookahead { position, settings, belief, limits, predictor, stopwatch: &stopwatch };
             if let Some(better) = lookahead.improve_on(usual)? {

@@ -43,10 +43,10 @@ impl Belief {
 /// A second look at one position.
 pub struct Lookahead<'a> {
     pub position: &'a dyn Position,
-    /// The learner's own.
+    /// The learner's own keys.
     pub settings: &'a Settings,
     pub belief: Belief,
-    /// What it may spend, going by the predictor's nodes and by the stopwatch.
+    /// What the second look may spend, going by the predictor's nodes and by the stopwatch.
     pub limits: Limits,
     pub predictor: &'a mut Predictor,
     pub stopwatch: &'a Stopwatch,
@@ -71,7 +71,8 @@ impl Lookahead<'_> {
                 && result.score.value > -DECISIVE
                 && let Some(worth) = self.worth(result)?.filter(|&worth| worth > most)
             {
-                (most, best) = (worth, Some(result));
+                most = worth;
+                best = Some(result);
             }
         }
         Ok(best)
@@ -86,21 +87,24 @@ impl Lookahead<'_> {
 
     /// A branch's minimax value, drawn toward the end of its line as far as the guess is trusted.
     fn worth(&mut self, result: SearchResult) -> Result<Option<f64>> {
-        let (trust, safe) = (self.belief.trust, f64::from(result.score.value));
+        let trust = self.belief.trust;
+        let safe = f64::from(result.score.value);
         Ok(self.follow(result.branch)?.map(|end| safe + trust * (f64::from(end) - safe)))
     }
 
     /// `usual`, then the turns that look best at a glance; nothing if there is no choice to make.
     fn shortlist(&mut self, usual: Branch) -> Vec<Branch> {
         let mut tree = self.settings.tree(self.position);
-        let (mut candidates, mut scratch) = (Vec::new(), Vec::new());
+        let mut candidates = Vec::new();
+        let mut scratch = Vec::new();
         tree.candidates(&mut candidates);
         let left = share(self.limits, self.predictor.nodes, 1);
         if let Some(defences) = self.predictor.defences(self.position, left) {
             candidates.retain(|candidate| defences.contains(&candidate.branch()));
         }
         let is_usual = |branch| branch == usual;
-        if candidates.len() < 2 || !candidates.iter().any(|it| is_usual(it.branch())) {
+        if candidates.len() < 2 || !candidates.iter().any(|candidate| is_usual(candidate.branch()))
+        {
             return Vec::new();
         }
         candidates.sort_by_cached_key(|&candidate| {
@@ -118,13 +122,14 @@ impl Lookahead<'_> {
             tree.undo(candidate.branch(), ());
             (!is_usual(candidate.branch()), for_opponent.value, Reverse(candidate))
         });
-        candidates.iter().take(SHORTLIST).map(|it| it.branch()).collect()
+        candidates.iter().take(SHORTLIST).map(|candidate| candidate.branch()).collect()
     }
 
     /// The value at the end of the line that begins with `branch`, in which the opponent plays as
     /// guessed and the learner as it would without learning; `None` if the limits run out first.
     fn follow(&mut self, branch: Branch) -> Result<Option<Value>> {
-        let (depth, believed) = (self.predictor.deepest, self.belief.guess);
+        let depth = self.predictor.deepest;
+        let believed = self.belief.guess;
         let mut position = self.position.after(branch);
         let mut turns_left = 2 * self.belief.replies - 1;
         loop {

@@ -1,20 +1,20 @@
-//! A learner's profiles of all its opponents, and the file that keeps them.
+//! A learner's keys, its profiles of all its opponents, and the file that keeps them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::profile::{Name, Profile};
+use super::profile::{Difficulty, Name, Profile};
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::files;
 use crate::text::read_text_up_to;
 
-/// It rises only when an older program would misread the file.
+/// The format rises only when an older program would misread the file.
 const FORMAT: i64 = 1;
 /// Room for tens of thousands of opponents.
 const MAX_FILE_MB: u64 = 16;
@@ -22,6 +22,33 @@ const PREAMBLE: &str = "\
 # What a plybench player has learnt. For each opponent, style and depth from 1:
 # how many of a million recent turns that built-in player would have predicted.
 ";
+
+/// A learner's keys.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Learning {
+    /// How fast the player learns.
+    pub difficulty: Difficulty,
+    /// The file that keeps what the player has learnt.
+    pub memory: Option<PathBuf>,
+    /// The game that the player learns.
+    pub game: GameId,
+}
+
+impl Learning {
+    /// What the learner's memory knows of `opponent`, for a game outside a tournament.
+    pub fn recall(&self, opponent: &str) -> Result<Profile> {
+        let memory = self.memory.as_deref().map(Memory::read_for_update).transpose()?;
+        Ok(memory.unwrap_or_default().profile(self.game, opponent))
+    }
+
+    /// Puts `profile` in the learner's memory, if it has one.
+    pub fn keep(&self, opponent: &str, profile: Profile) -> Result<()> {
+        let Some(path) = &self.memory else { return Ok(()) };
+        let mut memory = Memory::default();
+        memory.set(self.game, opponent, profile);
+        memory.merge_into(path)
+    }
+}
 
 /// Profiles by game, and by the opponent's name in lower case. Format 1 has the games in reverse
 /// alphabetical order.
@@ -31,7 +58,7 @@ pub struct Memory(BTreeMap<Reverse<Name>, BTreeMap<String, Profile>>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Keys {
+struct MemoryFile {
     format: i64,
     /// A file that is cut short is often still good TOML.
     checksum: u32,
@@ -68,9 +95,10 @@ impl Memory {
                 path.display()
             ))
         };
-        let text = read_text_up_to(path, MAX_FILE_MB).map_err(|it| refuse(&it.to_string()))?;
+        let text =
+            read_text_up_to(path, MAX_FILE_MB).map_err(|error| refuse(&error.to_string()))?;
         // The format comes first, since a newer one may have changed every other key.
-        let table: toml::Table = toml::from_str(&text).map_err(|it| refuse(it.message()))?;
+        let table: toml::Table = toml::from_str(&text).map_err(|error| refuse(error.message()))?;
         match table.get("format").and_then(toml::Value::as_integer) {
             Some(FORMAT) => {}
             Some(format) if format > FORMAT => {
@@ -82,11 +110,11 @@ impl Memory {
             }
             _ => return Err(refuse("it lacks `format = 1`")),
         }
-        let keys: Keys = toml::from_str(&text).map_err(|it| refuse(it.message()))?;
-        if keys.checksum != keys.opponents.checksum() {
+        let file: MemoryFile = toml::from_str(&text).map_err(|error| refuse(error.message()))?;
+        if file.checksum != file.opponents.checksum() {
             return Err(refuse("its contents do not match its checksum"));
         }
-        Ok(keys.opponents)
+        Ok(file.opponents)
     }
 
     /// [`Memory::read`] before games whose lessons go into the file, which must be writable.
@@ -99,8 +127,9 @@ impl Memory {
 
     /// Replaces the file, all at once or not at all.
     pub fn write(&self, path: &Path) -> Result<()> {
-        let keys = Keys { format: FORMAT, checksum: self.checksum(), opponents: self.clone() };
-        let text = toml::to_string(&keys).map_err(std::io::Error::other);
+        let file =
+            MemoryFile { format: FORMAT, checksum: self.checksum(), opponents: self.clone() };
+        let text = toml::to_string(&file).map_err(std::io::Error::other);
         let written =
             text.and_then(|text| files::replace_file(path, format!("{PREAMBLE}{text}").as_bytes()));
         written.map_err(|cause| Error::io("write", path, &cause))
@@ -123,7 +152,7 @@ impl Memory {
         merged.write(path)
     }
 
-    /// Of the values and not of the text, so that other line ends or spacing change nothing.
+    /// The checksum is of the values and not of the text, so that other line ends or spacing change nothing.
     fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for (Reverse(Name(game)), opponents) in &self.0 {
@@ -131,7 +160,9 @@ impl Memory {
                 hasher.update(format!("{game}\n{opponent}\n").as_bytes());
                 for (style, shares) in profile.shares() {
                     hasher.update(style.0.as_bytes());
-                    shares.iter().for_each(|share| hasher.update(&share.to_le_bytes()));
+                    for share in shares {
+                        hasher.update(&share.to_le_bytes());
+                    }
                 }
             }
         }

@@ -48,7 +48,7 @@ impl Predictor {
         Ok(Self { settings, player, threats: learner.threats, stop, deepest, nodes: 0 })
     }
 
-    /// Every guess that it can try.
+    /// Every guess that the predictor can try.
     pub fn guesses(&self) -> impl Iterator<Item = Guess> + use<> {
         Guess::all(self.settings.game, self.deepest)
     }

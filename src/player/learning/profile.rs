@@ -43,7 +43,8 @@ pub(super) struct Guess {
 impl Guess {
     /// Every style that `game` declares at every depth up to `deepest`, the deepest last.
     pub fn all(game: GameId, deepest: u8) -> impl Iterator<Item = Self> {
-        let styles = game.styles().iter().filter(|it| !it.has_own_evaluation() && !it.is_player());
+        let styles =
+            game.styles().iter().filter(|style| !style.has_own_evaluation() && !style.is_player());
         (1..=deepest).flat_map(move |depth| styles.clone().map(move |style| Self { style, depth }))
     }
 }
@@ -90,13 +91,11 @@ impl Profile {
     /// The guess that predicts best, and the trust in it from 0 to 1.
     pub(super) fn best_guess(&self, game: GameId, deepest: u8) -> Option<(Guess, f64)> {
         let with_share = |guess: Guess| {
-            Some((
-                guess,
-                *self.0.get(&guess.style.name().into())?.get(usize::from(guess.depth) - 1)?,
-            ))
+            let shares = self.0.get(&guess.style.name().into())?;
+            Some((guess, *shares.get(usize::from(guess.depth) - 1)?))
         };
         let (guess, share) =
-            Guess::all(game, deepest).filter_map(with_share).max_by_key(|it| it.1)?;
+            Guess::all(game, deepest).filter_map(with_share).max_by_key(|&(_, share)| share)?;
         Some((guess, f64::from(share.min(ALL_TURNS)) / f64::from(ALL_TURNS)))
     }
 }

@@ -51,7 +51,8 @@ impl ProtocolClient for Cloudict {
         pipes: &mut EnginePipes,
         settings: &ClientSettings<'_>,
     ) -> Result<(), Fault> {
-        (self.known, self.depth) = (None, settings.depth);
+        self.known = None;
+        self.depth = settings.depth;
         if let Some(depth) = self.depth {
             pipes.queue(&format!("depth {depth}"));
         }
