@@ -1,28 +1,24 @@
 //! From TOML text to entries that know their lines.
 
 use std::ops::Range;
-use std::path::Path;
-use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::entry::{BACKSLASHES, Entry, HomeOf, Origin, Value};
+use super::entry::{Entry, Origin, Value};
+use super::values::BACKSLASHES;
 use crate::error::Result;
 
-/// The top table of the TOML `text`, which was read from `path`.
-pub fn parse(path: &Path, text: &str, home_of: HomeOf) -> Result<Entry> {
-    let document = Document {
-        home_of,
-        source: path.display().to_string().into(),
-        line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
-    };
+/// The top table of the TOML `text` of a `file`.
+pub fn parse(file: &Origin, text: &str) -> Result<Entry> {
+    let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let document = Document { file, line_ends };
     let text = with_lower_case_booleans(text);
     let table = DeTable::parse(&text).map_err(|cause| {
-        let origin = document.origin(cause.span().unwrap_or_default());
-        let line = text.lines().nth(origin.line.unwrap_or(1) - 1).unwrap_or_default();
+        let number = document.line_of(cause.span().unwrap_or_default());
+        let line = text.lines().nth(number - 1).unwrap_or_default();
         let shown: String = line.trim().chars().take(80).collect();
         let hint = hint_for_invalid(line).map(|hint| format!(" ({hint})")).unwrap_or_default();
-        origin.error(format!("invalid TOML in `{shown}`: {}{hint}", cause.message()))
+        file.at_line(number).error(format!("invalid TOML in `{shown}`: {}{hint}", cause.message()))
     })?;
     Ok(document.entry("config", 0..0, &DeValue::Table(table.into_inner())))
 }
@@ -56,28 +52,26 @@ fn with_lower_case_booleans(text: &str) -> String {
 }
 
 /// Turns the parser's byte offsets into lines.
-struct Document {
-    home_of: HomeOf,
-    source: Arc<str>,
+struct Document<'a> {
+    file: &'a Origin,
     line_ends: Vec<usize>,
 }
 
-impl Document {
-    fn origin(&self, span: Range<usize>) -> Origin {
-        let line = self.line_ends.partition_point(|&end| end < span.start) + 1;
-        Origin { source: self.source.clone(), line: Some(line), home_of: self.home_of }
+impl Document<'_> {
+    fn line_of(&self, span: Range<usize>) -> usize {
+        self.line_ends.partition_point(|&end| end < span.start) + 1
     }
 
     fn entry(&self, key: &str, span: Range<usize>, value: &DeValue<'_>) -> Entry {
         let value = match value {
-            DeValue::String(text) => Value::Word(text.to_string()),
-            DeValue::Integer(integer) => Value::Word(
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(integer) => Value::Literal(
                 i128::from_str_radix(integer.as_str(), integer.radix())
                     .map_or_else(|_| integer.to_string(), |number| number.to_string()),
             ),
-            DeValue::Float(float) => Value::Word(float.as_str().into()),
-            DeValue::Boolean(boolean) => Value::Word(boolean.to_string()),
-            DeValue::Datetime(datetime) => Value::Word(datetime.to_string()),
+            DeValue::Float(float) => Value::Literal(float.as_str().into()),
+            DeValue::Boolean(boolean) => Value::Literal(boolean.to_string()),
+            DeValue::Datetime(datetime) => Value::Literal(datetime.to_string()),
             DeValue::Array(items) => Value::List(
                 items.iter().map(|item| self.entry(key, item.span(), item.get_ref())).collect(),
             ),
@@ -88,6 +82,6 @@ impl Document {
                     .collect(),
             ),
         };
-        Entry { key: key.into(), value, origin: self.origin(span) }
+        self.file.at_line(self.line_of(span)).entry(key, value)
     }
 }

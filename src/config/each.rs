@@ -1,10 +1,9 @@
 //! The key `each`: one `[[player]]` as a player for each file or folder that a pattern matches.
 
 use std::collections::HashMap;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, Value};
-use super::types::{read_command, read_pattern};
 use crate::error::Result;
 use crate::os::portable;
 
@@ -13,41 +12,42 @@ pub const NAME: &str = "{name}";
 
 /// A file or folder that a pattern matches.
 pub struct Match {
-    /// From the config's folder.
+    /// The path from the config's folder.
     pub path: String,
     pub name: String,
     pub is_folder: bool,
 }
 
-/// The first `most` matches of the pattern in `entry`, from the folder `base`, in the order of
-/// their paths. Each is named after what the pattern's wildcards stand for.
-pub fn find(entry: &Entry, base: &Path, most: usize) -> Result<Vec<Match>> {
-    let pattern = read_pattern(entry)?;
-    let parts = |path: &Path| -> Vec<String> {
-        let parts = path.components().filter(|&part| part != Component::CurDir);
-        parts.map(|part| part.as_os_str().to_string_lossy().into()).collect()
-    };
-    let own = parts(Path::new(&pattern));
+/// The first `most` matches of the pattern in `entry`, in the order of their paths. Each is named
+/// after what the pattern's wildcards stand for.
+pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
+    let pattern = entry.pattern()?;
+    let base = entry.origin.folder();
+    let own = parts_of(Path::new(&pattern));
     let is_literal = |part: &&String| !part.contains(['*', '?', '[']);
     let before = own.iter().take_while(is_literal).count().min(own.len().saturating_sub(1));
     let after = own.iter().skip(before + 1).rev().take_while(is_literal).count();
-    let skipped = if Path::new(&pattern).has_root() { 0 } else { parts(base).len() };
+    let skipped = if Path::new(&pattern).has_root() { 0 } else { parts_of(base).len() };
 
     let whole = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(&pattern);
     let mut found = Vec::new();
     for path in glob::glob(&whole.to_string_lossy()).map_err(|cause| entry.error(cause))? {
         let path = path.map_err(|cause| entry.error(cause))?;
-        let parts = parts(&path).split_off(skipped);
+        let parts = parts_of(&path).split_off(skipped);
         let wild = parts.get(before..parts.len().saturating_sub(after)).unwrap_or_default();
         // Such as `.git`, `__pycache__` and `__MACOSX`.
-        if wild.is_empty() || wild.iter().any(|it| it.starts_with('.') || it.starts_with("__")) {
+        let is_hidden = |part: &String| part.starts_with('.') || part.starts_with("__");
+        if wild.is_empty() || wild.iter().any(is_hidden) {
             continue;
         }
         // A bare name would be sought on `PATH`, or be taken for a flag.
-        let start = if parts.len() == 1 { "." } else { "" };
-        let relative = parts.iter().fold(Path::new(start).to_owned(), |path, it| path.join(it));
-        let (name, is_folder) = (wild.join("/"), path.is_dir());
-        found.push(Match { path: portable(&relative), name, is_folder });
+        let mut relative = PathBuf::from(if parts.len() == 1 { "." } else { "" });
+        relative.extend(&parts);
+        found.push(Match {
+            path: portable(&relative),
+            name: wild.join("/"),
+            is_folder: path.is_dir(),
+        });
         if found.len() == most {
             break;
         }
@@ -61,16 +61,23 @@ pub fn find(entry: &Entry, base: &Path, most: usize) -> Result<Vec<Match>> {
     Ok(found)
 }
 
+fn parts_of(path: &Path) -> Vec<String> {
+    let parts = path.components().filter(|&part| part != Component::CurDir);
+    parts.map(|part| part.as_os_str().to_string_lossy().into()).collect()
+}
+
 /// Files keep their extensions only where nothing else tells them apart.
-fn drop_extensions(found: &mut [Match]) {
-    let stem = |it: &Match| match it.is_folder {
-        true => it.name.clone(),
-        false => Path::new(&it.name).with_extension("").display().to_string(),
+fn drop_extensions(matches: &mut [Match]) {
+    let stem = |found: &Match| match found.is_folder {
+        true => found.name.clone(),
+        false => Path::new(&found.name).with_extension("").display().to_string(),
     };
     let mut uses = HashMap::new();
-    found.iter().for_each(|it| *uses.entry(stem(it).to_lowercase()).or_insert(0) += 1);
-    for it in found.iter_mut().filter(|it| uses[&stem(it).to_lowercase()] == 1) {
-        it.name = stem(it);
+    for found in matches.iter() {
+        *uses.entry(stem(found).to_lowercase()).or_insert(0) += 1;
+    }
+    for found in matches.iter_mut().filter(|found| uses[&stem(found).to_lowercase()] == 1) {
+        found.name = stem(found);
     }
 }
 
@@ -82,12 +89,13 @@ pub fn table_for(player: &Entry, found: &Match, has_command: bool) -> Result<Ent
     if mentions(player, PATH) {
         return Ok(table);
     }
-    let (path, origin) = (&found.path, &player.origin);
-    let has_dir = entries.iter().any(|entry| entry.key.eq_ignore_ascii_case("dir"));
+    let path = &found.path;
+    let origin = &player.origin;
+    let has_dir = entries.iter().any(|entry| entry.is("dir"));
     match (found.is_folder, has_command) {
-        (true, true) if !has_dir => entries.push(origin.word("dir", path)),
+        (true, true) if !has_dir => entries.push(origin.text("dir", path)),
         (false, false) => {
-            entries.push(origin.entry("command", Value::List(vec![origin.word("command", path)])));
+            entries.push(origin.entry("command", Value::List(vec![origin.text("command", path)])));
         }
         (true, false) => {
             return Err(player.error(format!(
@@ -105,34 +113,39 @@ pub fn table_for(player: &Entry, found: &Match, has_command: bool) -> Result<Ent
     Ok(table)
 }
 
-/// Whether any value at or below `entry` holds `text`.
-pub fn mentions(entry: &Entry, text: &str) -> bool {
+/// Whether any text at or below `entry` holds `part`.
+pub fn mentions(entry: &Entry, part: &str) -> bool {
     match &entry.value {
-        Value::Word(word) => word.contains(text),
-        Value::List(entries) | Value::Table(entries) => entries.iter().any(|it| mentions(it, text)),
+        Value::Text(text) => text.contains(part),
+        Value::Literal(_) => false,
+        Value::List(entries) | Value::Table(entries) => {
+            entries.iter().any(|inner| mentions(inner, part))
+        }
     }
 }
 
 fn replaced(entry: &Entry, found: &Match) -> Result<Entry> {
-    let word = |text: &str| {
-        let is_pattern = entry.key.eq_ignore_ascii_case("files");
-        let literal =
-            |text: &str| if is_pattern { glob::Pattern::escape(text) } else { text.into() };
-        let parts = text.split(PATH).map(|part| part.replace(NAME, &literal(&found.name)));
-        entry.origin.word(&entry.key, &parts.collect::<Vec<_>>().join(&literal(&found.path)))
+    let escaped = |text: &str| match entry.is("files") {
+        true => glob::Pattern::escape(text),
+        false => text.into(),
+    };
+    let filled_in = |text: &str| {
+        let parts = text.split(PATH).map(|part| part.replace(NAME, &escaped(&found.name)));
+        entry.origin.text(&entry.key, &parts.collect::<Vec<_>>().join(&escaped(&found.path)))
     };
     let value = match &entry.value {
-        // It is split first, so that a path with a space stays one argument.
-        Value::Word(_) if entry.key.eq_ignore_ascii_case("command") => {
-            Value::List(read_command(entry)?.iter().map(|it| word(it)).collect())
+        // A command is split first, so that a path with a space stays one argument.
+        Value::Text(_) if entry.is("command") => {
+            Value::List(entry.command()?.iter().map(|word| filled_in(word)).collect())
         }
-        Value::Word(text) => return Ok(word(text)),
+        Value::Text(text) => return Ok(filled_in(text)),
+        Value::Literal(_) => return Ok(entry.clone()),
         Value::List(items) => {
-            let item = |it: &Entry| it.text().map(word).or_else(|_| replaced(it, found));
+            let item = |item: &Entry| item.text().map(filled_in).or_else(|_| replaced(item, found));
             Value::List(items.iter().map(item).collect::<Result<_>>()?)
         }
         Value::Table(entries) => {
-            Value::Table(entries.iter().map(|it| replaced(it, found)).collect::<Result<_>>()?)
+            Value::Table(entries.iter().map(|inner| replaced(inner, found)).collect::<Result<_>>()?)
         }
     };
     Ok(entry.origin.entry(&entry.key, value))

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::entry::{Entry, Table};
+use super::entry::{Entry, KnownKeys, config_table};
 use super::players::check_game_name;
-use super::table::config_table;
-use super::types::{positive_time, read_command, read_pattern};
 use crate::engine::{Engine, RefereeSettings, UGI};
 use crate::error::Result;
 use crate::game::{GameId, GameInfo};
@@ -17,29 +15,28 @@ const MAX_GAMES: usize = 100;
 config_table! {
     /// A `[[game]]` table.
     pub struct EngineGame {
-        /// Its name in `games`.
-        name: String = String::new(), |it| Ok(it.text()?.trim().to_lowercase());
+        /// The game's name in `games`.
+        name: String = String::new(), |entry| entry.name().map(str::to_lowercase);
         /// The program that knows the rules, and its arguments. Without it, the players are asked.
-        referee: Option<Vec<String>> = None, |it| read_command(it).map(Some);
+        referee: Option<Vec<String>> = None, Entry::command;
         /// The command that makes the referee list the legal turns.
-        list_moves: Option<String> = None, |it| one_line(it).map(Some);
+        list_moves: Option<String> = None, one_line;
         /// The command that makes the referee draw the position.
-        show_board: Option<String> = None, |entry| one_line(entry).map(Some);
+        show_board: Option<String> = None, one_line;
         /// The referee's working folder.
-        dir: Option<PathBuf> = None, |it| it.path(Path::new("")).map(Some);
+        dir: Option<PathBuf> = None, Entry::path_as_written;
         /// Glob patterns for more of the referee's files.
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        files: Vec<String> = Vec::new(), |it| it.items().iter().map(read_pattern).collect();
+        files: Vec<String> = Vec::new(), Entry::patterns;
         /// How long the referee may take to start or to answer. It decides no row, so it is not
         /// stored, and a run can go on with a longer one.
         #[serde(skip)]
-        stall: Duration =
-            RefereeSettings::DEFAULT_STALL, |it| (positive_time().read)(it, Path::new(""));
+        stall: Duration = RefereeSettings::DEFAULT_STALL, Entry::positive_time;
     }
 }
 
 impl EngineGame {
-    /// Its referee, in a config in the folder `base`.
+    /// The game's referee, in a config in the folder `base`.
     pub fn referee_in(&self, base: &Path) -> Option<RefereeSettings> {
         let engine = Engine {
             base: base.into(),
@@ -57,7 +54,7 @@ impl EngineGame {
 }
 
 /// Makes the games of a config's `top` table known by their names.
-pub fn declare_all(top: &Table<'_>) -> Result<Vec<EngineGame>> {
+pub fn declare_all(top: &KnownKeys<'_>) -> Result<Vec<EngineGame>> {
     let entries = top.get("game").map_or(&[][..], Entry::items);
     if let Some(extra) = entries.get(MAX_GAMES) {
         return Err(extra.error(format!("more games than the limit of {MAX_GAMES}")));
@@ -74,7 +71,7 @@ pub fn declare_all(top: &Table<'_>) -> Result<Vec<EngineGame>> {
 }
 
 fn declare(entry: &Entry) -> Result<EngineGame> {
-    if entry.text().is_ok() {
+    if entry.word().is_ok() {
         return Err(entry.error("`game` is a table, `[[game]]`; to choose games, set `games`"));
     }
     let table = entry.table(EngineGame::KEYS)?;
@@ -96,9 +93,12 @@ fn declare(entry: &Entry) -> Result<EngineGame> {
 
 /// The game called `name`. If this program has none, it is one whose rules live in engines.
 pub fn declare_name(name: &str) -> std::result::Result<GameId, String> {
-    let (name, colours) = (name.trim().to_lowercase(), ["first", "second"].map(String::from));
+    let name = name.trim().to_lowercase();
+    let colours = ["first", "second"].map(String::from);
     let mut title = name.clone();
-    title.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    if let Some(initial) = title.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
     GameId::declare(GameInfo { name, title, colours, has_points: false })
 }
 

@@ -12,7 +12,7 @@ use super::scaling::{Positions, Scaling};
 use super::sweep::Sweep;
 use super::tournament::{Format, Openings, Tournament};
 use super::tuning::Tuning;
-use super::types::relative;
+use super::values::relative;
 use crate::engine::RefereeSettings;
 use crate::error::{Error, Result};
 use crate::game::GameId;
@@ -27,7 +27,7 @@ pub const MAX_SEED: u64 = i64::MAX as u64;
 pub struct Plan<P = PlayerConfig> {
     /// The source of every random choice.
     pub seed: u64,
-    /// Those of its games whose rules live in engines.
+    /// The games whose rules live in engines.
     #[serde(rename = "game", skip_serializing_if = "Vec::is_empty")]
     pub engine_games: Vec<EngineGame>,
     /// The players of every experiment, in the config's order.
@@ -52,9 +52,9 @@ pub struct Plan<P = PlayerConfig> {
 /// A named player.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Player<P = PlayerConfig> {
-    /// Its name, which no other player has in any letter case.
+    /// A name that no other player has in any letter case.
     pub name: String,
-    /// Its keys for each game that it takes part in.
+    /// The player's keys for each game that it takes part in.
     #[serde(flatten)]
     pub settings: BTreeMap<GameId, P>,
 }
@@ -75,11 +75,14 @@ impl<P> Plan<P> {
         }
     }
 
-    /// The same plan, with what `convert` makes of each name, game and player.
+    /// This plan, with what `convert` makes of each name, game and player.
     pub(super) fn map_players<Q>(&self, convert: impl Fn(&str, GameId, &P) -> Q) -> Plan<Q> {
         let player = |Player { name, settings }: &Player<P>| Player {
             name: name.clone(),
-            settings: settings.iter().map(|(&game, it)| (game, convert(name, game, it))).collect(),
+            settings: settings
+                .iter()
+                .map(|(&game, keys)| (game, convert(name, game, keys)))
+                .collect(),
         };
         Plan {
             seed: self.seed,
@@ -100,21 +103,26 @@ impl<P> Plan<P> {
     }
 
     pub(super) fn tournaments_mut(&mut self) -> impl Iterator<Item = &mut Tournament> {
-        self.tournament.iter_mut().chain(self.tuning.iter_mut().map(|it| &mut it.conditions))
+        self.tournament
+            .iter_mut()
+            .chain(self.tuning.iter_mut().map(|tuning| &mut tuning.conditions))
     }
 
     /// The games in which the player called `name` takes part in an experiment.
     pub(super) fn games_of(&self, name: &str) -> BTreeSet<GameId> {
-        let played = self.tournaments().map(|it| (&it.players, &it.games));
-        let timed = self.scaling.iter().map(|it| (&it.players, &it.games));
-        let own = played.chain(timed).filter(|(players, _)| players.iter().any(|it| it == name));
+        let played = self.tournaments().map(|table| (&table.players, &table.games));
+        let timed = self.scaling.iter().map(|table| (&table.players, &table.games));
+        let own =
+            played.chain(timed).filter(|(players, _)| players.iter().any(|player| player == name));
         own.flat_map(|(_, games)| games).copied().collect()
     }
 
     /// Whether the scaling experiment times the player called `name` with a search that has a table.
     pub(super) fn times_with_table(&self, name: &str) -> bool {
-        let timed = self.scaling.iter().filter(|it| it.players.iter().any(|it| it == name));
-        timed.flat_map(|it| &it.searches).any(|search| search.uses_table())
+        self.scaling.as_ref().is_some_and(|scaling| {
+            scaling.players.iter().any(|player| player == name)
+                && scaling.searches.iter().any(|search| search.uses_table())
+        })
     }
 
     /// The keys of the player called `name`, if it takes part in `game`.
@@ -161,7 +169,8 @@ impl<P> Plan<P> {
 impl Plan {
     /// The referee engine of `game`, if it has one.
     pub fn referee(&self, game: GameId) -> Option<RefereeSettings> {
-        self.engine_games.iter().find(|it| it.name == game.name())?.referee_in(&self.base)
+        let declared = self.engine_games.iter().find(|declared| declared.name == game.name())?;
+        declared.referee_in(&self.base)
     }
 
     /// Each game that has a referee engine, with that engine.

@@ -3,20 +3,21 @@
 use std::time::Duration;
 
 use crate::engine::EngineSettings;
-use crate::player::{Budget, Learning, Settings};
+use crate::player::{Budget, Learning, MAX_THREADS, Settings};
+use crate::search::{MAX_SIMULATED_CORES, Scheme};
 
 /// A player's checked keys for one game.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum PlayerConfig {
-    /// It searches, and may learn.
+    /// One of plybench's searches, which may learn.
     Search(Settings),
-    /// It is a player that a user has added. Only its style, limits and time margin count.
+    /// A player that a user has written in Rust. Only its style, limits and time margin count.
     Own(Settings),
-    /// It takes any branch.
+    /// A player that takes any branch.
     Random,
-    /// It plays from the game's solution.
+    /// A player that follows the game's solution.
     Perfect,
-    /// It is another program.
+    /// Another program.
     Engine(EngineSettings),
 }
 
@@ -26,27 +27,27 @@ impl PlayerConfig {
     /// The `style` of a player that plays from the game's solution.
     pub const PERFECT: &str = "perfect";
 
-    /// Its keys, if it searches.
+    /// The player's keys, if it searches.
     pub fn search(&self) -> Option<&Settings> {
         if let Self::Search(settings) = self { Some(settings) } else { None }
     }
 
-    /// Its keys, if it searches or is a user's own.
+    /// The player's keys, if it searches or is a user's own.
     pub fn settings(&self) -> Option<&Settings> {
-        if let Self::Search(it) | Self::Own(it) = self { Some(it) } else { None }
+        if let Self::Search(settings) | Self::Own(settings) = self { Some(settings) } else { None }
     }
 
-    /// Its keys, if it is an outside engine.
+    /// The player's keys, if it is an outside engine.
     pub fn engine(&self) -> Option<&EngineSettings> {
         if let Self::Engine(settings) = self { Some(settings) } else { None }
     }
 
-    /// How it learns, if it does.
+    /// How the player learns, if it does.
     pub fn learning(&self) -> Option<&Learning> {
         self.search()?.learning.as_ref()
     }
 
-    /// What to call it when nobody has named it: its style, or its program.
+    /// What to call the player when nobody has named it: its style, or its program.
     pub fn default_name(&self) -> String {
         match self {
             Self::Search(settings) | Self::Own(settings) => settings.style.to_string(),
@@ -56,7 +57,7 @@ impl PlayerConfig {
         }
     }
 
-    /// Its limits.
+    /// The player's limits.
     pub fn budget(&self) -> Budget {
         match self {
             Self::Search(Settings { budget, .. })
@@ -75,7 +76,7 @@ impl PlayerConfig {
         }
     }
 
-    /// How far it may overrun its clock before it loses on time.
+    /// How far the player may overrun its clock before it loses on time.
     pub fn time_margin(&self) -> Duration {
         match self {
             Self::Search(settings) | Self::Own(settings) => settings.time_margin,
@@ -84,12 +85,12 @@ impl PlayerConfig {
         }
     }
 
-    /// Whether its threads are simulated cores.
+    /// Whether the player's threads are simulated cores.
     pub fn is_simulated(&self) -> bool {
         self.search().is_some_and(|settings| settings.method.simulate)
     }
 
-    /// The threads that it thinks on.
+    /// The threads that the player thinks on.
     pub fn threads(&self) -> usize {
         match self {
             Self::Search(settings) => settings.method.threads,
@@ -98,8 +99,57 @@ impl PlayerConfig {
         }
     }
 
-    /// Whether it can play from any position, and not only from the start.
+    /// Whether the player can play from any position, and not only from the start.
     pub fn takes_positions(&self) -> bool {
         self.engine().is_none_or(|settings| settings.engine.protocol.sets_up_positions)
     }
+
+    /// Settles the keys that depend on each other, or returns the key to blame and the cause.
+    pub(super) fn reconcile(&mut self) -> Result<(), (&'static str, String)> {
+        match self {
+            Self::Search(settings) => reconcile_search(settings),
+            Self::Engine(settings) => reconcile_engine(settings),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn reconcile_search(
+    Settings { method, budget, .. }: &mut Settings,
+) -> Result<(), (&'static str, String)> {
+    if method.threads > 1 && method.scheme == Scheme::Serial {
+        method.scheme = method.algorithm.default_scheme();
+    }
+    if method.simulate && (budget.movetime.is_some() || budget.clock.is_some()) {
+        let cause =
+            "`simulate` takes no `movetime` or `clock`; set `nodes`, which is for each core";
+        return Err(("simulate", cause.into()));
+    }
+    if method.simulate && method.threads > MAX_SIMULATED_CORES {
+        return Err((
+            "threads",
+            format!("at most {MAX_SIMULATED_CORES} `threads` can be simulated"),
+        ));
+    }
+    Ok(())
+}
+
+fn reconcile_engine(settings: &mut EngineSettings) -> Result<(), (&'static str, String)> {
+    let protocol = settings.engine.protocol;
+    protocol.check_game(settings.game).map_err(|cause| ("protocol", cause))?;
+    let most = protocol.max_depth;
+    if settings.budget.depth > Some(most) {
+        return Err(("depth", format!("the `{protocol}` protocol has no `depth` over {most}")));
+    }
+    // A threads option becomes the key, so that the rows show the count that the engine has.
+    let options = &mut settings.engine.options;
+    for (name, value) in options.extract_if(.., |(name, _)| name.eq_ignore_ascii_case("threads")) {
+        match value.parse() {
+            Ok(count @ 1..=MAX_THREADS) if [1, count].contains(&settings.threads) => {
+                settings.threads = count;
+            }
+            _ => return Err(("options", format!("set `threads`, not the option `{name}`"))),
+        }
+    }
+    Ok(())
 }

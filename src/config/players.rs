@@ -1,13 +1,12 @@
 //! The `[defaults]` and `[[player]]` tables.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::each::{self, Match};
-use super::entry::{Entry, Table, Value, game_names};
+use super::each;
+use super::entry::{Entry, KnownKeys, Value, game_names};
+use super::keys::{Role, key_names, read_style};
 use super::layers::{Layer, Layers, NO_KEYS};
-use super::player_keys::{key_names, style_named};
 use super::sweep::Sweep;
 use crate::error::Result;
 use crate::game::GameId;
@@ -38,20 +37,20 @@ struct Section {
 }
 
 impl Section {
-    fn read(table: &Table<'_>) -> Result<Self> {
+    fn read(table: &KnownKeys<'_>) -> Result<Self> {
         let mut by_game = BTreeMap::new();
         for game in GameId::all() {
-            if let Some(entry) = table.get(game.name()) {
-                let layer = Layer::read(&entry.table(&key_names())?)?;
+            if let Some(layer) = table.read(game.name(), Layer::of)? {
                 layer.check_game(game)?;
                 by_game.insert(game, layer);
             }
         }
-        Ok(Self { general: Layer::read(table)?, by_game })
+        Ok(Self { general: Layer::among(table)?, by_game })
     }
 
-    fn of(&self, game: GameId) -> &Layer {
-        self.by_game.get(&game).unwrap_or(&NO_KEYS)
+    /// The table for `game`, and then the general one.
+    fn layers(&self, game: GameId) -> [&Layer; 2] {
+        [self.by_game.get(&game).unwrap_or(&NO_KEYS), &self.general]
     }
 }
 
@@ -60,12 +59,13 @@ struct Declared {
     name: String,
     /// The name of its `[[player]]`.
     place: Entry,
-    /// Shared by the players of one sweep.
+    /// The players of one sweep share it.
     section: Rc<Section>,
     swept: Layer,
 }
 
 /// The players that a config declares, before their inherited keys are filled in.
+#[derive(Default)]
 pub struct Players {
     defaults: Section,
     declared: Vec<Declared>,
@@ -74,67 +74,66 @@ pub struct Players {
     /// The players of each entry that makes several, by its name in lower case.
     groups: BTreeMap<String, Vec<String>>,
     pub sweeps: Vec<Sweep>,
-    base: PathBuf,
 }
 
 impl Players {
-    /// Reads `defaults` and `player` from the top table of a `config` in the folder `base`.
-    /// `find` gives up to so many matches of a pattern.
-    pub fn read(
-        config: &Entry,
-        top: &Table<'_>,
-        base: &Path,
-        find: impl Fn(&Entry, usize) -> Result<Vec<Match>>,
-    ) -> Result<Self> {
-        game_names().into_iter().try_for_each(check_game_name).map_err(|it| config.error(it))?;
+    /// Reads `defaults` and `player` from the `top` table of a `config`.
+    pub fn read(config: &Entry, top: &KnownKeys<'_>) -> Result<Self> {
+        for name in game_names() {
+            check_game_name(name).map_err(|cause| config.error(cause))?;
+        }
         let section_keys = [key_names(), game_names()].concat();
-        let defaults = top.read("defaults", |it| Section::read(&it.table(&section_keys)?))?;
-        let mut players = Self {
-            defaults: defaults.unwrap_or_default(),
-            declared: Vec::new(),
-            by_name: BTreeMap::new(),
-            groups: BTreeMap::new(),
-            sweeps: Vec::new(),
-            base: base.into(),
-        };
-        players.defaults.general.check_weight_names(&GameId::all())?;
+        let mut players = Self::default();
+        if let Some(defaults) = top.get("defaults") {
+            players.defaults = Section::read(&defaults.table(&section_keys)?)?;
+            players.defaults.general.check_weight_names(&GameId::all())?;
+        }
 
         let entries = top.get("player").map_or(&[][..], Entry::items);
         let player_keys = [&ENTRY_KEYS[..], &section_keys].concat();
         for entry in entries {
-            if !matches!(entry.value, Value::Table(_)) {
+            if !entry.is_table() {
                 return Err(entry.must_be("a table under `[[player]]`"));
             }
             let table = entry.table(&player_keys)?;
-            let Some(pattern) = table.get("each") else {
-                let no_name = || entry.error("this player has no `name`");
-                players.add_entry(table.get("name").ok_or_else(no_name)?, &table)?;
-                continue;
-            };
-            let has_command =
-                [Some(entry), top.get("defaults")].iter().flatten().any(|it| it.has_key("command"));
-            let group = table.get("name").filter(|name| !each::mentions(name, each::NAME));
-            let first = players.declared.len();
-            for found in find(pattern, MAX_PLAYERS + 1)? {
-                let own = each::table_for(entry, &found, has_command)?;
-                let (own, name) =
-                    (own.table(&player_keys)?, pattern.origin.word("name", &found.name));
-                players.add_entry(
-                    own.get("name").filter(|_| group.is_none()).unwrap_or(&name),
-                    &own,
-                )?;
+            if let Some(pattern) = table.get("each") {
+                let has_command =
+                    sets_command(entry) || top.get("defaults").is_some_and(sets_command);
+                let group = table.get("name").filter(|name| !each::mentions(name, each::NAME));
+                let first = players.declared.len();
+                for found in each::find(pattern, MAX_PLAYERS + 1)? {
+                    let filled_in = each::table_for(entry, &found, has_command)?;
+                    let own = filled_in.table(&player_keys)?;
+                    let file_name = pattern.origin.text("name", &found.name);
+                    let name = own.get("name").filter(|_| group.is_none()).unwrap_or(&file_name);
+                    players.add_entry(name, &own)?;
+                }
+                if let Some(name) = group {
+                    players.add_group(name, first)?;
+                }
+            } else {
+                let name =
+                    table.get("name").ok_or_else(|| entry.error("this player has no `name`"))?;
+                players.add_entry(name, &table)?;
             }
-            group.map_or(Ok(()), |name| players.add_group(name, first))?;
         }
-        for name in DEFAULT_PLAYERS.into_iter().filter(|_| entries.is_empty()) {
-            players.add_entry(&config.origin.word("name", name), &Table::default())?;
+        if entries.is_empty() {
+            for name in DEFAULT_PLAYERS {
+                players.add_entry(&config.origin.text("name", name), &KnownKeys::default())?;
+            }
         }
         Ok(players)
     }
 
     /// The players' names, in the config's order.
     pub fn names(&self) -> Vec<String> {
-        self.declared.iter().map(|player| player.name.clone()).collect()
+        names_of(&self.declared)
+    }
+
+    /// The players' names, with those of one sweep together.
+    pub fn names_by_entry(&self) -> Vec<Vec<String>> {
+        let entries = self.declared.chunk_by(|one, next| Rc::ptr_eq(&one.section, &next.section));
+        entries.map(names_of).collect()
     }
 
     /// Whether a player is called `name`, in any letter case.
@@ -144,7 +143,7 @@ impl Players {
 
     /// The declared spelling of the name in `entry`. A style's name declares a player of that style.
     pub fn resolve(&mut self, entry: &Entry) -> Result<String> {
-        let name = entry.text()?;
+        let name = entry.name()?;
         if let Some(player) = self.find(name) {
             return Ok(player.name.clone());
         }
@@ -152,12 +151,13 @@ impl Players {
             let cause = format!("`{name}` stands for several players; name one, such as `{first}`");
             return Err(entry.error(cause));
         }
-        let Ok(style) = style_named(name) else {
-            let names: Vec<&str> = self.declared.iter().map(|it| it.name.as_str()).collect();
+        let Ok(style) = read_style(entry) else {
+            let names: Vec<&str> =
+                self.declared.iter().map(|player| player.name.as_str()).collect();
             return Err(entry.error(unknown("player", name, &names)));
         };
-        let keys = entry.origin.table([("style", style)])?;
-        self.add_entry(&entry.origin.word("name", style), &keys.table(&key_names())?)?;
+        let keys = entry.origin.table([entry.origin.text("style", style)])?;
+        self.add_entry(&entry.origin.text("name", style), &keys.table(&key_names())?)?;
         Ok(style.into())
     }
 
@@ -165,11 +165,13 @@ impl Players {
     pub fn resolve_all(&mut self, entry: &Entry) -> Result<Vec<String>> {
         let mut items = Vec::new();
         for item in entry.items() {
-            match self.group(item.text()?) {
-                Some(names) => items.extend(names.iter().map(|it| item.origin.word(&item.key, it))),
+            match self.group(item.name()?) {
+                Some(names) => {
+                    items.extend(names.iter().map(|name| item.origin.text(&item.key, name)))
+                }
                 None => items.push(item.clone()),
             }
-            // There is then a name twice.
+            // So many hold a name twice, which is refused below.
             if items.len() > 2 * MAX_PLAYERS {
                 break;
             }
@@ -177,45 +179,35 @@ impl Players {
         entry.origin.entry(&entry.key, Value::List(items)).distinct(|item| self.resolve(item))
     }
 
-    /// The players' names, with those of one sweep together.
-    pub fn names_by_entry(&self) -> Vec<Vec<String>> {
-        let entries = self.declared.chunk_by(|a, b| Rc::ptr_eq(&a.section, &b.section));
-        entries.map(|players| players.iter().map(|it| it.name.clone()).collect()).collect()
-    }
-
-    /// Refuses any key of one entry that applies to none of its players, its `names`, in any game.
+    /// Refuses a key of one `[[player]]` that applies to none of its players, its `names`, in any game.
     pub fn check_own_keys(
         &self,
         names: &[String],
         timed_with_table: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        let in_games = |name: &String| -> Vec<_> {
-            GameId::all()
-                .into_iter()
-                .map(|it| self.layers(name, it, timed_with_table(name)))
-                .collect()
-        };
-        Layers::check_own_keys(&names.iter().flat_map(in_games).collect::<Vec<_>>())
+        let Some(first) = names.first().and_then(|name| self.find(name)) else { return Ok(()) };
+        let mut all_roles = Vec::new();
+        for game in GameId::all() {
+            let role = |name: &String| self.layers(name, game, timed_with_table(name)).role();
+            let roles: Vec<Role> = names.iter().map(role).collect();
+            first.section.layers(game)[0].check_applies(&roles)?;
+            all_roles.extend(roles);
+        }
+        first.section.general.check_applies(&all_roles)?;
+        first.section.general.check_weight_names(&GameId::all())
     }
 
     /// The tables that bear on a player in `game`. Its `name` is one that has been resolved.
     pub fn layers(&self, name: &str, game: GameId, timed_with_table: bool) -> Layers<'_> {
-        let Declared { place, section, swept, .. } =
-            &self.declared[self.by_name[&name.to_lowercase()]];
-        let defaults = &self.defaults;
+        let player = &self.declared[self.by_name[&name.to_lowercase()]];
         Layers {
             game,
-            name: place,
-            tables: [
-                swept,
-                section.of(game),
-                &section.general,
-                defaults.of(game),
-                &defaults.general,
-            ],
+            name: &player.place,
+            overrides: &player.swept,
+            own: player.section.layers(game),
+            defaults: self.defaults.layers(game),
             keeps_own_limits: true,
             timed_with_table,
-            base: &self.base,
         }
     }
 
@@ -224,23 +216,23 @@ impl Players {
     }
 
     fn group(&self, name: &str) -> Option<&[String]> {
-        self.groups.get(&name.trim().to_lowercase()).map(Vec::as_slice)
+        self.groups.get(&name.to_lowercase()).map(Vec::as_slice)
     }
 
     /// Adds the player called `name` whose keys are in `table`, or the players of its sweep.
-    fn add_entry(&mut self, name: &Entry, table: &Table<'_>) -> Result<()> {
-        let (section, first) = (Rc::new(Section::read(table)?), self.declared.len());
-        let text = name.text()?.trim();
-        let player = |own: String, swept| Declared {
-            name: own,
+    fn add_entry(&mut self, name: &Entry, table: &KnownKeys<'_>) -> Result<()> {
+        let section = Rc::new(Section::read(table)?);
+        let player = |own_name: String, swept| Declared {
+            name: own_name,
             place: name.clone(),
             section: section.clone(),
             swept,
         };
         let Some(entry) = table.get("sweep") else {
-            return self.add(player(text.into(), Layer::default()));
+            return self.add(player(name.name()?.into(), Layer::default()));
         };
-        let (sweep, layers) = Sweep::read(text, entry, MAX_PLAYERS.saturating_sub(first))?;
+        let first = self.declared.len();
+        let (sweep, layers) = Sweep::read(name.name()?, entry, MAX_PLAYERS.saturating_sub(first))?;
         for (values, swept) in sweep.values.iter().zip(layers) {
             self.add(player(sweep.player_name(values), swept))?;
         }
@@ -250,11 +242,10 @@ impl Players {
 
     fn add(&mut self, player: Declared) -> Result<()> {
         if self.declared.len() == MAX_PLAYERS {
-            return Err(player
-                .place
-                .error(format!("more players than the limit of {MAX_PLAYERS}")));
+            let cause = format!("more players than the limit of {MAX_PLAYERS}");
+            return Err(player.place.error(cause));
         }
-        self.check_new_name(&player.place.origin.word("name", &player.name))?;
+        self.check_new_name(&player.place.origin.text("name", &player.name))?;
         self.by_name.insert(player.name.to_lowercase(), self.declared.len());
         self.declared.push(player);
         Ok(())
@@ -263,13 +254,12 @@ impl Players {
     /// Lets `name` stand for the players from the place `first` on.
     fn add_group(&mut self, name: &Entry, first: usize) -> Result<()> {
         self.check_new_name(name)?;
-        let names = self.declared[first..].iter().map(|player| player.name.clone()).collect();
-        self.groups.insert(name.text()?.trim().to_lowercase(), names);
+        self.groups.insert(name.name()?.to_lowercase(), names_of(&self.declared[first..]));
         Ok(())
     }
 
     fn check_new_name(&self, entry: &Entry) -> Result<()> {
-        let name = entry.text()?.trim();
+        let name = entry.name()?;
         if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) {
             return Err(entry.must_be(format!("1 to {MAX_NAME_LENGTH} characters long")));
         }
@@ -277,12 +267,22 @@ impl Players {
         if name.chars().any(|c| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')) {
             return Err(entry.error("`name` must not hold a line break or a control character"));
         }
-        match self.find(name).map(|player| player.name.as_str()).or(self.group(name).map(|_| name))
-        {
-            Some(other) => Err(entry.error(format!(
-                "duplicate name `{name}`: there is already a player called `{other}`"
-            ))),
-            None => Ok(()),
-        }
+        let other = match self.find(name) {
+            Some(player) => &player.name,
+            None if self.group(name).is_some() => name,
+            None => return Ok(()),
+        };
+        Err(entry
+            .error(format!("duplicate name `{name}`: there is already a player called `{other}`")))
     }
+}
+
+fn names_of(players: &[Declared]) -> Vec<String> {
+    players.iter().map(|player| player.name.clone()).collect()
+}
+
+/// Whether a player's `table` sets `command`, for every game, for one game or in a sweep.
+fn sets_command(table: &Entry) -> bool {
+    let has_it = |entry: &Entry| entry.is("command") || !entry.is("options") && sets_command(entry);
+    matches!(&table.value, Value::Table(entries) if entries.iter().any(has_it))
 }

@@ -1,7 +1,6 @@
 //! The `[report]` table.
 
-use super::entry::Entry;
-use super::table::config_table;
+use super::entry::{Entry, config_table};
 use crate::error::Result;
 
 const MAX_TITLE_LENGTH: usize = 200;
@@ -10,9 +9,9 @@ config_table! {
     /// How a report looks. None of it changes a run's rows.
     pub struct ReportSettings {
         /// The page's title.
-        title: Option<String> = None, |it| title(it).map(Some);
+        title: Option<String> = None, title;
         /// Whether published claims are shown. By default, only those that the run tests are.
-        papers: Option<bool> = None, |it| it.boolean().map(Some);
+        papers: Option<bool> = None, Entry::boolean;
         /// Whether the charts' files have no title, so that a caption can replace it.
         bare: bool = false, Entry::boolean;
         /// Whether charts tell series apart without colour.
@@ -23,6 +22,10 @@ config_table! {
 }
 
 impl ReportSettings {
+    pub(super) fn read(entry: &Entry) -> Result<Self> {
+        Self::from_table(&entry.table(Self::KEYS)?)
+    }
+
     /// These settings, with those that `flags` sets in their place.
     pub fn with(self, flags: &Self) -> Self {
         Self {
@@ -36,12 +39,8 @@ impl ReportSettings {
     }
 }
 
-pub fn read(entry: &Entry) -> Result<ReportSettings> {
-    ReportSettings::from_table(&entry.table(ReportSettings::KEYS)?)
-}
-
 fn title(entry: &Entry) -> Result<String> {
-    match entry.text()?.trim() {
+    match entry.name()? {
         title if (1..=MAX_TITLE_LENGTH).contains(&title.chars().count()) => Ok(title.into()),
         _ => Err(entry.must_be(format!("a text of 1 to {MAX_TITLE_LENGTH} characters"))),
     }

@@ -1,19 +1,18 @@
 //! The `[scaling]` table.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fmt::{self, Display};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::entry::{Entry, Table};
-use super::or_engine::OrEngine;
+use super::entry::{Entry, KnownKeys, config_table};
 use super::player::PlayerConfig;
 use super::players::Players;
-use super::table::config_table;
-use super::types::read_algorithm;
 use crate::engine::EngineSettings;
 use crate::error::Result;
 use crate::game::{GameId, Style};
+use crate::named::{Named, unknown};
 use crate::os::cores;
 use crate::player::MAX_THREADS;
 use crate::search::{Algorithm, MAX_DEPTH, MAX_SIMULATED_CORES, Scheme};
@@ -26,25 +25,24 @@ config_table! {
     /// The `[scaling]` table.
     pub struct Scaling {
         /// The games, in order.
-        games: Vec<GameId> = GameId::built_in(), |it| it.distinct(Entry::parsed);
+        games: Vec<GameId> = Vec::new(), |entry| entry.distinct(Entry::choice);
         /// The names of the players whose searches are timed.
         players as "player": Vec<String> = Vec::new();
         /// The algorithms to time; none means each player's own.
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        searches as "search": Vec<Algorithm> = Vec::new(), |it| it.distinct(read_algorithm);
+        searches as "search": Vec<Algorithm> = Vec::new(), |entry| entry.distinct(Entry::algorithm);
         /// The parallel schemes to compare with the serial search, which is not among them.
         #[serde(serialize_with = "write_schemes", deserialize_with = "read_schemes")]
         schemes as "parallel": Vec<OrEngine<Scheme>> =
-            [Scheme::Root, Scheme::Ybw].map(OrEngine::Own).into(), |it| it.distinct(scheme);
+            [Scheme::Root, Scheme::Ybw].map(OrEngine::Own).into(), |entry| entry.distinct(scheme);
         /// The thread counts for each scheme.
-        threads: Vec<usize> =
-            default_threads(cores()), |it| it.distinct(|count| count.integer(1..=MAX_THREADS));
+        threads: Vec<usize> = doubling_threads(cores()), thread_counts;
         /// The numbers of simulated cores for each scheme.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         simulate: Vec<usize> =
-            Vec::new(), |it| it.distinct(|count| count.integer(1..=MAX_SIMULATED_CORES));
+            Vec::new(), |entry| entry.distinct(|count| count.integer(1..=MAX_SIMULATED_CORES));
         /// How often each search is timed.
-        repeats: u32 = 5, |it| it.integer(1..=MAX_REPEATS);
+        repeats: u32 = 5, |entry| entry.integer(1..=MAX_REPEATS);
         /// Each game's depths; none if only `uct` is timed.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         depths as "depth": BTreeMap<GameId, Vec<u8>> = BTreeMap::new();
@@ -91,7 +89,7 @@ impl Scaling {
         self.set_ups_on(search, &self.threads)
     }
 
-    /// The same on simulated cores; none if `search` cannot be simulated, or is not to be.
+    /// [`Scaling::set_ups`] on simulated cores; none if `search` cannot be simulated, or is not to be.
     pub fn simulated_set_ups(&self, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
         let all = self.set_ups_on(search, &self.simulate);
         if all.len() > 1 && search != OrEngine::<Algorithm>::Engine { all } else { Vec::new() }
@@ -117,79 +115,102 @@ fn supports(search: OrEngine<Algorithm>, scheme: OrEngine<Scheme>) -> bool {
     }
 }
 
-/// Checks the table.
-pub fn read(entry: &Entry, declared: &mut Players, base: &Path) -> Result<Scaling> {
-    let table = entry.table(Scaling::KEYS)?;
-    let mut scaling = Scaling::from_table(&table)?;
-    let neutral = entry.origin.word("player", Style::NEUTRAL);
-    scaling.players = declared.resolve_all(table.get("player").unwrap_or(&neutral))?;
-    scaling.schemes.retain(|&scheme| scheme != Scheme::Serial);
+impl Scaling {
+    /// Checks the table. If it names no games, it has `default_games`.
+    pub(super) fn read(
+        entry: &Entry,
+        declared: &mut Players,
+        default_games: &[GameId],
+    ) -> Result<Self> {
+        let table = entry.table(Self::KEYS)?;
+        let mut scaling = Self::from_table(&table)?;
+        if scaling.games.is_empty() {
+            scaling.games = default_games.into();
+        }
+        let neutral = entry.origin.text("player", Style::NEUTRAL);
+        scaling.players = declared.resolve_all(table.get("player").unwrap_or(&neutral))?;
 
-    let place = |key| table.get(key).unwrap_or(entry);
-    let mut searches = Vec::new();
-    for game in scaling.games.clone() {
-        let (mut to_a_depth, mut own_depth) = (false, None);
-        for name in &scaling.players {
-            let subject = declared.layers(name, game, true).player()?;
-            let own_searches = scaling.searches_of(&subject);
-            if let Some((key, cause)) = obstacle(&subject, &own_searches) {
-                return Err(place(key).error(format!("cannot time `{name}` in {game}: {cause}")));
+        let mut searches = Vec::new();
+        for game in scaling.games.clone() {
+            let mut needs_depth = false;
+            let mut own_depth = None;
+            for name in &scaling.players {
+                let subject = declared.layers(name, game, true).player()?;
+                let own_searches = scaling.searches_of(&subject);
+                if let Some((key, cause)) = obstacle(&subject, &own_searches) {
+                    let place = table.get(key).unwrap_or(entry);
+                    return Err(place.error(format!("cannot time `{name}` in {game}: {cause}")));
+                }
+                needs_depth |= own_searches.iter().any(|&search| search != Algorithm::Uct);
+                own_depth = own_depth.or(subject.budget().depth);
+                searches.extend(own_searches);
             }
-            to_a_depth |= own_searches.iter().any(|&search| search != Algorithm::Uct);
-            own_depth = own_depth.or(subject.budget().depth);
-            searches.extend(own_searches);
+            if needs_depth {
+                let depths = match table.for_game("depth", game)? {
+                    Some(list) => list.distinct(|depth| depth.integer(1..=MAX_DEPTH))?,
+                    None => vec![own_depth.unwrap_or(EngineSettings::default_depth(game))],
+                };
+                scaling.depths.insert(game, depths);
+            }
+            scaling.positions.insert(game, positions(&table, game)?);
         }
-        if to_a_depth {
-            let depths = match table.for_game("depth", game)? {
-                Some(list) => list.distinct(|depth| depth.integer(1..=MAX_DEPTH))?,
-                None => vec![own_depth.unwrap_or(EngineSettings::default_depth(game))],
-            };
-            scaling.depths.insert(game, depths);
+        scaling.fit_schemes(&table, &searches)?;
+        scaling.refuse_unused_keys(&table, &searches)?;
+        if scaling.schemes.is_empty() {
+            scaling.threads = vec![1];
         }
-        scaling.positions.insert(game, positions(&table, game, base)?);
+        Ok(scaling)
     }
 
-    if let Some(depth) = table.get("depth").filter(|_| scaling.depths.is_empty()) {
-        return Err(depth.error("`depth` does not apply to the `uct` search"));
-    }
-    let is_used =
-        |scheme: &OrEngine<Scheme>| searches.iter().any(|search| supports(*search, *scheme));
-    if let Some(listed) = table.get("parallel")
-        && let Some(scheme) = scaling.schemes.iter().find(|scheme| !is_used(scheme))
-    {
-        let cause = format!("`{scheme}` does not apply to the `{}` search", searches[0]);
-        return Err(listed.error(cause));
-    }
-    scaling.schemes.retain(is_used);
-    let engines =
-        searches.iter().filter(|&&search| search == OrEngine::<Algorithm>::Engine).count();
-    if let Some(listed) = table.get("search").filter(|_| engines == searches.len()) {
-        return Err(listed.error("`search` does not apply to an outside engine"));
-    }
-    if engines > 0 && table.get("parallel").is_none() {
-        scaling.schemes.push(OrEngine::Engine);
-    } else if engines > 0
-        && !scaling.schemes.is_empty()
-        && !scaling.schemes.contains(&OrEngine::Engine)
-    {
-        return Err(place("parallel").error("add `engine` here, for the outside engine's threads"));
-    }
-    if let Some(listed) = table.get("simulate")
-        && searches.iter().all(|&search| scaling.simulated_set_ups(search).is_empty())
-    {
-        return Err(listed.error("`simulate` needs a built-in search under a parallel scheme"));
-    }
-    if scaling.schemes.is_empty() {
-        if let Some(listed) = table.get("threads").filter(|_| scaling.threads != [1]) {
-            return Err(listed.error("`threads` does not apply when `parallel` is only `serial`"));
+    /// Leaves the schemes that `searches` can run under, and refuses any other that is listed.
+    fn fit_schemes(
+        &mut self,
+        table: &KnownKeys<'_>,
+        searches: &[OrEngine<Algorithm>],
+    ) -> Result<()> {
+        self.schemes.retain(|&scheme| scheme != Scheme::Serial);
+        let is_used =
+            |scheme: &OrEngine<Scheme>| searches.iter().any(|&search| supports(search, *scheme));
+        let Some(listed) = table.get("parallel") else {
+            self.schemes.push(OrEngine::Engine);
+            self.schemes.retain(is_used);
+            return Ok(());
+        };
+        if let Some(scheme) = self.schemes.iter().find(|scheme| !is_used(scheme)) {
+            let cause = format!("`{scheme}` does not apply to the `{}` search", searches[0]);
+            return Err(listed.error(cause));
         }
-        scaling.threads = vec![1];
+        let lacks_engine = !self.schemes.is_empty() && !self.schemes.contains(&OrEngine::Engine);
+        if lacks_engine && searches.contains(&OrEngine::Engine) {
+            return Err(listed.error("add `engine` here, for the outside engine's threads"));
+        }
+        Ok(())
     }
-    Ok(scaling)
+
+    fn refuse_unused_keys(
+        &self,
+        table: &KnownKeys<'_>,
+        searches: &[OrEngine<Algorithm>],
+    ) -> Result<()> {
+        let only_engines = searches.iter().all(|search| matches!(search, OrEngine::Engine));
+        let simulates = searches.iter().any(|&search| !self.simulated_set_ups(search).is_empty());
+        let only_serial = self.schemes.is_empty() && self.threads != [1];
+        for (key, is_unused, cause) in [
+            ("depth", self.depths.is_empty(), "does not apply to the `uct` search"),
+            ("search", only_engines, "does not apply to an outside engine"),
+            ("simulate", !simulates, "needs a built-in search under a parallel scheme"),
+            ("threads", only_serial, "does not apply when `parallel` is only `serial`"),
+        ] {
+            if let Some(entry) = table.get(key).filter(|_| is_unused) {
+                return Err(entry.error(format!("`{key}` {cause}")));
+            }
+        }
+        Ok(())
+    }
 }
 
 fn scheme(entry: &Entry) -> Result<OrEngine<Scheme>> {
-    OrEngine::from_name(entry.text()?).map_err(|cause| entry.error(cause))
+    OrEngine::from_name(entry.word()?).map_err(|cause| entry.error(cause))
 }
 
 /// No scheme at all is written as `serial`.
@@ -214,45 +235,108 @@ fn obstacle(
     subject: &PlayerConfig,
     searches: &[OrEngine<Algorithm>],
 ) -> Option<(&'static str, String)> {
-    if let Some(engine) =
-        subject.engine().map(|it| &it.engine).filter(|it| !it.protocol.carries("threads"))
-    {
-        Some(("player", format!("the `{}` protocol cannot carry `threads`", engine.protocol)))
+    let protocol = subject.engine().map(|settings| settings.engine.protocol);
+    if let Some(protocol) = protocol.filter(|protocol| !protocol.carries("threads")) {
+        Some(("player", format!("the `{protocol}` protocol cannot carry `threads`")))
     } else if subject.search().is_none() && subject.engine().is_none() {
         Some(("player", format!("a `{}` player has no search to time", subject.default_name())))
     } else if searches.contains(&OrEngine::Own(Algorithm::Uct)) && subject.budget().nodes.is_none()
     {
-        // Under a time limit every set-up would take equally long.
+        // Under a time limit every configuration would take equally long.
         Some(("search", "`uct` is timed to a number of nodes, so give the player `nodes`".into()))
     } else {
         None
     }
 }
 
-fn positions(table: &Table<'_>, game: GameId, base: &Path) -> Result<Positions> {
+fn positions(table: &KnownKeys<'_>, game: GameId) -> Result<Positions> {
     match table.for_game("positions", game)? {
         None => Ok(Positions::Seeded(DEFAULT_POSITIONS)),
         Some(count) if count.number().is_ok() => {
             count.integer(1..=MAX_SEEDED_POSITIONS).map(Positions::Seeded)
         }
-        Some(file) => file.path(base).map(Positions::File),
+        Some(file) => file.path().map(Positions::File),
     }
 }
 
+/// A list of counts, or the word `few`.
+fn thread_counts(entry: &Entry) -> Result<Vec<usize>> {
+    if entry.text().is_ok_and(|word| word.trim().eq_ignore_ascii_case("few")) {
+        return Ok(few_threads(cores()));
+    }
+    let wanted = format!("\"few\", or whole numbers from 1 to {MAX_THREADS}");
+    entry.distinct(|count| count.integer(1..=MAX_THREADS).map_err(|_| count.must_be(&wanted)))
+}
+
+/// Two, four if there are so many `cores`, and all of them.
+fn few_threads(cores: usize) -> Vec<usize> {
+    let all = cores.clamp(2, MAX_THREADS);
+    [2, 4].into_iter().filter(|&count| count < all).chain([all]).collect()
+}
+
 /// The powers of two below `cores`, and `cores` itself.
-fn default_threads(cores: usize) -> Vec<usize> {
-    let cores = cores.min(MAX_THREADS);
-    (0..).map(|power| 1 << power).take_while(|&count| count < cores).chain([cores]).collect()
+fn doubling_threads(cores: usize) -> Vec<usize> {
+    let all = cores.min(MAX_THREADS);
+    (0..).map(|power| 1 << power).take_while(|&count| count < all).chain([all]).collect()
+}
+
+/// One of plybench's own algorithms or schemes, or whatever an outside engine has in its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum OrEngine<T> {
+    /// plybench's own.
+    Own(T),
+    /// An outside engine's.
+    Engine,
+}
+
+impl<T: Named> OrEngine<T> {
+    /// The word in configs and rows.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Own(own) => own.name(),
+            Self::Engine => "engine",
+        }
+    }
+
+    /// The place among all the values, from 0.
+    pub fn index(self) -> usize {
+        T::ALL.iter().take_while(|own| own.name() != self.name()).count()
+    }
+
+    /// The value called `text` in any letter case, or a message with the valid words.
+    pub fn from_name(text: &str) -> std::result::Result<Self, String> {
+        let all = || T::ALL.iter().copied().map(Self::Own).chain([Self::Engine]);
+        let found = all().find(|value| value.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| unknown(T::KIND, text, &all().map(Self::name).collect::<Vec<_>>()))
+    }
+}
+
+impl<T: PartialEq> PartialEq<T> for OrEngine<T> {
+    fn eq(&self, other: &T) -> bool {
+        matches!(self, Self::Own(own) if own == other)
+    }
+}
+
+impl<T: Named> Display for OrEngine<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::default_threads;
+    use super::{doubling_threads, few_threads};
 
     #[test]
     fn default_thread_counts_double_and_end_at_the_core_count() {
-        assert_eq!(default_threads(1), [1]);
-        assert_eq!(default_threads(6), [1, 2, 4, 6]);
-        assert_eq!(default_threads(8), [1, 2, 4, 8]);
+        assert_eq!(doubling_threads(1), [1]);
+        assert_eq!(doubling_threads(6), [1, 2, 4, 6]);
+        assert_eq!(doubling_threads(8), [1, 2, 4, 8]);
+    }
+
+    #[test]
+    fn few_threads_are_two_four_and_all() {
+        let expected: [&[usize]; 6] = [&[2], &[2], &[2, 3], &[2, 4], &[2, 4, 6], &[2, 4, 64]];
+        assert_eq!([1, 2, 3, 4, 6, 64].map(few_threads), expected);
     }
 }

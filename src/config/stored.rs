@@ -1,12 +1,20 @@
-//! A plan as `run.toml` stores it, which needs no game's rules and no player's code to be read.
+//! A plan written back as TOML. What `run.toml` stores can be read without any game's rules or any
+//! player's code.
+
+use std::path::{self, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::entry::parse_duration;
+use super::keys::{KEYS, Role, Taker, weight_names, written_keys};
 use super::plan::Plan;
+use super::player::PlayerConfig;
 use super::players::MAX_PLAYERS;
-use super::tournament::MAX_GAMES;
+use super::scaling::Positions;
+use super::tournament::{MAX_GAMES, Openings};
+use super::values::{parse_clock, relative};
+use crate::engine::{Engine, RefereeSettings};
+use crate::game::GameId;
 use crate::search::Algorithm;
 
 /// A plan whose paths are as its config wrote them.
@@ -32,8 +40,8 @@ impl StoredKeys {
         if let Ok(number) = text.replace('_', "").parse::<f64>() {
             return number.is_finite().then_some([number, 0.0]);
         }
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0s"));
-        Some([parse_duration(base)?, parse_duration(increment)?].map(|it| it.as_nanos() as f64))
+        let clock = parse_clock(text)?;
+        Some([clock.base, clock.increment].map(|time| time.as_nanos() as f64))
     }
 
     /// Whether `key` has a value.
@@ -46,27 +54,27 @@ impl StoredKeys {
         self.0.get(key)?.as_str()
     }
 
-    /// Its algorithm, if it is one of plybench's searching players.
+    /// The player's algorithm, if it is one of plybench's searching players.
     pub fn algorithm(&self) -> Option<Algorithm> {
         self.text("search")?.parse().ok()
     }
 
-    /// Whether its threads are simulated cores.
+    /// Whether the player's threads are simulated cores.
     pub fn is_simulated(&self) -> bool {
         self.0.get("simulate") == Some(&Value::Boolean(true))
     }
 
-    /// Whether it learns its opponents.
+    /// Whether the player learns its opponents.
     pub fn learns(&self) -> bool {
         self.has("difficulty")
     }
 
-    /// Whether its play depends on the time that it is given.
+    /// Whether the player's turns depend on the time that it is given.
     pub fn has_time_limit(&self) -> bool {
         self.has("movetime") || self.has("clock")
     }
 
-    /// Whether a count of nodes or a time may end its search.
+    /// Whether a count of nodes or a time may end the player's search.
     pub fn has_effort_limit(&self) -> bool {
         self.has("nodes") || self.has_time_limit()
     }
@@ -76,10 +84,130 @@ impl StoredKeys {
         Self(self.0.clone().into_iter().filter(|(key, _)| !keys.contains(&key.as_str())).collect())
     }
 
-    /// Its keys, with the nested ones dotted, as in `weights.row5`.
+    /// The keys, with the nested ones dotted, as in `weights.row5`.
     pub fn dotted(&self) -> Table {
         flat(self.0.clone())
     }
+
+    /// These keys with the defaults that `run.toml` leaves out, such as the style's weights in `game`.
+    pub fn with_defaults(&self, game: GameId) -> Self {
+        let mut keys = self.0.clone();
+        let style = self.text("style").and_then(|name| game.style(name));
+        if let Some(style) =
+            style.filter(|style| !style.has_own_evaluation() && !style.weights().is_empty())
+        {
+            let named = weight_names(game).into_iter().zip(style.weights());
+            let mut weights: Table =
+                named.map(|(name, &value)| (name.into(), value.into())).collect();
+            weights
+                .extend(keys.get("weights").and_then(Value::as_table).cloned().unwrap_or_default());
+            keys.insert("weights".into(), weights.into());
+        }
+        for key in KEYS {
+            let is_taken = key.takers.contains(&Taker::Searching) && self.has("search")
+                || key.takers.contains(&Taker::AnyEngine) && self.has("command");
+            if let Some(Ok(value)) = key.implied.filter(|_| is_taken).map(str::parse::<Value>) {
+                keys.entry(key.name).or_insert(value);
+            }
+        }
+        Self(keys)
+    }
+}
+
+impl Plan {
+    /// What `run.toml` keeps. Of a player's weights it has those that differ from its style's.
+    pub fn stored(&self) -> StoredPlan {
+        let mut plan = self.map_players(|name, game, player| {
+            let role =
+                Role { timed_with_table: self.times_with_table(name), ..Role::of(player, game) };
+            StoredKeys(written_keys(player, &role, &self.base))
+        });
+        for openings in plan.tournaments_mut().flat_map(|table| table.openings.values_mut()) {
+            if let Openings::File(path, _) = openings {
+                *path = relative(path, &self.base).into();
+            }
+        }
+        for positions in plan.scaling.iter_mut().flat_map(|table| table.positions.values_mut()) {
+            if let Positions::File(path) = positions {
+                *path = relative(path, &self.base).into();
+            }
+        }
+        Plan { base: PathBuf::new(), ..plan }
+    }
+
+    /// The config that gives this plan and relies on no default.
+    pub fn to_table(&self) -> Table {
+        let plan = self.stored().map_players(|_, game, keys| keys.with_defaults(game));
+        Plan { sweeps: Vec::new(), ..plan }.to_table()
+    }
+}
+
+impl PlayerConfig {
+    /// [`PlayerConfig::config`] for a game with no referee.
+    pub fn to_config(&self, name: &str, game: GameId) -> String {
+        self.config(name, game, None)
+    }
+
+    /// A config that declares this player as `name`, and its `game` if engines have the rules.
+    /// The paths are absolute, so that it can be saved in any folder.
+    pub(super) fn config(
+        &self,
+        name: &str,
+        game: GameId,
+        referee: Option<RefereeSettings>,
+    ) -> String {
+        let written = written_keys(self, &Role::of(self, game), Path::new(""));
+        let StoredKeys(mut keys) = StoredKeys(written).with_defaults(game);
+        for key in ["book", "memory"] {
+            if let Some(Value::String(file)) = keys.get_mut(key) {
+                *file = absolute(Path::new(file));
+            }
+        }
+        if let Some(settings) = self.engine() {
+            keys.extend(absolute_keys(&settings.engine, "command"));
+        }
+        let mut config = Table::new();
+        if game.known_rules().is_none() {
+            let mut declared = Table::from_iter([("name".into(), game.name().into())]);
+            if let Some(RefereeSettings { engine, list_moves, show_board }) = referee {
+                declared.extend(absolute_keys(&engine, "referee"));
+                for (key, command) in [("list_moves", list_moves), ("show_board", show_board)] {
+                    declared.extend(command.map(|command| (key.into(), command.into())));
+                }
+                let stall = humantime::format_duration(engine.stall);
+                declared.insert("stall".into(), stall.to_string().into());
+            }
+            config.insert("game".into(), vec![declared].into());
+        }
+        let player = [("name".into(), name.into()), (game.name().into(), keys.into())];
+        config.insert("player".into(), vec![Table::from_iter(player)].into());
+        config.to_string()
+    }
+}
+
+/// The keys that name the files of `engine`, of which `command_key` holds its command.
+fn absolute_keys(engine: &Engine, command_key: &str) -> Table {
+    let mut command = engine.command.clone();
+    // A program that is found on `PATH` keeps its bare name.
+    let is_local = |program: &PathBuf| {
+        Path::new(&command[0]).components().count() > 1
+            || program.starts_with(absolute(&Path::new(".").join(&engine.base)))
+    };
+    if let Some(program) = engine.program().filter(is_local) {
+        command[0] = absolute(&program);
+    }
+    let mut keys = Table::new();
+    keys.insert(command_key.into(), command.into());
+    keys.insert("dir".into(), absolute(&engine.folder()).into());
+    if !engine.file_patterns.is_empty() {
+        let files: Vec<String> = engine.files().iter().map(|(_, file)| absolute(file)).collect();
+        keys.insert("files".into(), files.into());
+    }
+    keys
+}
+
+fn absolute(path: &Path) -> String {
+    path::absolute(path).unwrap_or_else(|_| path.into()).display().to_string()
 }
 
 impl StoredPlan {
@@ -122,11 +250,15 @@ impl StoredPlan {
 
     /// Every key under its dotted name, such as `player.NAME.GAME.depth`.
     pub fn flat_keys(&self) -> Table {
-        let mut config = self.to_table();
-        // These shape only the report.
-        config.remove("sweep");
-        config.get_mut("tournament").and_then(|it| it.as_table_mut()?.remove("anchor"));
-        config.remove("report");
+        // These keys shape only the report.
+        let mut plan = Self { sweeps: Vec::new(), report: None, ..self.clone() };
+        if let Some(tournament) = &mut plan.tournament {
+            tournament.anchor = None;
+        }
+        for game in &mut plan.engine_games {
+            game.show_board = None;
+        }
+        let mut config = plan.to_table();
         if let Some(listed) = config.get_mut("player") {
             let names = self.players.iter().map(|player| player.name.clone());
             *listed =
@@ -137,7 +269,7 @@ impl StoredPlan {
 }
 
 /// `table` with dotted keys in place of its inner tables.
-pub(super) fn flat(table: Table) -> Table {
+fn flat(table: Table) -> Table {
     let entries = table.into_iter().flat_map(|(key, value)| match value {
         Value::Table(inner) => {
             flat(inner).into_iter().map(|(name, value)| (format!("{key}.{name}"), value)).collect()

@@ -1,12 +1,10 @@
 //! The `[tournament]` table.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::adjudication::{self, Adjudicate, Adjudication, MAX_TURNS};
-use super::entry::{Entry, Table, Value};
+use super::entry::{Entry, KnownKeys, config_table};
 use super::players::{MAX_PLAYERS, Players};
-use super::table::config_table;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::named::named_enum;
@@ -16,6 +14,8 @@ use crate::stats::Sprt;
 pub const MAX_JOBS: usize = 1024;
 /// The most games in a run.
 pub const MAX_GAMES: u64 = 100_000_000;
+/// The most turns in `max_turns` and `adjudicate`.
+const MAX_TURNS: u32 = 1_000_000;
 /// The longest random opening of a game whose rules live in engines.
 const MAX_ENGINE_OPENING_TURNS: u32 = 100;
 
@@ -23,23 +23,23 @@ config_table! {
     /// The `[tournament]` table.
     pub struct Tournament {
         /// The games, in playing order.
-        games: Vec<GameId> = GameId::built_in(), |it| it.distinct(Entry::parsed);
+        games: Vec<GameId> = Vec::new(), |entry| entry.distinct(Entry::choice);
         /// The names of those who take part.
         players: Vec<String> = Vec::new();
         /// How often every pairing plays, each time from a new opening.
-        iterations: u64 = 3, |it| it.integer(1..=MAX_GAMES);
+        iterations: u64 = 3, |entry| entry.integer(1..=MAX_GAMES);
         /// Whether players also play themselves.
         self_play: bool = false, Entry::boolean;
         /// Whether each pairing is also played with colours swapped. If not, the player who is
         /// listed earlier always has the first side, and there are no pairs.
         swap_colours: bool = true, Entry::boolean;
         /// How many games to play at once, unless `--jobs` says otherwise.
-        jobs: Option<usize> = None, |it| it.integer(1..=MAX_JOBS).map(Some);
+        jobs: Option<usize> = None, |entry| entry.integer(1..=MAX_JOBS);
         /// Who plays whom.
-        format: Format = Format::RoundRobin, Entry::named;
+        format: Format = Format::RoundRobin, Entry::choice::<Format>;
         /// In a gauntlet, how many of the first players meet all the rest, and not each other.
         #[serde(skip_serializing_if = "is_one")]
-        challengers: usize = 1, |it| it.integer(1..=MAX_PLAYERS);
+        challengers: usize = 1, |entry| entry.integer(1..=MAX_PLAYERS);
         /// Where each game's openings come from: the keys `openings` and `opening_turns`.
         #[serde(flatten, with = "opening_keys")]
         openings: BTreeMap<GameId, Openings> = BTreeMap::new();
@@ -48,16 +48,16 @@ config_table! {
         /// Whether every turn of a solved game is compared with perfect play.
         grade: bool = false, Entry::boolean;
         /// The iterations after which learners forget what they have learnt.
-        relearn_every: Option<u64> = None, |it| it.integer(1..=MAX_GAMES).map(Some);
+        relearn_every: Option<u64> = None, |entry| entry.integer(1..=MAX_GAMES);
         /// The player who is rated 0.
         anchor: Option<String> = None;
         /// The test of the first player against the second that ends the run once it is decided.
-        sprt: Option<Sprt> = None, |it| sprt(it).map(Some);
+        sprt: Option<Sprt> = None, sprt;
         /// For each game that sets it, the turns after which it is drawn.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         max_turns: BTreeMap<GameId, u32> = BTreeMap::new();
         /// The players' values that end a game early.
-        adjudicate: Option<Adjudicate> = None, |it| adjudication::read(it).map(Some);
+        adjudicate: Option<Adjudicate> = None, adjudicate;
     }
 }
 
@@ -80,6 +80,37 @@ pub enum Openings {
     File(PathBuf, Option<u32>),
 }
 
+/// When the games of one kind end early.
+#[derive(Debug, Clone, Default)]
+pub struct Adjudication {
+    /// The turns after which a game is drawn, if the config says.
+    pub max_turns: Option<u32>,
+    /// The rules that go by the players' values.
+    pub by_value: Adjudicate,
+}
+
+config_table! {
+    /// The `adjudicate` table.
+    pub struct Adjudicate {
+        /// A side loses when both players put it at least `value` behind.
+        resign: Option<ValueRule> = None, |entry| value_rule(entry, false);
+        /// A game is drawn when both players put it within `value` of level.
+        draw: Option<ValueRule> = None, |entry| value_rule(entry, true);
+    }
+}
+
+config_table! {
+    /// What both players must say for a game to end.
+    pub struct ValueRule {
+        /// The bound, in the units of `value` in `turns.csv`.
+        value: f64 = 0.0, Entry::number;
+        /// How many turns in a row each player must say so.
+        turns: u32 = 3, |entry| entry.integer(1..=MAX_TURNS);
+        /// The fewest turns that the game must have had since its opening.
+        after: u32 = 0, |entry| entry.integer(0..=MAX_TURNS);
+    }
+}
+
 impl Tournament {
     /// The first and the second player of each game in one iteration of one kind of game, in
     /// playing order, as indices into [`Tournament::players`].
@@ -98,7 +129,7 @@ impl Tournament {
             && (first == second || first.max(second) >= self.challengers)
     }
 
-    /// When its games of `game` end early.
+    /// When the games of `game` end early.
     pub fn adjudication(&self, game: GameId) -> Adjudication {
         let by_value = self.adjudicate.clone().unwrap_or_default();
         Adjudication { max_turns: self.max_turns.get(&game).copied(), by_value }
@@ -115,90 +146,139 @@ pub fn keys() -> Vec<&'static str> {
     [Tournament::KEYS, &["opening_turns"]].concat()
 }
 
-/// Checks the table.
-pub fn read(entry: &Entry, declared: &mut Players, base: &Path) -> Result<Tournament> {
-    let table = entry.table(&keys())?;
-    let mut tournament = Tournament::from_table(&table)?;
-    let listed = table.read("players", |list| declared.resolve_all(list))?;
-    tournament.players = listed.unwrap_or_else(|| declared.names());
-    for &game in &tournament.games {
-        tournament.openings.insert(game, openings(&table, game, base)?);
-        if let Some(most) = table.for_game("max_turns", game)? {
-            tournament.max_turns.insert(game, most.integer(1..=MAX_TURNS)?);
+impl Tournament {
+    /// Checks the table. If it names no games, it has `default_games`.
+    pub(super) fn read(
+        entry: &Entry,
+        declared: &mut Players,
+        default_games: &[GameId],
+    ) -> Result<Self> {
+        let table = entry.table(&keys())?;
+        let mut tournament = Self::from_table(&table)?;
+        if tournament.games.is_empty() {
+            tournament.games = default_games.into();
+        }
+        tournament.players = match table.get("players") {
+            Some(list) => declared.resolve_all(list)?,
+            None => declared.names(),
+        };
+        for &game in &tournament.games {
+            tournament.openings.insert(game, openings(&table, game)?);
+            if let Some(most) = table.for_game("max_turns", game)? {
+                tournament.max_turns.insert(game, most.integer(1..=MAX_TURNS)?);
+            }
+        }
+        if let Some(entry) = table.get("anchor") {
+            let anchor = declared.resolve(entry)?;
+            if !tournament.players.contains(&anchor) {
+                let cause = format!("the anchor `{anchor}` takes no part in the tournament");
+                return Err(entry.error(cause));
+            }
+            tournament.anchor = Some(anchor);
+        }
+        tournament.refuse_unused_keys(&table)?;
+        match tournament.games_per_iteration() * tournament.iterations {
+            0 => Err(entry.error("a tournament needs two players, or `self_play = true`")),
+            1..=MAX_GAMES => Ok(tournament),
+            total => {
+                let cause = format!("{total} games are more than the limit of {MAX_GAMES}");
+                Err(table.get("iterations").unwrap_or(entry).error(cause))
+            }
         }
     }
 
-    if let Some(entry) = table.get("anchor") {
-        let anchor = declared.resolve(entry)?;
-        if !tournament.players.contains(&anchor) {
-            return Err(
-                entry.error(format!("the anchor `{anchor}` takes no part in the tournament"))
-            );
+    /// Refuses a key that means nothing beside the others.
+    fn refuse_unused_keys(&self, table: &KnownKeys<'_>) -> Result<()> {
+        let is_solved = |game: &GameId| game.solution().is_some();
+        for entry in ["fair_openings", "grade"].into_iter().filter_map(|key| table.get(key)) {
+            if entry.boolean()? && !self.games.iter().any(is_solved) {
+                let solved: Vec<_> =
+                    GameId::all().into_iter().filter(is_solved).map(GameId::name).collect();
+                return Err(entry.error(format!(
+                    "`{}` applies only to {}, which is not among `games`",
+                    entry.key,
+                    solved.join(" or ")
+                )));
+            }
         }
-        tournament.anchor = Some(anchor);
-    }
-    for key in ["fair_openings", "grade"] {
-        table.read(key, |switch| check_solved(switch, &tournament.games))?;
-    }
-    if let Some(challengers) = table.get("challengers") {
-        if tournament.format != Format::Gauntlet {
-            return Err(challengers.error("`challengers` applies only to `format = \"gauntlet\"`"));
-        } else if tournament.challengers >= tournament.players.len() {
-            return Err(challengers.must_be("fewer than the players"));
+        let is_positions_file =
+            |openings: &Openings| matches!(openings, Openings::File(path, None) if path.is_file());
+        if let Some(turns) = table.get("opening_turns")
+            && self.openings.values().all(is_positions_file)
+        {
+            let cause = "`opening_turns` does not apply when `openings` names a file of positions";
+            return Err(turns.error(cause));
         }
+        let players = self.players.len();
+        if let Some(challengers) = table.get("challengers") {
+            if self.format != Format::Gauntlet {
+                return Err(
+                    challengers.error("`challengers` applies only to `format = \"gauntlet\"`")
+                );
+            } else if self.challengers >= players {
+                return Err(challengers.must_be("fewer than the players"));
+            }
+        }
+        if let Some(sprt) = table.get("sprt") {
+            let games = self.games.len();
+            if (players, games) != (2, 1) {
+                return Err(sprt.error(format!(
+                    "`sprt` tests the first of two players in one game; this tournament has \
+                     {players} `players` and {games} `games`"
+                )));
+            } else if !self.swap_colours {
+                let cause = "`sprt` tests pairs of games, so it needs `swap_colours = true`";
+                return Err(sprt.error(cause));
+            }
+        }
+        Ok(())
     }
-    let total = tournament.games_per_iteration() * tournament.iterations;
-    if total == 0 {
-        return Err(entry.error("a tournament needs two players, or `self_play = true`"));
-    }
-    if total > MAX_GAMES {
-        let cause = format!("{total} games are more than the limit of {MAX_GAMES}");
-        return Err(table.get("iterations").unwrap_or(entry).error(cause));
-    }
-    let (players, games) = (tournament.players.len(), tournament.games.len());
-    if let Some(sprt) = table.get("sprt").filter(|_| (players, games) != (2, 1)) {
-        return Err(sprt.error(format!(
-            "`sprt` tests the first of two players in one game; this tournament has \
-             {players} `players` and {games} `games`"
-        )));
-    }
-    if let Some(sprt) = table.get("sprt").filter(|_| !tournament.swap_colours) {
-        return Err(sprt.error("`sprt` tests pairs of games, so it needs `swap_colours = true`"));
-    }
-    Ok(tournament)
 }
 
-/// Refuses a switch that is on, and means something only in a solved game, if there is none.
-fn check_solved(switch: &Entry, games: &[GameId]) -> Result<()> {
-    if switch.boolean()? && !games.iter().any(|game| game.solution().is_some()) {
-        let solved = GameId::all().into_iter().filter(|game| game.solution().is_some());
-        let (key, solved) =
-            (&switch.key, solved.map(GameId::name).collect::<Vec<_>>().join(" or "));
-        let cause = format!("`{key}` applies only to {solved}, which is not among `games`");
-        return Err(switch.error(cause));
-    }
-    Ok(())
-}
-
-fn openings(table: &Table<'_>, game: GameId, base: &Path) -> Result<Openings> {
+fn openings(table: &KnownKeys<'_>, game: GameId) -> Result<Openings> {
+    let rules = game.known_rules();
     let turns = table.for_game("opening_turns", game)?;
     let Some(file) = table.for_game("openings", game)? else {
-        let most = game.known_rules().map_or(MAX_ENGINE_OPENING_TURNS, |it| it.max_opening_turns());
+        let most = rules.map_or(MAX_ENGINE_OPENING_TURNS, |rules| rules.max_opening_turns());
         let turns = turns.map(|turns| turns.integer(0..=most)).transpose()?;
         return Ok(Openings::Random(turns.unwrap_or_else(|| game.default_opening_turns())));
     };
-    let path = file.path(base)?;
-    let by_game = table.get("opening_turns").is_some_and(|it| matches!(it.value, Value::Table(_)));
-    let records = game.known_rules().and_then(|it| it.records());
-    match turns.filter(|_| by_game || records.is_some()) {
-        Some(turns) if records.is_none() => {
-            Err(turns.error(format!("`{}` does not apply when `openings` names a file", turns.key)))
+    let path = file.path()?;
+    let is_by_game = table.get("opening_turns").is_some_and(Entry::is_table);
+    // An `opening_turns` for all games is not for a file of positions, but only for one of records.
+    let turns = match (turns, rules.and_then(|rules| rules.records())) {
+        (Some(turns), Some(records)) if is_by_game || records.are_in(&path) => {
+            Some(turns.integer(0..=records.max_turns())?)
         }
-        turns => Ok(Openings::File(
-            path,
-            turns.map(|it| it.integer(0..=records.map_or(0, |it| it.max_turns()))).transpose()?,
-        )),
+        (Some(turns), None) if is_by_game => {
+            let cause = format!("`{}` does not apply when `openings` names a file", turns.key);
+            return Err(turns.error(cause));
+        }
+        _ => None,
+    };
+    Ok(Openings::File(path, turns))
+}
+
+fn adjudicate(entry: &Entry) -> Result<Adjudicate> {
+    let rules = Adjudicate::from_table(&entry.table(Adjudicate::KEYS)?)?;
+    match (&rules.resign, &rules.draw) {
+        (None, None) => Err(entry.error("`adjudicate` needs `resign` or `draw`")),
+        (Some(resign), Some(draw)) if resign.value <= draw.value => {
+            Err(entry.error("the `value` of `resign` must be above that of `draw`"))
+        }
+        _ => Ok(rules),
     }
+}
+
+fn value_rule(entry: &Entry, may_be_zero: bool) -> Result<ValueRule> {
+    let table = entry.table(ValueRule::KEYS)?;
+    let value = table.get("value");
+    let value = value.ok_or_else(|| entry.error(format!("`{}` needs a `value`", entry.key)))?;
+    let rule = ValueRule::from_table(&table)?;
+    if rule.value < 0.0 || rule.value == 0.0 && !may_be_zero {
+        return Err(value.must_be(if may_be_zero { "0 or more" } else { "above 0" }));
+    }
+    Ok(rule)
 }
 
 fn sprt(entry: &Entry) -> Result<Sprt> {
@@ -210,7 +290,7 @@ fn sprt(entry: &Entry) -> Result<Sprt> {
         elo1: number("elo1", default.elo1)?,
         alpha: number("alpha", default.alpha)?,
         beta: number("beta", default.beta)?,
-        model: table.read("model", Entry::named)?.unwrap_or(default.model),
+        model: table.read("model", Entry::choice)?.unwrap_or(default.model),
     };
     sprt.check().map_err(|cause| entry.error(format!("`sprt`: {cause}")))?;
     Ok(sprt)

@@ -1,23 +1,23 @@
 //! The `[tuning]` table.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Table, Value};
+use super::entry::{Entry, Origin, Value};
 use super::players::Players;
-use super::tournament::{self, Tournament};
+use super::tournament::Tournament;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::stats::Parameter;
 
-/// The keys that `[tournament]` does not have. Other tables have the first two as well.
-pub const OWN_KEYS: [&str; 6] =
-    ["game", "player", "pairs", "pairs_per_step", "match_pairs", "parameters"];
+/// The keys that no other table has.
+pub const OWN_KEYS: [&str; 4] = ["pairs", "pairs_per_step", "match_pairs", "parameters"];
 /// The keys that mean what they do in `[tournament]`.
 const MATCH_KEYS: [&str; 6] =
     ["opening_turns", "openings", "max_turns", "adjudicate", "jobs", "grade"];
+/// The keys of one parameter.
+const PARAMETER_KEYS: [&str; 5] = ["start", "min", "max", "step", "rate"];
 const MAX_PAIRS: u64 = 10_000_000;
 /// The most values in `tuning.csv`, which is held in memory.
 const MAX_VALUES: u64 = 5_000_000;
@@ -34,7 +34,7 @@ pub struct Tuning {
     pub player: String,
     /// How many pairs of games tune it.
     pub pairs: u64,
-    /// How many of them make one step.
+    /// How many pairs make one step.
     pub pairs_per_step: u64,
     /// How many more pairs the tuned player then plays against the untuned one.
     pub match_pairs: u64,
@@ -75,117 +75,130 @@ impl Tuning {
     pub fn keys<'a>(&'a self, values: &'a [f64]) -> impl Iterator<Item = (&'a str, String)> {
         // Adding zero turns -0 into 0.
         let text = |parameter: &Parameter, value| (parameter.rounded(value) + 0.0).to_string();
-        self.parameters.iter().zip(values).map(move |((key, it), &value)| (&**key, text(it, value)))
+        let named = self.parameters.iter().zip(values);
+        named.map(move |((key, parameter), &value)| (key.as_str(), text(parameter, value)))
+    }
+
+    /// Checks the table, but for its parameters, which depend on the player's keys. It need not
+    /// name its game if there is only one of `default_games`.
+    pub(super) fn read(
+        entry: &Entry,
+        declared: &mut Players,
+        default_games: &[GameId],
+    ) -> Result<Self> {
+        let table = entry.table(&keys())?;
+        let needed = |key, example| {
+            table
+                .get(key)
+                .ok_or_else(|| entry.error(format!("`[tuning]` needs `{key}`: {example}")))
+        };
+        let game = match default_games {
+            &[only] if table.get("game").is_none() => only,
+            _ => needed("game", "the name of a game")?.choice()?,
+        };
+        let player = match &declared.names()[..] {
+            [only] if table.get("player").is_none() => only.clone(),
+            _ => declared.resolve(needed("player", "the name of a `[[player]]`")?)?,
+        };
+        needed("parameters", EXAMPLE)?;
+
+        let origin = &entry.origin;
+        let mut conditions =
+            vec![origin.text("players", &player), origin.text("self_play", "true")];
+        conditions.extend(MATCH_KEYS.into_iter().filter_map(|key| table.get(key).cloned()));
+        let conditions = origin.entry(&entry.key, Value::Table(conditions));
+        let count =
+            |key, default| table.get(key).map_or(Ok(default), |count| count.integer(1..=MAX_PAIRS));
+        Ok(Self {
+            game,
+            player,
+            pairs: count("pairs", 4000)?,
+            pairs_per_step: count("pairs_per_step", 8)?,
+            match_pairs: count("match_pairs", 500)?,
+            conditions: Tournament::read(&conditions, declared, &[game])?,
+            parameters: Vec::new(),
+        })
+    }
+
+    /// Reads the parameters in `table`, and returns where each is written. `own_values` has the
+    /// player's value of each dotted key in lower case.
+    pub(super) fn read_parameters(
+        &mut self,
+        table: &Entry,
+        own_values: &HashMap<String, String>,
+    ) -> Result<Vec<Origin>> {
+        let listed = table.table(&keys())?.get("parameters").unwrap_or(table);
+        let mut entries = Vec::new();
+        for outer in listed.members(EXAMPLE)? {
+            match outer.members("{ min = 0, max = 20 }")? {
+                // TOML reads `options.Aim` with no quotes as a table of tables.
+                inner @ [first, ..] if first.is_table() && !outer.key.contains('.') => {
+                    let dotted =
+                        |entry: &Entry| entry.with_key(&format!("{}.{}", outer.key, entry.key));
+                    entries.extend(inner.iter().map(dotted));
+                }
+                _ => entries.push(outer.with_key(outer.key.trim())),
+            }
+        }
+        if entries.is_empty() {
+            return Err(listed.error(format!("`parameters` is empty; write one such as {EXAMPLE}")));
+        } else if self.steps() * entries.len() as u64 > MAX_VALUES {
+            return Err(listed.error(format!(
+                "steps × parameters is above the limit of {MAX_VALUES}; raise `pairs_per_step`"
+            )));
+        }
+        let mut seen = HashSet::new();
+        for entry in &entries {
+            let key = entry.key.to_ascii_lowercase();
+            let own = own_values.get(&key).map(|value| entry.origin.text(&entry.key, value));
+            if !seen.insert(key) {
+                return Err(entry.error(format!("`{}` is set twice", entry.key)));
+            }
+            self.parameters.push((entry.key.clone(), parameter(entry, own.as_ref(), self.pairs)?));
+        }
+        Ok(entries.into_iter().map(|entry| entry.origin).collect())
     }
 }
 
 /// The table's valid keys.
 pub fn keys() -> Vec<&'static str> {
-    [&OWN_KEYS[..], &MATCH_KEYS].concat()
+    [&["game", "player"][..], &OWN_KEYS, &MATCH_KEYS].concat()
 }
 
-/// Checks the table, but for what depends on the player's keys: see [`read_parameters`].
-pub fn read(entry: &Entry, declared: &mut Players, base: &Path) -> Result<Tuning> {
-    let table = entry.table(&keys())?;
-    let needed = |key, example| {
-        table.get(key).ok_or_else(|| entry.error(format!("`[tuning]` needs `{key}`: {example}")))
-    };
-    let game = needed("game", "the name of a game")?;
-    let player = match &declared.names()[..] {
-        [only] if table.get("player").is_none() => only.clone(),
-        _ => declared.resolve(needed("player", "the name of a `[[player]]`")?)?,
-    };
-    needed("parameters", EXAMPLE)?;
-    let count =
-        |key, default| Ok(table.read(key, |it| it.integer(1..=MAX_PAIRS))?.unwrap_or(default));
-    Ok(Tuning {
-        game: game.parsed()?,
-        pairs: count("pairs", 4000)?,
-        pairs_per_step: count("pairs_per_step", 8)?,
-        match_pairs: count("match_pairs", 500)?,
-        conditions: tournament::read(&as_tournament(entry, &player)?, declared, base)?,
-        player,
-        parameters: Vec::new(),
-    })
+/// Whether the dotted `key` is that of an engine's option.
+pub fn is_option(key: &str) -> bool {
+    key.to_ascii_lowercase().starts_with("options.")
 }
 
-/// The `[tournament]` table in which `player` meets itself under the conditions of this `[tuning]`.
-pub fn as_tournament(entry: &Entry, player: &str) -> Result<Entry> {
-    let (table, origin) = (entry.table(&keys())?, &entry.origin);
-    let game = table.get("game").map(|it| it.origin.entry("games", it.value.clone()));
-    let own = [origin.word("players", player), origin.word("self_play", "true")];
-    let shared = MATCH_KEYS.into_iter().filter_map(|key| table.get(key).cloned());
-    Ok(origin.entry(&entry.key, Value::Table(shared.chain(game).chain(own).collect())))
-}
-
-/// The parameters of `tuning`, whose player has these `own` dotted keys, each with its place in the config.
-pub fn read_parameters<'a>(
-    entry: &'a Entry,
-    tuning: &Tuning,
-    own: &toml::Table,
-) -> Result<Vec<(String, Parameter, &'a Entry)>> {
-    let listed = entry.table(&keys())?.get("parameters").unwrap_or(entry);
-    let mut entries = Vec::new();
-    for outer in listed.members(EXAMPLE)? {
-        // A dotted key without quotes is a table of tables.
-        match outer.members("{ min = 0, max = 20 }")? {
-            inner @ [Entry { value: Value::Table(_), .. }, ..] => {
-                entries.extend(inner.iter().map(|it| (format!("{}.{}", outer.key, it.key), it)));
-            }
-            _ => entries.push((outer.key.trim().to_owned(), outer)),
-        }
-    }
-    if entries.is_empty() {
-        return Err(listed.error(format!("`parameters` is empty; write one such as {EXAMPLE}")));
-    } else if tuning.steps() * entries.len() as u64 > MAX_VALUES {
-        return Err(listed.error(format!(
-            "steps × parameters is above the limit of {MAX_VALUES}; raise `pairs_per_step`"
-        )));
-    }
-    let mut seen = HashSet::new();
-    if let Some((key, entry)) = entries.iter().find(|(key, _)| !seen.insert(key.to_lowercase())) {
-        return Err(entry.error(format!("`{key}` is set twice")));
-    }
-    let read = |(key, entry): (String, &'a Entry)| {
-        let value = own.iter().find(|(name, _)| name.eq_ignore_ascii_case(&key));
-        let value = value.map(|(_, value)| Entry::from_toml(&entry.origin, &key, value));
-        let table = entry.table(&["start", "min", "max", "step", "rate"])?;
-        let parameter = parameter(&key, entry, &table, value.as_ref(), tuning.pairs)?;
-        Ok((key, parameter, entry))
-    };
-    entries.into_iter().map(read).collect()
-}
-
-/// `own` is the player's value of `key`, if it has one.
-fn parameter(
-    key: &str,
-    entry: &Entry,
-    table: &Table<'_>,
-    own: Option<&Entry>,
-    pairs: u64,
-) -> Result<Parameter> {
+/// The parameter in `entry`. `own` is the player's value of its key, if it has one.
+fn parameter(entry: &Entry, own: Option<&Entry>, pairs: u64) -> Result<Parameter> {
+    let key = &entry.key;
+    let table = entry.table(&PARAMETER_KEYS)?;
     let needs = |what: &str| entry.error(format!("the parameter `{key}` needs {what}"));
     let (min, max) =
         table.get("min").zip(table.get("max")).ok_or_else(|| needs("`min` and `max`"))?;
     let start = table.get("start").or(own);
     let start = start.ok_or_else(|| needs("`start`, since the player has no such value"))?;
-    let positive = |it: &Entry| {
-        let number = Some(it.number()?).filter(|it| (1.0 / MAX_BOUND..=MAX_BOUND).contains(it));
-        number.ok_or_else(|| it.must_be("a positive number"))
+    let positive = |entry: &Entry| match entry.number()? {
+        number if (1.0 / MAX_BOUND..=MAX_BOUND).contains(&number) => Ok(number),
+        _ => Err(entry.must_be("a positive number")),
     };
-    let (step, rate) = (table.read("step", positive)?, table.read("rate", positive)?);
+    let step = table.read("step", positive)?;
+    let rate = table.read("rate", positive)?;
 
     // Only an engine's option can take a fraction.
-    let is_option = key.to_ascii_lowercase().starts_with("options.");
-    let has_point = |it: &&Entry| it.text().is_ok_and(|text| text.trim().parse::<i64>().is_err());
+    let has_point =
+        |entry: &&Entry| entry.word().is_ok_and(|word| word.trim().parse::<i64>().is_err());
     let is_real = [start, min, max].iter().any(has_point) || step.is_some_and(|step| step < 0.5);
-    let is_whole = !(is_option && is_real);
-    let number = |it: &Entry| match it.number()? {
-        number if number.abs() > MAX_BOUND => Err(it.must_be(format!("within ±{MAX_BOUND:e}"))),
-        number if is_whole && number.fract() != 0.0 => Err(it.must_be("a whole number")),
+    let is_whole = !(is_option(key) && is_real);
+    let number = |entry: &Entry| match entry.number()? {
+        number if number.abs() > MAX_BOUND => Err(entry.must_be(format!("within ±{MAX_BOUND:e}"))),
+        number if is_whole && number.fract() != 0.0 => Err(entry.must_be("a whole number")),
         number => Ok(number),
     };
-    let (start, min, max) = (number(start)?, number(min)?, number(max)?);
+    let start = number(start)?;
+    let min = number(min)?;
+    let max = number(max)?;
     if max - min < 1.0 / MAX_BOUND {
         return Err(needs("a `max` above its `min`"));
     } else if !(min..=max).contains(&start) {
@@ -213,16 +226,15 @@ mod parameter_keys {
     use serde::{Deserialize, Deserializer, Serializer};
     use toml::{Table, Value};
 
-    use super::Parameter;
+    use super::{PARAMETER_KEYS, Parameter};
 
     pub fn serialize<S: Serializer>(all: &[(String, Parameter)], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(all.iter().map(|(key, it)| {
+        to.collect_map(all.iter().map(|(key, parameter)| {
+            let &Parameter { start, min, max, step, rate, is_whole } = parameter;
             let bound =
-                |value: f64| if it.is_whole { Value::from(value as i64) } else { value.into() };
-            let values =
-                [bound(it.start), bound(it.min), bound(it.max), it.step.into(), it.rate.into()];
-            let names = ["start", "min", "max", "step", "rate"].map(String::from);
-            (key, names.into_iter().zip(values).collect::<Table>())
+                |value: f64| if is_whole { Value::from(value as i64) } else { value.into() };
+            let values = [bound(start), bound(min), bound(max), step.into(), rate.into()];
+            (key, PARAMETER_KEYS.map(String::from).into_iter().zip(values).collect::<Table>())
         }))
     }
 
@@ -231,7 +243,7 @@ mod parameter_keys {
     ) -> Result<Vec<(String, Parameter)>, D::Error> {
         let parameter = |(key, keys): (String, Value)| {
             let number = |name| {
-                let value = keys.get(name).and_then(|it| it.clone().try_into().ok());
+                let value = keys.get(name).and_then(|value| value.clone().try_into().ok());
                 value.ok_or_else(|| D::Error::missing_field(name))
             };
             let parameter = Parameter {

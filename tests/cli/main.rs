@@ -14,4 +14,5 @@ mod records;
 mod reports;
 mod searching;
 mod solution;
+mod storing;
 mod support;

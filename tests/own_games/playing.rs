@@ -15,6 +15,7 @@ crate::tests!(
     show_names_each_mover_and_needs_no_diagram,
     a_short_game_has_short_openings,
     a_person_and_a_referee_can_play,
+    a_config_that_names_no_games_plays_the_added_ones,
 );
 
 /// Every exact algorithm with every scheme.
@@ -183,4 +184,14 @@ fn a_person_and_a_referee_can_play() {
     let text = output(own(&sandbox, "engine coins").write_stdin(input));
     assert_has(&text, "response true");
     assert_has(&text, "bestmove <u>right");
+}
+
+fn a_config_that_names_no_games_plays_the_added_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.toml", "tournament.players = ['neutral', 'random']\n[scaling]");
+    let plan: toml::Table = output(&mut own(&sandbox, "run c.toml --dry-run")).parse().unwrap();
+    for table in ["tournament", "scaling"] {
+        let games = plan[table]["games"].as_array().unwrap();
+        assert_eq!((games.len(), games[0].as_str()), (4, Some(Coins::NAME)));
+    }
 }

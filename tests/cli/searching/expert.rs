@@ -20,15 +20,12 @@ fn it_beats_neutral_at_equal_nodes() {
 }
 
 #[test]
-fn a_player_that_is_only_named_expert_stays_neutral_and_is_told() {
+fn a_player_that_is_named_expert_has_that_style() {
     let sandbox = Sandbox::new();
-    let config = "defaults.depth = 1\nplayer = [{ name = 'Expert' }, { name = 'Kira' }]\n\
-                  tournament.iterations = 1";
+    let config = "player = [{ name = 'Expert' }, { name = 'Kira' }]\ntournament.games = 'connect6'";
     sandbox.write("c.toml", config);
-    let run = sandbox.plybench(&["run", "c.toml", "--out", "out"]).assert().success();
-    let warnings = String::from_utf8_lossy(&run.get_output().stderr);
-    assert!(warnings.contains("`Expert` has the `neutral` style"), "{warnings}");
-    assert!(!sandbox.read("out/run.toml").contains("\"expert\""));
+    let plan = output(&mut sandbox.plybench(&["run", "c.toml", "--dry-run"]));
+    assert!(plan.contains("style = \"expert\""), "{plan}");
 }
 
 #[test]

@@ -1,0 +1,4 @@
+//! What configs mean, and what results folders hold.
+
+mod defaults;
+mod shapes;
