@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::cores::{Core, Cores};
-use super::cost::SearchCost;
-use super::limits::Stop;
+use super::limits::{SearchCost, Stop};
 use super::tree::WorkTimes;
 
 /// Nodes between two looks at the clock.
@@ -22,19 +21,21 @@ pub struct NodeBudget<'a> {
     stop: Option<Stop>,
     /// The threads that [`NodeBudget::on_each_thread`] uses, if there are several.
     cores: Option<&'a Cores>,
-    /// In the budget of one of those, its core and the switch that ends them all.
+    /// If this is the budget of one of several threads, its core and the flag that ends them all.
     thread: Option<(Core<'a>, &'a AtomicBool)>,
-    /// What they have cost, and the part of `spent` that stands for it.
-    of_threads: (SearchCost, u64),
+    /// What the calls of [`NodeBudget::on_each_thread`] have cost.
+    threads_cost: SearchCost,
+    /// The part of `spent` that stands for `threads_cost`.
+    spent_by_threads: u64,
 }
 
 impl<'a> NodeBudget<'a> {
-    /// So many nodes, unless the `deadline` or `stop` comes first.
+    /// A budget of so many nodes, unless the `deadline` or `stop` comes first.
     pub fn new(nodes: u64, deadline: Option<Instant>, stop: Stop) -> Self {
         Self { deadline, stop: Some(stop), ..Self::nodes(nodes) }
     }
 
-    /// So many nodes.
+    /// A budget of so many nodes, with no other limit.
     #[inline]
     pub fn nodes(limit: u64) -> Self {
         Self {
@@ -44,11 +45,13 @@ impl<'a> NodeBudget<'a> {
             stop: None,
             cores: None,
             thread: None,
-            of_threads: Default::default(),
+            threads_cost: SearchCost::default(),
+            spent_by_threads: 0,
         }
     }
 
-    /// The same budget on `cores`. Real threads share its nodes, and simulated cores each have them.
+    /// This budget, to be spent on `cores`. Real threads share its nodes, and simulated cores each
+    /// have them.
     pub(super) fn on(self, cores: &'a Cores) -> Self {
         Self { cores: (cores.count() > 1).then_some(cores), ..self }
     }
@@ -82,8 +85,8 @@ impl<'a> NodeBudget<'a> {
 
     /// What all threads have cost so far.
     pub fn cost(&self) -> SearchCost {
-        let (cost, spent) = self.of_threads;
-        SearchCost { nodes: cost.nodes + self.spent - spent, ..cost }
+        let nodes = self.threads_cost.nodes + self.spent - self.spent_by_threads;
+        SearchCost { nodes, ..self.threads_cost }
     }
 
     /// Whether the search should give up.
@@ -102,7 +105,9 @@ impl<'a> NodeBudget<'a> {
         let limit = self.spent + self.limit.saturating_sub(self.spent) / u64::from(parts);
         let mut share = Self { limit, deadline: self.deadline.map(part_of), ..self.clone() };
         let result = work(&mut share);
-        (self.spent, self.of_threads) = (share.spent, share.of_threads);
+        self.spent = share.spent;
+        self.threads_cost = share.threads_cost;
+        self.spent_by_threads = share.spent_by_threads;
         result
     }
 
@@ -119,7 +124,7 @@ impl<'a> NodeBudget<'a> {
         let Some(cores) = self.cores else { return vec![work(0, self)] };
         let parts = if cores.is_simulated() { 1 } else { cores.count() as u64 };
         let left = self.limit.saturating_sub(self.spent) / parts;
-        let (deadline, stop) = (self.deadline, &self.stop);
+        let Self { deadline, ref stop, .. } = *self;
         let is_ended = AtomicBool::new(false);
         let threads = cores.run(WORK_TIMES, |core| {
             // A simulated core that wakes late has that much less to spend.
@@ -131,18 +136,19 @@ impl<'a> NodeBudget<'a> {
             core.charge_nodes(budget.spent, 0);
             (result, budget.spent)
         });
-        let mut spent = threads.iter().map(|it| it.result.1).sum();
+        let mut spent = threads.iter().map(|thread| thread.result.1).sum();
         let mut cost = SearchCost { nodes: spent, ..SearchCost::default() };
-        let end = threads.iter().map(|it| it.ended).max().unwrap_or_default();
+        let end = threads.iter().map(|thread| thread.ended).max().unwrap_or_default();
         if cores.is_simulated() {
             spent = end.as_nanos() as u64 / WORK_TIMES.node;
         } else {
             cost.waited = end - threads[0].ended;
-            cost.helper_cpu = threads.iter().map(|it| it.helper_cpu).sum();
-            cost.helper_busy = threads[1..].iter().map(|it| it.ended - it.began).sum();
+            cost.helper_cpu = threads.iter().map(|thread| thread.helper_cpu).sum();
+            cost.helper_busy = threads[1..].iter().map(|thread| thread.ended - thread.began).sum();
         }
         self.spent += spent;
-        self.of_threads = (cost.after(self.of_threads.0), self.of_threads.1 + spent);
+        self.threads_cost = cost.after(self.threads_cost);
+        self.spent_by_threads += spent;
         self.poll();
         threads.into_iter().map(|thread| thread.result.0).collect()
     }

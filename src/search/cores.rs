@@ -16,7 +16,8 @@ const SPIN_TIME: Duration = Duration::from_micros(20);
 const YIELD_TIME: Duration = Duration::from_millis(2);
 const SLEEP_TIME: Duration = Duration::from_micros(100);
 
-/// Locks `mutex`. A thread that panics halts the search, so what it leaves behind is not used.
+/// Locks a mutex that search threads share. These are the standard library's, which loom can stand
+/// in for. A thread that panics halts the search, so what it leaves behind is not used.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -32,9 +33,9 @@ pub struct Cores {
 /// What one core's work gave, and what it took.
 pub struct Finished<R> {
     pub result: R,
-    /// From the start of all cores to this one's start.
+    /// The time from the start of all cores to this one's start.
     pub began: Duration,
-    /// From the start of all cores to this one's end.
+    /// The time from the start of all cores to this one's end.
     pub ended: Duration,
     /// The CPU time of a real thread other than the caller's.
     pub helper_cpu: Duration,
@@ -121,8 +122,10 @@ impl Core<'_> {
 
     /// The time since the cores were started.
     pub fn now(&self) -> Duration {
-        self.simulated
-            .map_or_else(|| self.started.elapsed(), |core| Duration::from_nanos(core.clock()))
+        match self.simulated {
+            Some(core) => Duration::from_nanos(core.clock()),
+            None => self.started.elapsed(),
+        }
     }
 
     /// A simulated core's clock, and 0 on a real one.
@@ -146,45 +149,59 @@ impl Core<'_> {
         }
     }
 
-    /// For this core's nodes up to a total of `nodes`, of which `inner` are new inner nodes.
+    /// Charges for this core's nodes up to a total of `nodes`, of which `inner` are new inner nodes.
     #[inline]
     pub fn charge_nodes(&self, nodes: u64, inner: u64) {
-        self.simulated.inspect(|core| core.visit(nodes, inner));
+        if let Some(core) = self.simulated {
+            core.visit(nodes, inner);
+        }
     }
 
-    /// For copying a position to or from a split point.
+    /// Charges for copying a position to or from a split point.
     #[inline]
     pub fn charge_copy(&self) {
-        self.simulated.inspect(|core| core.copy_position());
+        if let Some(core) = self.simulated {
+            core.copy_position();
+        }
     }
 
-    /// For taking a split point's branch and recording its result, beyond the cache lines moved.
+    /// Charges for taking a split point's branch and recording its result, beyond the cache lines moved.
     #[inline]
     pub fn charge_job(&self) {
-        self.simulated.inspect(|core| core.spend(cost::JOB));
+        if let Some(core) = self.simulated {
+            core.spend(cost::JOB);
+        }
     }
 
-    /// For merging a thread's history with the common one.
+    /// Charges for merging a thread's history with the common one.
     #[inline]
     pub fn charge_merge(&self) {
-        self.simulated.inspect(|core| core.spend(cost::MERGE));
+        if let Some(core) = self.simulated {
+            core.spend(cost::MERGE);
+        }
     }
 
-    /// For so many cache lines that other cores have written.
+    /// Charges for so many cache lines that other cores have written.
     #[inline]
     pub fn charge_transfers(&self, lines: u64) {
-        self.simulated.inspect(|core| core.transfer(lines));
+        if let Some(core) = self.simulated {
+            core.transfer(lines);
+        }
     }
 
-    /// For reading shared data.
+    /// Charges for reading shared data.
     #[inline]
     pub fn charge_read(&self, line: &CacheLine) {
-        self.simulated.inspect(|core| core.read(line));
+        if let Some(core) = self.simulated {
+            core.read(line);
+        }
     }
 
-    /// For locking or writing shared data.
+    /// Charges for locking or writing shared data.
     #[inline]
     pub fn charge_write(&self, line: &CacheLine) {
-        self.simulated.inspect(|core| core.write(line));
+        if let Some(core) = self.simulated {
+            core.write(line);
+        }
     }
 }

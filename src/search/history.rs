@@ -66,7 +66,8 @@ impl<'a> History<'a> {
 
     #[inline]
     fn adjust(&mut self, history_key: u64, change: i32) {
-        let (slot, change) = (slot(history_key), change.clamp(-CEILING, CEILING));
+        let slot = slot(history_key);
+        let change = change.clamp(-CEILING, CEILING);
         self.scores.adjust(slot, change);
         if let Some(unmerged) = &mut self.unmerged {
             unmerged.push((slot as u16, change as i16));
@@ -75,9 +76,10 @@ impl<'a> History<'a> {
 
     /// Merges with the common history if enough has changed, and no other thread is doing so.
     pub fn merge_if_due(&mut self, core: &Core) {
-        let Some(unmerged) = self.unmerged.as_mut().filter(|it| it.len() >= MERGE_INTERVAL) else {
+        let Some(unmerged) = &mut self.unmerged else { return };
+        if unmerged.len() < MERGE_INTERVAL {
             return;
-        };
+        }
         let Ok(mut common) = self.common.try_lock() else { return };
         for (slot, change) in unmerged.drain(..) {
             common.adjust(slot.into(), change.into());

@@ -1,4 +1,4 @@
-//! What ends a search.
+//! What ends a search, and what a search has cost.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 /// The deepest search, in turns.
 pub const MAX_DEPTH: u8 = 100;
 
-/// The first limit reached ends the search. Depth 1 is always finished, so that there is a turn.
+/// The limits of a search, which ends at the first that it reaches. Depth 1 is always finished, so
+/// that there is a turn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Limits {
     /// Turns to look ahead, from 1 to `MAX_DEPTH`.
@@ -43,12 +44,12 @@ impl Limits {
     }
 }
 
-/// A shared switch that ends searches from outside, within a millisecond or so.
+/// The shared stop flag, which ends searches from outside, within a millisecond or so.
 #[derive(Debug, Clone, Default)]
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// Ends every search that holds a clone of this switch.
+    /// Ends every search that holds a clone of this flag.
     pub fn request(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -72,4 +73,45 @@ impl Stop {
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+}
+
+/// What a search cost, over all its threads and iterations.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct SearchCost {
+    /// Positions visited, leaves included.
+    pub nodes: u64,
+    /// The longest chain of nodes that had to be searched one after another. It is measured when
+    /// `root` or `ybw` runs on one thread.
+    pub critical_nodes: Option<u64>,
+    /// The CPU time of the threads other than the caller's.
+    pub helper_cpu: Duration,
+    /// The time that the other threads spent searching.
+    pub helper_busy: Duration,
+    /// The time that the caller's thread spent waiting for the others.
+    pub waited: Duration,
+    /// What the search took on simulated cores. The real times are then zero.
+    pub simulated: Option<SimulatedTime>,
+}
+
+impl SearchCost {
+    /// This cost together with that of an `earlier` search.
+    pub fn after(self, earlier: Self) -> Self {
+        Self {
+            nodes: self.nodes + earlier.nodes,
+            critical_nodes: self.critical_nodes.map(|nodes| nodes + earlier.nodes),
+            helper_cpu: self.helper_cpu + earlier.helper_cpu,
+            helper_busy: self.helper_busy + earlier.helper_busy,
+            waited: self.waited + earlier.waited,
+            simulated: self.simulated,
+        }
+    }
+}
+
+/// What a search took on simulated cores.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct SimulatedTime {
+    /// The time from the start until the last core had ended.
+    pub elapsed: Duration,
+    /// The time that the cores were not idle, summed.
+    pub busy: Duration,
 }

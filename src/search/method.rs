@@ -37,12 +37,12 @@ named_enum! {
 }
 
 impl Algorithm {
-    /// Whether `hash_mb` and `selective` mean anything to it.
+    /// Whether the algorithm has a table, without which `hash_mb` and `selective` mean nothing.
     pub fn uses_table(self) -> bool {
         matches!(self, Self::Pvs | Self::Mtdf)
     }
 
-    /// Whether it can run under `scheme`.
+    /// Whether the algorithm can run under `scheme`.
     pub fn supports(self, scheme: Scheme) -> bool {
         match scheme {
             Scheme::Serial => true,
@@ -53,7 +53,7 @@ impl Algorithm {
         }
     }
 
-    /// The scheme that it uses on several threads unless told otherwise.
+    /// The scheme that the algorithm uses on several threads unless told otherwise.
     pub fn default_scheme(self) -> Scheme {
         if self == Self::Uct { Scheme::Root } else { Scheme::Ybw }
     }
@@ -70,7 +70,7 @@ pub struct Method {
     pub threads: usize,
     /// The transposition table's size in MiB; 0 for none.
     pub hash_mb: usize,
-    /// Allows whatever adds strength but leaves minimax's tree.
+    /// Whether to do whatever adds strength but departs from minimax's tree.
     pub selective: bool,
     /// Whether the threads are simulated cores.
     pub simulate: bool,

@@ -8,7 +8,6 @@ mod limits;
 mod method;
 mod tree;
 
-mod cost;
 mod history;
 mod pessimistic;
 mod root;
@@ -30,8 +29,7 @@ mod searcher;
 
 pub use algorithms::uct::UCT_WIN;
 pub use budget::NodeBudget;
-pub use cost::{SearchCost, SimulatedTime};
-pub use limits::{Limits, MAX_DEPTH, Stop};
+pub use limits::{Limits, MAX_DEPTH, SearchCost, SimulatedTime, Stop};
 pub use method::{Algorithm, Method, Scheme};
 pub use node::SearchResult;
 pub use pessimistic::PessimisticTree;

@@ -12,7 +12,7 @@ pub struct Node {
     pub beta: Value,
     /// The best result so far, which may lie outside the window.
     pub score: Score,
-    /// The branch that gave it.
+    /// The branch that gave the best result.
     pub best: Option<Candidate>,
     /// How many branches have been searched.
     pub tried: u32,
@@ -38,6 +38,7 @@ impl Node {
         self.score.value >= self.beta
     }
 
+    /// Takes the result of one more branch into account.
     #[inline]
     pub fn record(&mut self, candidate: Candidate, score: Score) {
         self.tried += 1;
@@ -45,7 +46,8 @@ impl Node {
         self.score.is_estimate =
             score.is_estimate || (self.score.is_estimate && score.value < self.beta);
         if score.value > self.score.value {
-            (self.score.value, self.best) = (score.value, Some(candidate));
+            self.score.value = score.value;
+            self.best = Some(candidate);
             self.alpha = self.alpha.max(score.value);
         }
     }
@@ -56,7 +58,7 @@ impl Node {
 pub struct SearchResult {
     /// The best branch.
     pub branch: Branch,
-    /// Its value, without the style's bonus.
+    /// The best branch's value, without the style's bonus.
     pub score: Score,
     /// The depth that the value holds for.
     pub depth: u8,

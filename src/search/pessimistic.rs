@@ -11,7 +11,7 @@ pub struct PessimisticTree<T> {
 }
 
 impl<T> PessimisticTree<T> {
-    /// The prover is the side to move if `prover_moves`, and else its opponent.
+    /// Wraps `tree`. The prover is the side to move if `prover_moves`, and else its opponent.
     pub fn new(tree: T, prover_moves: bool) -> Self {
         Self { tree, prover_moves }
     }

@@ -7,9 +7,8 @@ use super::algorithms::uct::{self, RootStats, most_visited};
 use super::budget::NodeBudget;
 use super::control::{Control, HaltOnDrop};
 use super::cores::{Cores, Finished};
-use super::cost::{SearchCost, SimulatedTime};
 use super::history::{History, Scores};
-use super::limits::{Limits, Stop};
+use super::limits::{Limits, SearchCost, SimulatedTime, Stop};
 use super::method::{Algorithm, Method, Scheme};
 use super::node::SearchResult;
 use super::parallel::tree::UctTree;
@@ -27,7 +26,7 @@ pub struct Task<'a> {
     pub limits: Limits,
     /// The branches to choose among.
     pub root: Root<'a>,
-    /// Seeds UCT's playouts.
+    /// The seed of UCT's playouts.
     pub seed: u64,
 }
 
@@ -50,7 +49,7 @@ impl Searcher {
         Ok(searcher)
     }
 
-    /// Makes it as good as new for `method`, reusing the memory and threads that fit.
+    /// Makes the searcher as good as new for `method`, reusing the memory and threads that fit.
     pub fn reset(&mut self, mut method: Method) -> Result<()> {
         if method.scheme == Scheme::Serial {
             method.threads = 1;
@@ -97,7 +96,8 @@ impl Searcher {
             let history = History::new(&self.history, method.threads);
             let mut worker = Worker::new(core, &shared, tree.clone(), history);
             let _halt = HaltOnDrop(&shared.control);
-            let (mut result, mut root_stats) = (None, None);
+            let mut result = None;
+            let mut root_stats = None;
             if method.algorithm == Algorithm::Uct {
                 let generator = &mut generator(&[task.seed, core.id as u64]);
                 root_stats = Some(match &shared_tree {
@@ -136,14 +136,19 @@ struct ThreadResult {
 fn best_result(threads: &[Finished<ThreadResult>]) -> Option<SearchResult> {
     let threads = || threads.iter().map(|thread| &thread.result);
     let results = threads().filter_map(|thread| thread.result);
-    results.rev().max_by_key(|result| (!result.score.is_estimate, result.depth)).or_else(|| {
-        most_visited(&threads().filter_map(|it| it.root_stats.as_ref()).collect::<Vec<_>>())
+    let deepest = results.rev().max_by_key(|result| (!result.score.is_estimate, result.depth));
+    deepest.or_else(|| {
+        let stats: Vec<_> = threads().filter_map(|thread| thread.root_stats.as_ref()).collect();
+        most_visited(&stats)
     })
 }
 
 fn cost(method: Method, threads: &[Finished<ThreadResult>]) -> SearchCost {
-    let busy = |it: &Finished<ThreadResult>| (it.ended - it.began).saturating_sub(it.result.idle);
-    let (first, helpers) = (&threads[0].result, &threads[1..]);
+    let busy = |thread: &Finished<ThreadResult>| {
+        (thread.ended - thread.began).saturating_sub(thread.result.idle)
+    };
+    let first = &threads[0].result;
+    let helpers = &threads[1..];
     let splits =
         matches!(method.scheme, Scheme::Root | Scheme::Ybw) && method.algorithm != Algorithm::Uct;
     let counts = SearchCost {

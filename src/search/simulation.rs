@@ -7,11 +7,11 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::{io, mem};
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
+use parking_lot::Mutex;
 
 use self::cost::{TRANSFER, WAKE};
 use super::tree::WorkTimes;
@@ -44,7 +44,7 @@ const QUANTUM: u64 = 1_000;
 #[derive(Default)]
 pub struct CacheLine {
     holders: [AtomicU64; MAX_SIMULATED_CORES / 64],
-    /// When its last transfer for writing ends.
+    /// When the line's last transfer for writing ends.
     free_at: AtomicU64,
 }
 
@@ -104,7 +104,8 @@ impl VirtualCore<'_> {
 
     /// Charges a transfer unless this core has a copy. No other core runs meanwhile.
     pub fn read(&self, line: &CacheLine) {
-        let (word, bit) = (&line.holders[self.id / 64], 1 << (self.id % 64));
+        let word = &line.holders[self.id / 64];
+        let bit = 1 << (self.id % 64);
         let holders = word.load(Relaxed);
         if holders & bit == 0 {
             word.store(holders | bit, Relaxed);
@@ -121,7 +122,9 @@ impl VirtualCore<'_> {
             self.clock.update(|clock| clock.max(line.free_at.load(Relaxed)) + TRANSFER);
             line.free_at.store(self.clock(), Relaxed);
         }
-        words().for_each(|(word, holders)| holders.store(own(word), Relaxed));
+        for (word, holders) in words() {
+            holders.store(own(word), Relaxed);
+        }
     }
 
     /// Lets the others run if this core is more than `lead` ahead of one.
@@ -146,9 +149,12 @@ impl Simulator {
     /// All cores are on the caller's thread, so while time passes `work` must hold no lock that another
     /// core may want.
     pub fn run<R>(&self, times: WorkTimes, work: impl Fn(usize, &VirtualCore) -> R) -> Vec<R> {
-        let mut stacks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (totals, work) = (&Totals::default(), &work);
-        let (mut coroutines, mut waiting) = (Vec::new(), BinaryHeap::new());
+        let mut stacks = self.0.lock();
+        let totals = &Totals::default();
+        let work = &work;
+        let mut coroutines = Vec::new();
+        // The cores that are not running, by their clocks.
+        let mut waiting = BinaryHeap::new();
         for (id, stack) in stacks.iter_mut().enumerate() {
             let start = if id == 0 { 0 } else { WAKE };
             let run = move |yielder: &Yielder<u64, u64>, next_clock: u64| {

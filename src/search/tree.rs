@@ -3,7 +3,7 @@
 /// A position's worth to the side to move.
 pub type Value = i32;
 
-/// A turn, packed by its game.
+/// A turn as the search handles it: packed into a number by its game.
 pub type Branch = u32;
 
 /// No evaluation is further from zero than this.
@@ -24,13 +24,13 @@ impl Candidate {
         Self(i64::from(priority) << 32 | i64::from(branch))
     }
 
-    /// The branch.
+    /// The candidate's branch.
     #[inline]
     pub fn branch(self) -> Branch {
         self.0 as Branch
     }
 
-    /// How promising it looks.
+    /// How promising the branch looks.
     #[inline]
     pub fn priority(self) -> i32 {
         (self.0 >> 32) as i32
@@ -40,9 +40,9 @@ impl Candidate {
 /// A value, or a bound on one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Score {
-    /// The value.
+    /// The position's worth to the side to move.
     pub value: Value,
-    /// Whether it rests on an evaluation, so that a deeper search might change it.
+    /// Whether the value rests on an evaluation, so that a deeper search might change it.
     pub is_estimate: bool,
 }
 
@@ -72,15 +72,15 @@ impl std::ops::Neg for Score {
 /// The best of the leaves valued so far.
 #[derive(Debug, Clone, Copy)]
 pub struct BestLeaf {
-    /// Its score.
+    /// The best leaf's score.
     pub score: Score,
-    /// How many were valued.
+    /// How many leaves were valued.
     pub leaves: u64,
     beta: Value,
 }
 
 impl BestLeaf {
-    /// No leaf yet; one of `beta` or more will do.
+    /// Starts with no leaf. One that is worth `beta` or more will be good enough.
     #[inline]
     pub fn new(beta: Value) -> Self {
         Self { score: Score::certain(Value::MIN), leaves: 0, beta }
@@ -88,7 +88,8 @@ impl BestLeaf {
 
     /// [`Tree::best_leaf`] the plain way: list the branches, and play each.
     pub fn by_playing<T: Tree>(tree: &mut T, beta: Value, scratch: &mut Vec<Candidate>) -> Self {
-        let (mut best, start) = (Self::new(beta), scratch.len());
+        let mut best = Self::new(beta);
+        let start = scratch.len();
         tree.candidates(scratch);
         for candidate in scratch.drain(start..) {
             let undo = tree.play(candidate.branch());
@@ -118,11 +119,11 @@ impl BestLeaf {
 /// The nanoseconds that a simulated core is charged for a game's work.
 #[derive(Debug, Clone, Copy)]
 pub struct WorkTimes {
-    /// For any node, at least 1.
+    /// The time of any node, at least 1.
     pub node: u64,
-    /// Added for a node that is not a leaf.
+    /// The time added for a node that is not a leaf.
     pub inner_node: u64,
-    /// For copying a position to or from another core.
+    /// The time of copying a position to or from another core.
     pub copy: u64,
 }
 
@@ -147,7 +148,7 @@ pub trait Tree: Clone + Send + Sync {
     /// Whether it pays to look up every branch in the table before any is searched.
     const TRANSPOSES_OFTEN: bool = false;
 
-    /// What its work costs on simulated cores. The default suits a small board.
+    /// What the tree's work costs on simulated cores. The default suits a small board.
     const WORK_TIMES: WorkTimes = WorkTimes { node: 20, inner_node: 100, copy: 300 };
 
     /// Whether late candidates are so seldom best that a selective search may reduce them.
@@ -241,7 +242,7 @@ pub trait Tree: Clone + Send + Sync {
     fn best_first(&self) -> Vec<Candidate> {
         let mut list = Vec::new();
         self.candidates(&mut list);
-        list.sort_unstable_by(|a, b| b.cmp(a));
+        list.sort_unstable_by(|left, right| right.cmp(left));
         list
     }
 

@@ -38,20 +38,22 @@ pub struct Worker<'a, T> {
     /// The candidates of every node on the current path, so that no node allocates.
     pub stack: Vec<Candidate>,
     pub history: History<'a>,
-    /// Its job at the innermost shared node that it is searching under.
+    /// The worker's job at the innermost shared node that it is searching under.
     pub job: Option<Job<T>>,
     /// The least depth at which inner nodes are shared.
     pub split_depth: u8,
-    /// How many split points of its own it is under.
+    /// How many split points of its own the worker is under.
     pub nesting: u32,
-    /// When it next looks for work with less risk.
+    /// When the worker next looks for work with less risk.
     pub next_look: Duration,
     pub nodes: u64,
     /// Nodes that could have been searched beside others, given enough threads.
     pub parallel_nodes: u64,
     /// Time spent with nothing to search.
     pub idle: Duration,
+    /// The node count at the last check of the limits.
     polled_nodes: u64,
+    /// The node count at which the limits are next checked.
     next_check: u64,
     /// A simulated core polls at every inner node, and a real one only to check the limits.
     next_poll: u64,
@@ -123,7 +125,7 @@ impl<'a, T: Tree> Worker<'a, T> {
     /// Halts the search if a limit is reached.
     pub fn check_limits(&mut self) {
         let new_nodes = self.nodes - self.polled_nodes;
-        self.next_check = self.nodes + self.shared.control.poll(&self.core, new_nodes);
+        self.next_check = self.nodes + self.shared.control.poll(&self.core, new_nodes, self.nodes);
         self.next_poll = if self.core.is_simulated() { 0 } else { self.next_check };
         self.polled_nodes = self.nodes;
     }

@@ -49,6 +49,10 @@ pub mod cores {
 
         pub fn charge_write(&self, _: &CacheLine) {}
 
+        pub fn is_simulated(&self) -> bool {
+            false
+        }
+
         pub fn clock_in_nodes(&self) -> Option<u64> {
             None
         }

@@ -1,10 +1,10 @@
-//! The root: iterative deepening, and one pass over the root's branches.
+//! The root: iterative deepening, one pass over the root's branches, and MTD(f)'s series of passes.
 
 use crate::search::limits::MAX_DEPTH;
 use crate::search::method::{Algorithm, Method, Scheme};
 use crate::search::node::{Node, SearchResult};
 use crate::search::root::{INFINITE_ROOT_SCORE, promote};
-use crate::search::tree::{Candidate, Score, Tree};
+use crate::search::tree::{Candidate, Score, Tree, Value};
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {
@@ -13,18 +13,19 @@ impl<T: Tree> Worker<'_, T> {
         let control = &self.shared.control;
         let limits = control.limits;
         let last = limits.depth.unwrap_or(MAX_DEPTH);
-        let steps = self.algorithm().uses_table() || limits.can_cut_short();
-        if !steps {
+        let deepens = self.algorithm().uses_table() || limits.can_cut_short();
+        if !deepens {
             control.arm();
         }
-        // A search that may end at any depth needs them all, and a selective one depends on them.
+        // A search that may end at any depth needs every depth, and a selective one depends on them all.
         let needs_all = limits.can_cut_short() || self.shared.method.selective;
         let stride = if needs_all { 1 } else { T::DEEPENING_STRIDE };
         let is_searched = |&depth: &u8| depth == 1 || (last - depth).is_multiple_of(stride);
         // Values swing between odd and even depths, so the best guess is two iterations old.
         let mut guesses = [0; 2];
         let mut result: Option<SearchResult> = None;
-        for depth in (if steps { 1 } else { last }..=last).filter(is_searched) {
+        let first = if deepens { 1 } else { last };
+        for depth in (first..=last).filter(is_searched) {
             let guess = &mut guesses[usize::from(depth % 2)];
             let mut root = Node::new(depth, true, -INFINITE_ROOT_SCORE, INFINITE_ROOT_SCORE);
             let finished = match self.algorithm() {
@@ -74,7 +75,7 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// One pass over the root's branches.
-    pub fn search_root(&mut self, root: &mut Node, candidates: &[Candidate]) -> Option<()> {
+    fn search_root(&mut self, root: &mut Node, candidates: &[Candidate]) -> Option<()> {
         self.nodes += 1;
         let scheme = self.shared.method.scheme;
         if scheme == Scheme::Root {
@@ -90,5 +91,29 @@ impl<T: Tree> Worker<'_, T> {
             Scheme::Lazy => self.try_staggered(root, others),
             _ => self.try_each(root, others),
         }
+    }
+
+    /// MTD(f) makes null-window searches, starting from `guess`. Each raises the lower bound or drops
+    /// the upper one, until the two meet at the value.
+    fn mtdf(&mut self, root: &mut Node, candidates: &mut [Candidate], guess: Value) -> Option<()> {
+        let mut upper = INFINITE_ROOT_SCORE;
+        let mut upper_is_estimate = false;
+        let mut beta = guess;
+        while root.score.value < upper {
+            let mut pass = Node::new(root.depth, true, beta - 1, beta);
+            self.search_root(&mut pass, candidates)?;
+            if pass.is_cut() {
+                root.score = pass.score;
+                root.best = pass.best;
+                promote(candidates, pass.best?);
+                beta = pass.score.value + 1;
+            } else {
+                upper = pass.score.value;
+                upper_is_estimate = pass.score.is_estimate;
+                beta = upper;
+            }
+        }
+        root.score.is_estimate |= upper_is_estimate;
+        Some(())
     }
 }

@@ -2,9 +2,6 @@
 //! recursively: `deepening` at the root, `negamax` below it.
 
 mod deepening;
-mod mtdf;
 mod negamax;
 mod ordering;
-mod pvs;
-mod selective;
 pub mod uct;

@@ -1,4 +1,5 @@
 //! The recursion: negamax, which is `minimax` with a full window and `alphabeta` with a narrowing one.
+//! `pvs` adds null windows, and a selective search adds reductions and pruning.
 //!
 //! Every function returns `None` when its work was cancelled, and leaves the board as it found it.
 
@@ -41,6 +42,7 @@ impl<T: Tree> Worker<'_, T> {
         self.search_with_table(depth, alpha, beta)
     }
 
+    /// Answers from the table if it can, and otherwise searches the branches and stores the result.
     #[inline(never)]
     fn search_with_table(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
         let mut node = Node::new(depth, false, alpha, beta);
@@ -107,7 +109,7 @@ impl<T: Tree> Worker<'_, T> {
             return Some(());
         }
         if orders {
-            self.stack[next..].sort_unstable_by(|a, b| b.cmp(a));
+            self.stack[next..].sort_unstable_by(|left, right| right.cmp(left));
         }
         let late = end.min(next.saturating_add(self.branch_limit(node)));
         self.try_range(node, next..late)?;
@@ -181,11 +183,13 @@ impl<T: Tree> Worker<'_, T> {
     #[inline(never)]
     fn score_root_branch(&mut self, node: &Node, candidate: Candidate) -> Option<Score> {
         let tie_break = TieBreak::of(candidate);
-        let (alpha, beta) = (tie_break.value(node.alpha), tie_break.value(node.beta - 1) + 1);
+        let alpha = tie_break.value(node.alpha);
+        let beta = tie_break.value(node.beta - 1) + 1;
         let score = self.descend(node, candidate.branch(), alpha, beta)?;
         Some(Score { value: tie_break.root_score(score.value), ..score })
     }
 
+    /// Plays `branch`, searches the position that it leads to, and takes it back.
     #[inline]
     fn descend(&mut self, node: &Node, branch: Branch, alpha: Value, beta: Value) -> Option<Score> {
         // The entry arrives while the branch is played. The table holds no search of depth 1.
@@ -198,6 +202,7 @@ impl<T: Tree> Worker<'_, T> {
         score
     }
 
+    /// Searches the position on the board, with the depth and the window that its algorithm wants.
     #[inline]
     fn search_child(&mut self, parent: &Node, alpha: Value, beta: Value) -> Option<Score> {
         if let Some(reduced) = self.reduced_depth(parent) {
@@ -224,5 +229,39 @@ impl<T: Tree> Worker<'_, T> {
         let (alpha, beta) = if is_same_side { (alpha, beta) } else { (-beta, -alpha) };
         let score = self.search(depth, alpha, beta)?;
         Some(if is_same_side { score } else { -score })
+    }
+
+    /// Principal variation search tries every branch but the first with a null window. That shows
+    /// cheaply that the branch just played is no better than `alpha`, as most are. If it is better,
+    /// it is searched again for its value.
+    #[inline(always)]
+    fn scout(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        let scout = self.search_for_parent(depth, alpha, alpha + 1)?;
+        if scout.value <= alpha || scout.value >= beta {
+            return Some(scout);
+        }
+        self.search_for_parent(depth, scout.value - 1, beta)
+    }
+
+    /// Whether late branches are reduced and pruned, by which a search differs from minimax.
+    #[inline]
+    fn reduces_late_branches(&self) -> bool {
+        self.tree.ranks_well() && self.shared.method.selective
+    }
+
+    /// The reduced depth for the next branch of `parent`, if that is less than in full.
+    #[inline]
+    fn reduced_depth(&self, parent: &Node) -> Option<u8> {
+        if !self.reduces_late_branches() {
+            return None;
+        }
+        let depth = parent.depth - 1;
+        Some(depth - self.tree.reduction(depth, parent.tried)).filter(|&reduced| reduced < depth)
+    }
+
+    /// How many listed branches of `node` to search, unless they all lose.
+    #[inline]
+    fn branch_limit(&self, node: &Node) -> usize {
+        if self.reduces_late_branches() { 4 + 4 * usize::from(node.depth) } else { usize::MAX }
     }
 }

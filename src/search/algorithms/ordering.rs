@@ -8,7 +8,7 @@ use crate::search::worker::Worker;
 
 /// The priority of a branch that the table shows to cut: above any other.
 const KNOWN_CUT: i32 = 1 << 30;
-/// Added for a branch that was searched before, since much below it is in the table too.
+/// The priority added for a branch that was searched before, since much below it is in the table too.
 const SEEN_BONUS: i32 = 500;
 
 impl<T: Tree> Worker<'_, T> {
@@ -20,12 +20,14 @@ impl<T: Tree> Worker<'_, T> {
         if pays { self.tree.guess() } else { None }
     }
 
-    /// Puts the candidates of `node` on the stack with their priorities, but for one `searched`.
+    /// Puts the candidates of `node` on the stack with their priorities, leaving out a branch that
+    /// has been `searched` already.
     pub fn list_candidates(&mut self, node: &Node, searched: Option<Branch>) {
         let start = self.stack.len();
         self.tree.candidates(&mut self.stack);
         let listed = &self.stack[start..];
-        if let Some(index) = searched.and_then(|b| listed.iter().position(|c| c.branch() == b)) {
+        let index_of = |branch| listed.iter().position(|candidate| candidate.branch() == branch);
+        if let Some(index) = searched.and_then(index_of) {
             self.stack.swap_remove(start + index);
         }
         let Some(table) = self.shared.table else { return };

@@ -34,14 +34,16 @@ impl<T: Tree> Worker<'_, T> {
         let control = &self.shared.control;
         let max_depth = control.limits.depth.map_or(usize::MAX, usize::from);
         let is_shared = self.shared.method.scheme == Scheme::Tree;
-        let (root, children) = (self.tree.clone(), nodes.node(0).children());
+        let root = self.tree.clone();
+        let children = nodes.node(0).children();
         let branches = children.clone().map(|index| (nodes.node(index).branch(), 0, 0)).collect();
         let mut stats = RootStats { branches, depth: 0 };
         let mut path = Vec::new();
         control.arm();
         loop {
             path.clear();
-            let (nodes_before, mut current) = (self.nodes, nodes.node(0));
+            let nodes_before = self.nodes;
+            let mut current = nodes.node(0);
             let playouts = current.begin_playout();
             let mut visits = playouts;
             while let Some(index) = select_child(nodes, current, visits) {
@@ -54,7 +56,7 @@ impl<T: Tree> Worker<'_, T> {
             if visits + 1 >= EXPANSION_VISIT && has_room && self.tree.terminal_value().is_none() {
                 self.stack.clear();
                 self.tree.candidates(&mut self.stack);
-                self.stack.sort_unstable_by(|a, b| b.cmp(a));
+                self.stack.sort_unstable_by(|left, right| right.cmp(left));
                 nodes.expand(current, &self.stack);
             }
             let mut result = self.play_out(generator);
@@ -69,7 +71,8 @@ impl<T: Tree> Worker<'_, T> {
                 nodes.node(index).end_playout(result);
             }
             let (_, visits, net) = &mut stats.branches[path[0].0 - children.start];
-            (*visits, *net) = (*visits + 1, *net + i64::from(result));
+            *visits += 1;
+            *net += i64::from(result);
             stats.depth = stats.depth.max(u8::try_from(path.len()).unwrap_or(u8::MAX));
             self.tree.clone_from(&root);
             self.check_limits();
@@ -100,7 +103,8 @@ impl<T: Tree> Worker<'_, T> {
 fn select_child(nodes: &UctTree, parent: &UctNode, visits: u32) -> Option<usize> {
     // Not the system's logarithm, whose last bit differs between platforms.
     let log_visits = libm::log(visits.max(1).into());
-    let mut best = (f64::NEG_INFINITY, None);
+    let mut best = None;
+    let mut best_bound = f64::NEG_INFINITY;
     for index in parent.children() {
         let child = nodes.node(index);
         let visits = f64::from(child.visits());
@@ -109,11 +113,12 @@ fn select_child(nodes: &UctTree, parent: &UctNode, visits: u32) -> Option<usize>
         }
         let mean = f64::from(child.wins_minus_losses()) / visits;
         let bound = mean + EXPLORATION * (log_visits / visits).sqrt();
-        if bound > best.0 {
-            best = (bound, Some(index));
+        if bound > best_bound {
+            best = Some(index);
+            best_bound = bound;
         }
     }
-    best.1
+    best
 }
 
 /// The branch that all threads together visited most.

@@ -1,10 +1,8 @@
-//! The parallel schemes, a file for each, and what they share.
+//! The parallel schemes, and what their threads share.
 
-mod abdada;
 pub mod in_progress;
-mod lazy;
 mod risk;
-mod root;
+mod schemes;
 mod sharing;
 pub mod split_point;
 pub mod split_queue;
@@ -12,4 +10,3 @@ mod stealing;
 #[cfg(test)]
 mod tests;
 pub mod tree;
-mod ybw;

@@ -3,7 +3,7 @@
 //! Any branch in progress may cut its node or raise alpha there, which wastes the work on its
 //! siblings. A *risk* is minus the logarithm of the chance that it does not, so risks add up.
 
-/// 1,024 for each halving of the chance that work is needed.
+/// A risk is 1,024 for each halving of the chance that work is needed.
 pub type Risk = i32;
 
 /// How many times as likely a branch is to cut, for each reply that has failed to refute it.
@@ -16,7 +16,7 @@ pub const MARGIN: Risk = 60;
 /// What a node is expected to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NodeType {
-    /// It lies on the principal variation, and alpha may rise.
+    /// The node lies on the principal variation, and alpha may rise.
     Pv,
     /// A branch will cut.
     Cut,
@@ -27,7 +27,7 @@ pub enum NodeType {
 }
 
 impl NodeType {
-    /// Of a branch that has beaten alpha, and is searched again for its value.
+    /// The risk of a branch that has beaten alpha, and is searched again for its value.
     pub const RESEARCH_RISK: Risk = risk_of(10.0);
 
     /// The odds that a branch cuts or raises alpha, once `earlier` ones have not.
@@ -41,18 +41,19 @@ impl NodeType {
         first / (earlier + 1) as f32
     }
 
-    /// Of a branch that has just begun.
+    /// The risk of a branch that has just begun, after so many `earlier` ones.
     pub fn branch_risk(self, earlier: usize) -> Risk {
         risk_of(self.odds(earlier))
     }
 
-    /// Of a branch that so many `replies` have failed to refute.
+    /// The risk of a branch that so many `replies` have failed to refute.
     pub fn unrefuted_risk(self, earlier: usize, replies: usize) -> Risk {
         risk_of(self.odds(earlier) * ODDS_PER_REPLY * replies as f32)
     }
 }
 
-/// At least 1. A float's bits are nearly its logarithm, and the same on every machine.
+/// The risk of these `odds`, at least 1. A float's bits are nearly its logarithm, and the same on
+/// every machine.
 const fn risk_of(odds: f32) -> Risk {
     1 + (((1.0 + odds).to_bits() - 1_f32.to_bits()) >> 13) as Risk
 }

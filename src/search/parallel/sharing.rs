@@ -25,8 +25,8 @@ impl<T: Tree> Worker<'_, T> {
             _ => NodeType::All,
         };
         let height = node.depth.saturating_sub(self.split_depth);
-        let (tree, parent) = (self.tree.clone(), self.job.clone());
-        Arc::new(SplitPoint::new(tree, *node, node_type, height, candidates, parent))
+        let tree = self.tree.clone();
+        Arc::new(SplitPoint::new(tree, *node, node_type, height, candidates, self.job.clone()))
     }
 
     /// Searches the branches of `split` together with the other workers, and updates its `node`.
@@ -40,7 +40,7 @@ impl<T: Tree> Worker<'_, T> {
         self.take_branches(Some(&split));
         self.nesting -= 1;
         queue.withdraw(&self.core);
-        // Asked first, since a node that is not done may still change.
+        // This is asked first, since a node that is not done may still change.
         let is_done = split.is_done();
         *node = split.node();
         is_done.then_some(())
@@ -48,8 +48,12 @@ impl<T: Tree> Worker<'_, T> {
 
     /// Searches branches of split points: until `own` is done, or else until the search ends.
     pub fn take_branches(&mut self, own: Option<&Arc<SplitPoint<T>>>) {
-        let (mut current, mut own_tree) = (own.cloned(), None);
-        let (mut total_path, mut longest_path) = (0, 0);
+        // The split point whose position is on the board, and the board that this worker came with.
+        let mut current = own.cloned();
+        let mut own_tree = None;
+        // With enough threads, only the longest of the branches' critical paths would take time.
+        let mut total_path = 0;
+        let mut longest_path = 0;
         while let Some(split) = self.next_split(own, current.as_ref()) {
             let Some(index) = split.take(&self.core) else { continue };
             if current.as_ref().is_none_or(|current| !Arc::ptr_eq(current, &split)) {
@@ -63,7 +67,8 @@ impl<T: Tree> Worker<'_, T> {
             let path_before = self.nodes - self.parallel_nodes;
             self.run_job(Job { split, index, round: 0 });
             let path = self.nodes - self.parallel_nodes - path_before;
-            (total_path, longest_path) = (total_path + path, longest_path.max(path));
+            total_path += path;
+            longest_path = longest_path.max(path);
         }
         self.parallel_nodes += total_path - longest_path;
         if let Some(tree) = own_tree {

@@ -33,18 +33,18 @@ pub struct SplitPoint<T> {
     pub tree: T,
     pub depth: u8,
     node_type: NodeType,
-    /// The branches that were searched before it was published.
+    /// The branches that were searched before the node was published.
     tried: usize,
     /// Each branch, and while it is in progress the risk that it puts on the others.
     branches: Box<[(Candidate, AtomicI32)]>,
     pub parent: Option<Job<T>>,
-    /// Its part of the whole tree, which spans all `u64` in the order of a serial search.
+    /// The node's part of the whole tree, which spans all `u64` in the order of a serial search.
     span: (u64, u64),
     size_penalty: Risk,
     node: Mutex<Node>,
     taken: AtomicUsize,
     finished: AtomicUsize,
-    /// The sum of its branches' risks.
+    /// The sum of the risks of the branches in progress.
     risk: AtomicI32,
     /// How often the branches in progress were told to begin again.
     round: AtomicU32,
@@ -53,7 +53,7 @@ pub struct SplitPoint<T> {
 }
 
 impl<T> SplitPoint<T> {
-    /// `height` is how far `node` is above the smallest that are shared.
+    /// A split point for `candidates`. `height` is how far `node` is above the smallest shared nodes.
     pub fn new(
         tree: T,
         node: Node,
@@ -87,7 +87,7 @@ impl<T> SplitPoint<T> {
         (start + width * index as u64, start + width * (index as u64 + 1))
     }
 
-    /// The jobs that it lies under, the nearest first.
+    /// The jobs that this split point lies under, the nearest first.
     fn ancestors(&self) -> impl Iterator<Item = &Job<T>> {
         iter::successors(self.parent.as_ref(), |job| job.split.parent.as_ref())
     }
@@ -96,12 +96,12 @@ impl<T> SplitPoint<T> {
         self.ancestors().any(|job| ptr::eq(&*job.split, other))
     }
 
-    /// Whether a serial search would finish it no later than `other`.
+    /// Whether a serial search would finish this node no later than `other`.
     pub fn precedes(&self, other: &Self) -> bool {
         self.span.1 <= other.span.1
     }
 
-    /// Whether a result here or above has made its branches needless.
+    /// Whether a result here or above has made this node's branches needless.
     pub fn is_aborted(&self) -> bool {
         self.is_cut.load(Acquire) || self.parent.as_ref().is_some_and(Job::is_aborted)
     }
@@ -110,7 +110,7 @@ impl<T> SplitPoint<T> {
         self.finished.load(Acquire) == self.branches.len() || self.is_cut.load(Acquire)
     }
 
-    /// The risk of its next branch, if there is one: that of every other branch in progress, here
+    /// The risk of the next branch, if there is one: that of every other branch in progress, here
     /// and in the split points above, and a penalty for being small.
     pub fn next_risk(&self, core: &Core) -> Option<Risk> {
         core.charge_read(&self.line);

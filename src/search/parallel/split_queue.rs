@@ -19,9 +19,9 @@ pub type Offer<T> = (Risk, Arc<SplitPoint<T>>);
 
 /// What other workers read without a lock.
 struct Summary {
-    /// The least risk of its split points, when they were last looked at.
+    /// The least risk of the queue's split points, when they were last looked at.
     risk: AtomicI32,
-    /// How many were ever published.
+    /// How many split points were ever published.
     published: AtomicU32,
     is_asked: AtomicBool,
     line: CacheLine,
@@ -80,19 +80,19 @@ impl<T> SplitQueue<T> {
         self.summary.0.is_asked.load(Relaxed)
     }
 
-    /// The least risk of its work when it was last looked at, if it had any.
+    /// The least risk of the queue's work when it was last looked at, if it had any.
     pub fn advertised(&self, core: &Core) -> Option<Risk> {
         core.charge_read(&self.summary.0.line);
         Some(self.summary.0.risk.load(Relaxed)).filter(|&risk| risk != NO_WORK)
     }
 
-    /// Changes whenever a split point is published.
+    /// A number that changes whenever a split point is published.
     pub fn version(&self, core: &Core) -> u32 {
         core.charge_read(&self.summary.0.line);
         self.summary.0.published.load(Acquire)
     }
 
-    /// Of the split points that are allowed, the one with the least risk. It renews the advertised risk.
+    /// The allowed split point that has the least risk. This also renews the advertised risk.
     pub fn best(
         &self,
         core: &Core,
@@ -100,7 +100,8 @@ impl<T> SplitQueue<T> {
     ) -> Option<Offer<T>> {
         core.charge_write(&self.line);
         let splits = lock(&self.splits);
-        let (mut least, mut best) = (NO_WORK, None);
+        let mut least = NO_WORK;
+        let mut best = None;
         for split in splits.iter() {
             let Some(risk) = split.next_risk(core) else { continue };
             least = least.min(risk);

@@ -63,10 +63,12 @@ impl<T: Tree> Worker<'_, T> {
             Some(own) if self.nesting < MAX_NESTING => split.precedes(own),
             Some(own) => std::ptr::eq(split, own) || split.is_below(own),
         };
-        let (core, queues) = (&self.core, &self.shared.queues);
+        let core = &self.core;
+        let queues = &self.shared.queues;
         let mut best: Option<Offer<T>> =
             queues[core.id].0.best(core, is_allowed).filter(|&(risk, _)| risk < bound);
-        // Ties go to the nearest neighbour, which spreads the workers.
+        // Queues are tried in order of their advertised risk and then of their distance from this
+        // one. So ties go to the nearest neighbour, which spreads the workers.
         let mut last = (Risk::MIN, 0);
         let tries = if bound == Risk::MAX { queues.len() } else { QUEUES_PER_LOOK };
         for _ in 0..tries {
@@ -74,7 +76,8 @@ impl<T: Tree> Worker<'_, T> {
             let queue = |step: usize| &queues[(core.id + step) % queues.len()].0;
             let advertised =
                 (1..queues.len()).filter_map(|step| Some((queue(step).advertised(core)?, step)));
-            let Some(next) = advertised.filter(|&it| it > last && it.0 < bound).min() else {
+            let Some(next) = advertised.filter(|&offer| offer > last && offer.0 < bound).min()
+            else {
                 break;
             };
             last = next;
@@ -85,11 +88,15 @@ impl<T: Tree> Worker<'_, T> {
 
     /// Asks for work until there is some.
     fn wait_for_work(&mut self, own: Option<&SplitPoint<T>>) -> Option<Arc<SplitPoint<T>>> {
-        let (core, queues) = (self.core, &self.shared.queues);
-        let (since, mut seen) = (core.now(), None);
+        let core = self.core;
+        let queues = &self.shared.queues;
+        let since = core.now();
+        let mut seen = None;
         let mut found = None;
         while found.is_none() && !self.is_finished(own) {
-            queues.iter().for_each(|queue| queue.0.ask(&core));
+            for queue in queues {
+                queue.0.ask(&core);
+            }
             core.pause(core.now() - since);
             let version: u64 = queues.iter().map(|queue| u64::from(queue.0.version(&core))).sum();
             if seen.replace(version) != Some(version) {

@@ -63,7 +63,9 @@ fn a_branch_that_replies_fail_to_refute_puts_its_siblings_at_risk_until_it_ends(
         let risk = |split: &Split| split.next_risk(core).unwrap();
         assert!(risk(&first) < risk(&second) && risk(&second) < risk(&top));
         assert!(first.precedes(&second) && second.precedes(&top) && !top.precedes(&first));
-        (0..4).for_each(|_| assert!(!finish(core, &second, 0, true)));
+        for _ in 0..4 {
+            assert!(!finish(core, &second, 0, true));
+        }
         assert!(risk(&second) < risk(&first));
         top.record(core, 1, Score::estimate(0), true);
         second.report_progress(core);

@@ -40,7 +40,7 @@ impl UctNode {
         self.wins_minus_losses.load(Relaxed)
     }
 
-    /// The indices of its children.
+    /// The indices of the node's children.
     pub fn children(&self) -> Range<usize> {
         let count = self.children.load(Acquire) as usize;
         let first = self.first_child.load(Relaxed) as usize;

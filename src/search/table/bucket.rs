@@ -53,6 +53,7 @@ impl Entry {
         Score { value: Value::from((self.0 >> 32) as i16), is_estimate: self.0 >> 50 & 1 == 1 }
     }
 
+    /// Whether the entry gives the value, or shows that it lies outside the window.
     #[inline]
     pub fn decides(self, alpha: Value, beta: Value) -> bool {
         let has = |bound: Bound| self.0 >> 48 & bound as u64 != 0;
@@ -77,7 +78,8 @@ impl Bucket {
     #[inline]
     pub fn entries(&self, key: u64, oldest_stamp: u64) -> impl Iterator<Item = Entry> {
         self.0.iter().filter_map(move |[first, second]| {
-            let (first, entry) = (first.load(Relaxed), Entry(second.load(Relaxed)));
+            let first = first.load(Relaxed);
+            let entry = Entry(second.load(Relaxed));
             (first & !LAST_STAMP == entry.check(key) && first & LAST_STAMP >= oldest_stamp)
                 .then_some(entry)
         })
@@ -87,9 +89,11 @@ impl Bucket {
     #[inline]
     pub fn store(&self, key: u64, entry: Entry, new_stamp: u64, oldest_stamp: u64) {
         let slots = &self.0;
-        let (mut victim, mut least) = (&slots[0], u64::MAX);
+        let mut victim = &slots[0];
+        let mut least = u64::MAX;
         for slot in slots {
-            let (first, old) = (slot[0].load(Relaxed), Entry(slot[1].load(Relaxed)));
+            let first = slot[0].load(Relaxed);
+            let old = Entry(slot[1].load(Relaxed));
             let stamp = first & LAST_STAMP;
             let worth = if stamp < oldest_stamp {
                 1
@@ -99,7 +103,8 @@ impl Bucket {
                 stamp << 8 | u64::from(old.depth())
             };
             if worth < least {
-                (victim, least) = (slot, worth);
+                victim = slot;
+                least = worth;
             }
         }
         victim[0].store(entry.check(key) | new_stamp, Relaxed);

@@ -17,7 +17,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// What the table knows of a position.
 pub enum Probe {
-    /// Enough to skip its search.
+    /// A score that makes the position's search needless.
     Answer(Score),
     /// At most the branch that was best before.
     Hint(Option<Branch>),
@@ -25,7 +25,7 @@ pub enum Probe {
 
 /// A fixed-size table of searched positions.
 pub struct Table {
-    /// Raw, because threads write to it through shared references.
+    /// The mapping is raw, because threads write to it through shared references.
     memory: MmapRaw,
     offset: usize,
     buckets: usize,
@@ -73,7 +73,8 @@ impl Table {
     fn wipe(&mut self) {
         // SAFETY: the mapping holds that many buckets, and `&mut self` rules out any other access.
         unsafe { self.first_bucket().write_bytes(0, self.buckets) };
-        (self.stamp, self.oldest_stamp) = (1, 1);
+        self.stamp = 1;
+        self.oldest_stamp = 1;
     }
 
     #[inline]
