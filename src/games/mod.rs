@@ -21,6 +21,8 @@ pub fn built_in() -> Vec<Plugin> {
 /// Registers the built-in games for a unit test, and returns the one called `name`.
 #[cfg(test)]
 pub fn for_test(name: &str) -> crate::game::GameId {
-    built_in().iter().for_each(|plugin| _ = plugin.install());
+    for plugin in built_in() {
+        let _ = plugin.install();
+    }
     name.parse().unwrap()
 }

@@ -35,7 +35,8 @@ fn style(game: GameId, number: u64) -> Style {
 
 /// A game of random candidates, which meets threats and endings, without its final position.
 fn playout(game: GameId, seed: u64) -> Vec<Box<dyn Position>> {
-    let (mut position, mut positions) = (game.rules().unwrap().start(), Vec::new());
+    let mut position = game.rules().unwrap().start();
+    let mut positions = Vec::new();
     while !position.is_over() {
         positions.push(position.clone());
         let list = position.tree(game.style("neutral").unwrap(), keys(12)).best_first();
@@ -55,7 +56,7 @@ fn negamax<T: Tree>(tree: &T, depth: u8) -> Value {
     match tree.terminal_value() {
         Some(value) => value,
         None if depth == 0 => tree.evaluate(),
-        None => tree.best_first().iter().map(|&c| child_value(tree, c, depth)).max().unwrap(),
+        None => tree.best_first().iter().map(|&next| child_value(tree, next, depth)).max().unwrap(),
     }
 }
 
@@ -106,7 +107,9 @@ fn every_search_equals_minimax(tree: &AnyTree, depth: u8) {
         (Scheme::Abdada, 3),
     ];
     for algorithm in [Algorithm::Minimax, Algorithm::AlphaBeta, Algorithm::Pvs, Algorithm::Mtdf] {
-        for (scheme, threads) in schemes.into_iter().filter(|it| algorithm.supports(it.0)) {
+        for (scheme, threads) in
+            schemes.into_iter().filter(|&(scheme, _)| algorithm.supports(scheme))
+        {
             let method = method(algorithm, scheme, threads, usize::from(threads != 8));
             let mut searcher = Searcher::new(method, Stop::default()).unwrap();
             assert_eq!(search(&mut searcher, tree, depth), expected, "{method:?}");
@@ -139,7 +142,8 @@ fn threads_and_a_used_table_change_nothing(game: GameId, seed: u64, width: usize
 
 fn conforms<G: Game>(seed: u64) {
     let game = for_test(G::NAME);
-    let (style, keys) = (&style(game, seed), keys(8));
+    let style = &style(game, seed);
+    let keys = keys(8);
     for position in playout(game, seed) {
         let text = position.text();
         assert_eq!(game.parse(&text.to_lowercase()).unwrap().text(), text);
@@ -253,8 +257,9 @@ fn a_simulation_repeats_exactly_under_every_scheme() {
     let tree = start(linja());
     let limits = Limits { nodes: Some(20_000), ..Limits::default() };
     for &scheme in <Scheme as crate::named::Named>::ALL {
-        for algorithm in
-            [Algorithm::Pvs, Algorithm::Uct].into_iter().filter(|it| it.supports(scheme))
+        for algorithm in [Algorithm::Pvs, Algorithm::Uct]
+            .into_iter()
+            .filter(|algorithm| algorithm.supports(scheme))
         {
             let [first, second] = [(); 2].map(|()| {
                 let (result, cost) = run(simulated(algorithm, scheme, 4), &tree, limits);

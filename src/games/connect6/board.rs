@@ -9,7 +9,7 @@ use crate::random::mix;
 /// A window's stones: black's count in the low four bits, and white's in the high four.
 pub type Window = u8;
 
-/// Both counts are above zero, and stay so, as if both sides had a stone there.
+/// A window that is not on the board. Both counts stay above zero, as if both sides had a stone there.
 const DEAD: Window = 0x88;
 /// The lowest bit of each of six neighbouring windows.
 const SIX_WINDOWS: u64 = 0x0101_0101_0101;
@@ -98,8 +98,8 @@ impl Board {
 
     /// The hash of the board's image under one of its eight symmetries.
     pub fn mirrored_hash(&self, symmetry: usize) -> u64 {
-        let keys =
-            Point::all().filter_map(|p| Some(stone_key(p.mirrored(symmetry), self.stone(p)?)));
+        let keys = Point::all()
+            .filter_map(|point| Some(stone_key(point.mirrored(symmetry), self.stone(point)?)));
         keys.fold(0, |hash, key| hash ^ key)
     }
 
@@ -190,8 +190,8 @@ impl Board {
     /// The windows that hold both of two different points, padded with dead ones. Whether two
     /// points are in line is too hard to predict for a branch to pay.
     #[inline(always)]
-    pub fn shared_windows(&self, a: Point, b: Point) -> [Window; SIX - 1] {
-        let shared = a.shared_windows(b);
+    pub fn shared_windows(&self, one: Point, other: Point) -> [Window; SIX - 1] {
+        let shared = one.shared_windows(other);
         let padding = (u64::from(DEAD) * SIX_WINDOWS) << (8 * shared.len());
         let [windows @ .., _, _, _] = (self.six_windows(shared.start) | padding).to_le_bytes();
         windows
@@ -202,7 +202,8 @@ impl Board {
     pub fn place(&mut self, point: Point, side: Side) -> Summary {
         debug_assert!(self.is_free(point));
         let before = self.summary;
-        let (own, other) = (side.index(), side.other().index());
+        let own = side.index();
+        let other = side.other().index();
         if before.threats[own] > 0 && self.count_through(point, pure(side, 5)) > 0 {
             self.summary.winner = Some(side);
         }

@@ -8,6 +8,7 @@ use super::geometry::SYMMETRIES;
 use super::position::{Connect6, history_text};
 use super::turn::Turn;
 use crate::game::{Books, OpeningBook, Position, Side};
+use crate::program::own_command;
 use crate::search::Branch;
 
 const FORMAT: u32 = 1;
@@ -16,7 +17,7 @@ const FORMAT_LINE: &str = "plybench book format";
 /// Positions, and the turn to play in each.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Book {
-    /// By [`Position::identity`].
+    /// The entries, by [`Position::identity`].
     entries: BTreeMap<u64, Entry>,
 }
 
@@ -28,7 +29,7 @@ struct Entry {
     turn: Turn,
 }
 
-/// Book format 1.
+/// Reads books of format 1, and has the built-in one.
 pub struct BookFormat;
 
 impl Books for BookFormat {
@@ -49,7 +50,7 @@ impl OpeningBook for Book {
         // A book may come from careless games, and must not miss a win or a block.
         let position = Connect6::of(position);
         let threats = position.board.threats(Side::First) + position.board.threats(Side::Second);
-        (threats == 0).then(|| self.turn(position))?.map(Turn::branch)
+        if threats == 0 { self.turn(position).map(Turn::branch) } else { None }
     }
 }
 
@@ -62,7 +63,7 @@ impl Book {
             .filter(|(_, line)| !line.is_empty());
         let heading = lines.next().map(|(_, line)| line.to_lowercase()).unwrap_or_default();
         let heading = heading.split_whitespace().collect::<Vec<_>>().join(" ");
-        match heading.strip_prefix(FORMAT_LINE).and_then(|n| n.trim().parse().ok()) {
+        match heading.strip_prefix(FORMAT_LINE).and_then(|number| number.trim().parse().ok()) {
             Some(FORMAT) => {}
             Some(other) => {
                 return Err(format!(
@@ -70,8 +71,9 @@ impl Book {
                 ));
             }
             None => {
+                let command = own_command("book");
                 return Err(format!(
-                    "a book starts with `{FORMAT_LINE} {FORMAT}`; `plybench book` makes one from records"
+                    "a book starts with `{FORMAT_LINE} {FORMAT}`; `{command}` makes one from records"
                 ));
             }
         }
@@ -124,7 +126,8 @@ impl Display for Book {
     /// The text that [`Book::parse`] reads.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = |entry: &Entry| format!("{}: {}", history_text(&entry.history), entry.turn);
-        let mut lines: Vec<_> = self.entries.values().map(|e| (e.history.len(), line(e))).collect();
+        let mut lines: Vec<_> =
+            self.entries.values().map(|entry| (entry.history.len(), line(entry))).collect();
         lines.sort_unstable();
         writeln!(f, "{FORMAT_LINE} {FORMAT}")?;
         lines.iter().try_for_each(|(_, line)| writeln!(f, "{line}"))

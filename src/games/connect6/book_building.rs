@@ -13,17 +13,19 @@ use crate::search::{Branch, Stop, Tree};
 /// How each turn has fared in each position of some games. Mirror images count together.
 #[derive(Default)]
 pub struct TurnStatistics {
-    /// By the position's identity, and then by that of the position after the turn.
-    turns: BTreeMap<u64, BTreeMap<u64, Record>>,
+    /// The records, by the position's identity, and then by that of the position after the turn.
+    turns: BTreeMap<u64, BTreeMap<u64, TurnRecord>>,
 }
 
-struct Record {
+/// How one turn has fared in one position.
+struct TurnRecord {
+    /// The turns from the empty board, this one included.
     history: Vec<Turn>,
     games: u32,
     points: f64,
 }
 
-impl Record {
+impl TurnRecord {
     /// The mean score after one more win and one more loss, so that a lucky game counts for little.
     fn smoothed_score(&self) -> f64 {
         (self.points + 1.0) / f64::from(self.games + 2)
@@ -35,10 +37,10 @@ impl TurnStatistics {
     pub fn add(&mut self, turns: &[Turn], winner: Option<Side>) {
         let mut position = Connect6::empty();
         for (index, &turn) in turns.iter().enumerate() {
-            let (side, known) =
-                (position.side(), self.turns.entry(position.identity()).or_default());
+            let side = position.side();
+            let known = self.turns.entry(position.identity()).or_default();
             position.place(turn);
-            let new = || Record { history: turns[..=index].to_vec(), games: 0, points: 0.0 };
+            let new = || TurnRecord { history: turns[..=index].to_vec(), games: 0, points: 0.0 };
             let record = known.entry(position.identity()).or_insert_with(new);
             record.games += 1;
             record.points += winner.map_or(0.5, |winner| f64::from(winner == side));
@@ -49,12 +51,12 @@ impl TurnStatistics {
     pub fn book(&self, min_games: u32) -> Book {
         let mut book = Book::default();
         for records in self.turns.values() {
-            let proven = records.values().filter(|r| r.games >= min_games && r.points > 0.0);
-            let best = proven.max_by(|a, b| a.smoothed_score().total_cmp(&b.smoothed_score()));
+            let proven =
+                records.values().filter(|record| record.games >= min_games && record.points > 0.0);
+            let best = proven
+                .max_by(|left, right| left.smoothed_score().total_cmp(&right.smoothed_score()));
             if let Some((&turn, earlier)) = best.and_then(|best| best.history.split_last()) {
-                let mut position = Connect6::empty();
-                earlier.iter().for_each(|&turn| position.place(turn));
-                book.insert(&position, turn);
+                book.insert(&Connect6::after_turns(earlier), turn);
             }
         }
         book
@@ -74,7 +76,8 @@ pub fn searched_book(
     let mut player = SearchingPlayer::new(&settings, 0, stop.clone())?;
     let mut book = Book::default();
     // The positions in which the book's side is to move, and those in which its opponent is.
-    let (mut asked, mut answered) = (vec![Connect6::empty()], vec![Connect6::empty()]);
+    let mut asked = vec![Connect6::empty()];
+    let mut answered = vec![Connect6::empty()];
     for number in 1..=turns {
         let replied = answered.iter().flat_map(|position| {
             let turns = likely_turns(position, number, &settings, replies);
@@ -94,7 +97,9 @@ pub fn searched_book(
             let turn = position.read_turn(&choice.turn).map_err(Error::Failure)?;
             book.insert(&position, turn);
             position.place(turn);
-            answered.extend((!position.is_over()).then_some(position));
+            if !position.is_over() {
+                answered.push(position);
+            }
             on_position();
         }
     }
@@ -112,5 +117,5 @@ fn likely_turns(
         return position.opening_branches(2);
     }
     let candidates = settings.tree(position).best_first();
-    candidates.into_iter().take(count).map(|c| c.branch()).collect()
+    candidates.into_iter().take(count).map(|candidate| candidate.branch()).collect()
 }

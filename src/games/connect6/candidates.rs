@@ -16,8 +16,9 @@ use crate::search::{Candidate, Value};
 /// The most candidate points.
 pub const MAX_WIDTH: usize = 64;
 
-/// Of the better half of the candidate points, the pair that gains most together: a quarter of the
-/// work of listing every pair, and mostly enough for a cut-off. `None` if pairs are not listed so.
+/// The pair that gains most together among the better half of the candidate points. It takes a
+/// quarter of the work of listing every pair, and is mostly enough for a cut-off. It is `None` where
+/// the candidates are not all pairs of the best points.
 #[inline(always)]
 pub fn likely_pair(
     table: &WindowTable,
@@ -63,7 +64,7 @@ pub struct CandidateGenerator<'a> {
 }
 
 impl<'a> CandidateGenerator<'a> {
-    /// Appends to `list`.
+    /// A generator that appends to `list`.
     #[inline(always)]
     pub fn new(
         table: &'a WindowTable,
@@ -74,10 +75,11 @@ impl<'a> CandidateGenerator<'a> {
         Self { table, board, gains, side: board.side(), start: list.len(), list }
     }
 
-    /// The candidates of a player with `keys`.
+    /// Lists the candidates of a player with `keys`.
     #[inline(always)]
     pub fn list(self, keys: TreeKeys) {
-        let (board, side) = (self.board, self.side);
+        let board = self.board;
+        let side = self.side;
         if let Some(turn) = only_turn(board) {
             self.list.push(Candidate::new(turn.branch(), 0));
         } else if keys.exhaustive == Some(side) {
@@ -91,7 +93,7 @@ impl<'a> CandidateGenerator<'a> {
         }
     }
 
-    /// Every pair of the best `width` points.
+    /// Lists every pair of the best `width` points.
     #[inline(always)]
     fn pairs(self, width: usize) {
         let mut firsts: ArrayVec<Ranked, MAX_WIDTH> = ArrayVec::new();
@@ -104,8 +106,8 @@ impl<'a> CandidateGenerator<'a> {
         }
     }
 
-    /// Pairs whose second stone is chosen with the first on the board. Each of the best `width`
-    /// points may come first, and the better ones get more seconds.
+    /// Lists pairs whose second stone is chosen with the first on the board. Each of the best
+    /// `width` points may come first, and the better ones get more seconds.
     #[inline(always)]
     fn stone_by_stone(mut self, width: usize) {
         let gains = self.gains;
@@ -116,8 +118,8 @@ impl<'a> CandidateGenerator<'a> {
         }
     }
 
-    /// The turns that stop the opponent's threats. `visit` sees each as it is listed, and may end
-    /// the list there.
+    /// Lists the turns that stop the opponent's threats. `visit` sees each as it is listed, and may
+    /// end the list there.
     #[inline(always)]
     pub fn blocks(
         mut self,
@@ -138,7 +140,7 @@ impl<'a> CandidateGenerator<'a> {
         Continue(())
     }
 
-    /// Every turn that does not lose at once, or one that does if there is no other.
+    /// Lists every turn that does not lose at once, or one that does if there is no other.
     fn every_reply(self) {
         for turn in Threats::of(self.board, self.side.other()).replies(self.board) {
             self.list.push(self.candidate(turn));
@@ -147,7 +149,10 @@ impl<'a> CandidateGenerator<'a> {
 
     #[inline(always)]
     fn candidate(&self, turn: Turn) -> Candidate {
-        Candidate::new(turn.branch(), turn.stones().map(|p| self.gains.gain(p, self.side)).sum())
+        Candidate::new(
+            turn.branch(),
+            turn.stones().map(|point| self.gains.gain(point, self.side)).sum(),
+        )
     }
 
     /// Pairs `first` with the `count` points that are best once it is played.

@@ -26,11 +26,11 @@ fn both(number: impl Fn(Side) -> i32) -> SidePair {
 /// What a stone changes in one window.
 #[derive(Debug, Clone, Copy, Default)]
 struct Change {
-    /// In the gain of each of its points.
+    /// The change in the gain of each of the window's points.
     gain: SidePair,
-    /// The part of that which is its own side's.
+    /// The part of `gain` that is for the stone's own side.
     own_gain: i16,
-    /// In the balance of the stone's opponent.
+    /// The change in the balance of the stone's opponent.
     other_balance: i16,
 }
 
@@ -59,7 +59,8 @@ impl WindowTable {
         };
         let changes = [Side::First, Side::Second].map(|placer| {
             std::array::from_fn(|window| {
-                let (before, after) = (window as Window, with_stone(window as Window, placer));
+                let before = window as Window;
+                let after = with_stone(window as Window, placer);
                 let gain_change = |side| gain(after, side) - gain(before, side);
                 let other = placer.other();
                 Change {
@@ -94,7 +95,8 @@ pub struct Gains {
 impl Gains {
     /// The gains on an empty board.
     pub fn new(table: &WindowTable) -> Self {
-        let (empty, mut cells) = (Board::empty(), [0; _]);
+        let empty = Board::empty();
+        let mut cells = [0; _];
         for point in Point::all() {
             let gain = empty.count_through(point, 0) * table.empty_window_gain;
             cells[MARGIN + point.cell()] = gain + both(|_| FREE.into());
@@ -136,8 +138,12 @@ impl Gains {
         side: Side,
     ) -> Value {
         let changes = &table.changes[side.index()];
-        let (first, step) = (point.first_windows()[DIRECTION], CELL_STEPS[DIRECTION]);
-        let (mut sums, mut sum, mut other_balance): ([SidePair; SIX], SidePair, _) = ([0; _], 0, 0);
+        let first = point.first_windows()[DIRECTION];
+        let step = CELL_STEPS[DIRECTION];
+        // The sums of the changes in the first one, two and up to six windows.
+        let mut sums: [SidePair; SIX] = [0; _];
+        let mut sum: SidePair = 0;
+        let mut other_balance = 0;
         for (so_far, &window) in sums.iter_mut().zip(&board.windows()[first..][..SIX]) {
             let change = changes[usize::from(window)];
             sum = sum.wrapping_add(change.gain);

@@ -15,7 +15,7 @@ pub const SIX: usize = 6;
 pub const SYMMETRIES: usize = 8;
 /// Unused slots at both ends, so that the windows of every point in line with one can be read.
 const MARGIN: usize = 16;
-/// All slots.
+/// The number of slots.
 pub const SLOTS: usize = 4 * POINTS + 2 * MARGIN;
 
 /// A point, numbered outward from the centre. That order breaks ties between equally good points.
@@ -37,10 +37,11 @@ static LAYOUT: Layout = lay_out();
 /// One step along a row, a column and the two diagonals.
 const STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 
-/// The same steps in [`Point::cell`]s.
+/// One step along a row, a column and the two diagonals, in [`Point::cell`]s.
 pub const CELL_STEPS: [usize; 4] = [SIZE, 1, SIZE + 1, SIZE - 1];
 
-/// So wide that the difference of two points' offsets tells how they lie to each other.
+/// The step between the offsets of neighbouring columns. It is so wide that the difference of two
+/// points' offsets tells how they lie to each other.
 const STRIDE: usize = 2 * SIZE;
 
 /// In which direction two points share windows, and how many, by the difference of their offsets.
@@ -48,7 +49,8 @@ static SHARING: [(u8, u8); SIZE * STRIDE] = {
     let mut sharing = [(0, 0); _];
     let mut case = 4;
     while case < 4 * SIX {
-        let ((across, down), distance) = (STEPS[case % 4], case / 4);
+        let (across, down) = STEPS[case % 4];
+        let distance = case / 4;
         let offset = (across * STRIDE as i32 + down) as usize * distance;
         sharing[offset] = ((case % 4) as u8, (SIX - distance) as u8);
         case += 1;
@@ -66,7 +68,9 @@ const fn lay_out() -> Layout {
         point_in_slot: [0; SLOTS],
         is_window: [false; SLOTS],
     };
-    let (mut numbered, mut squared_distance) = (0, 0);
+    // First the points are numbered, ring by ring from the centre.
+    let mut numbered = 0;
+    let mut squared_distance = 0;
     while numbered < POINTS {
         let mut cell = 0;
         while cell < POINTS {
@@ -83,9 +87,12 @@ const fn lay_out() -> Layout {
         }
         squared_distance += 1;
     }
-    let (mut slot, mut line_start) = (MARGIN, 0);
+    // Then each line in each direction gets its slots.
+    let mut slot = MARGIN;
+    let mut line_start = 0;
     while line_start < 4 * POINTS {
-        let (direction, cell) = (line_start / POINTS, line_start % POINTS);
+        let direction = line_start / POINTS;
+        let cell = line_start % POINTS;
         let (across, down) = STEPS[direction];
         let (mut column, mut row) = ((cell % SIZE) as i32, (cell / SIZE) as i32);
         let starts_a_line = !is_on_board(column - across, row - down);
@@ -94,7 +101,9 @@ const fn lay_out() -> Layout {
             layout.slots[point as usize][direction] = slot as u16;
             layout.point_in_slot[slot] = point;
             layout.is_window[slot] = is_on_board(column + 5 * across, row + 5 * down);
-            (column, row, slot) = (column + across, row + down, slot + 1);
+            column += across;
+            row += down;
+            slot += 1;
         }
         line_start += 1;
     }
@@ -126,20 +135,20 @@ impl Point {
         Some(Self(*LAYOUT.point_at.get(column)?.get(row)?))
     }
 
-    /// Its number, below [`POINTS`].
+    /// The point's number, below [`POINTS`].
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
 
-    /// Its column and row.
+    /// The point's column and row.
     #[inline]
     pub fn coordinates(self) -> (usize, usize) {
         let (column, row) = LAYOUT.coordinates[self.index()];
         (column.into(), row.into())
     }
 
-    /// Its number when points are counted column by column, so that lines have even steps.
+    /// The point's number when points are counted column by column, so that lines have even steps.
     #[inline]
     pub const fn cell(self) -> usize {
         LAYOUT.cells[self.0 as usize] as usize
@@ -151,32 +160,33 @@ impl Point {
         Self(LAYOUT.point_in_slot[slot])
     }
 
-    /// Its slot in each direction.
+    /// The point's slot in each direction.
     #[inline(always)]
     pub fn slots(self) -> [usize; 4] {
-        let [a, b, c, d] = LAYOUT.slots[self.index()];
-        [a.into(), b.into(), c.into(), d.into()]
+        let [across, down, falling, rising] = LAYOUT.slots[self.index()];
+        [across.into(), down.into(), falling.into(), rising.into()]
     }
 
-    /// In each direction, the first of the six windows through it.
+    /// In each direction, the first of the six windows through the point.
     #[inline]
     pub fn first_windows(self) -> [usize; 4] {
         LAYOUT.slots[self.index()].map(|slot| usize::from(slot) - (SIX - 1))
     }
 
-    /// The slots of the windows that hold both it and a different point: none if they are not in line.
+    /// The slots of the windows that hold both this point and another: none if they are not in line.
     #[inline(always)]
     pub fn shared_windows(self, other: Self) -> std::ops::Range<usize> {
-        let [a, b] = [self.index(), other.index()];
+        let one = self.index();
+        let other = other.index();
         let (direction, count) =
-            SHARING[usize::from(LAYOUT.offsets[a].abs_diff(LAYOUT.offsets[b]))];
+            SHARING[usize::from(LAYOUT.offsets[one].abs_diff(LAYOUT.offsets[other]))];
         let direction = usize::from(direction) % 4;
-        let later = LAYOUT.slots[a][direction].max(LAYOUT.slots[b][direction]);
+        let later = LAYOUT.slots[one][direction].max(LAYOUT.slots[other][direction]);
         let first = usize::from(later) - (SIX - 1);
         first..first + usize::from(count)
     }
 
-    /// Its image under one of the board's eight symmetries; 0 leaves it alone.
+    /// The point's image under one of the board's eight symmetries; 0 leaves it alone.
     pub fn mirrored(self, symmetry: usize) -> Self {
         let (column, row) = self.coordinates();
         let flip =

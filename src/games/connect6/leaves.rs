@@ -24,7 +24,8 @@ pub fn win_value(stones: usize, turns: Value) -> Value {
 /// The mover's value, if the game is over or the next two turns plainly end it.
 #[inline(always)]
 pub fn terminal_value(board: &Board) -> Option<Value> {
-    let (stones, side) = (board.stones(), board.side());
+    let stones = board.stones();
+    let side = board.side();
     if board.winner().is_some() {
         Some(-win_value(stones, 0))
     } else if board.threats(side) > 0 {
@@ -58,7 +59,7 @@ pub struct Leaves<'a> {
 }
 
 impl Leaves<'_> {
-    /// The best answer to the opponent's threats. Those after one of `beta` are never listed.
+    /// The best answer to the opponent's threats. Once one is worth `beta`, no more are listed.
     #[inline(always)]
     pub fn best_block(
         &self,
@@ -66,7 +67,8 @@ impl Leaves<'_> {
         beta: Value,
         scratch: &mut Vec<Candidate>,
     ) -> BestLeaf {
-        let (mut best, start) = (BestLeaf::new(beta), scratch.len());
+        let mut best = BestLeaf::new(beta);
+        let start = scratch.len();
         let _ = CandidateGenerator::new(self.table, self.board, self.gains, scratch).blocks(
             keys,
             #[inline(always)]

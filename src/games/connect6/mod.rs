@@ -6,7 +6,6 @@ mod book;
 mod book_building;
 mod candidates;
 mod commands;
-mod entry;
 mod expert;
 mod forcing;
 mod gains;

@@ -5,10 +5,10 @@ use std::any::Any;
 use rand::RngExt;
 
 use super::board::{Board, pure};
+use super::forcing;
 use super::geometry::{POINTS, Point, SIZE, SYMMETRIES};
 use super::tree::Connect6Tree;
 use super::turn::Turn;
-use super::{entry, forcing};
 use crate::error::{Error, excerpt};
 use crate::game::{
     AnyTree, Diagram, Entered, GameId, Outcome, Position, Side, Style, ThreatResult, TreeKeys,
@@ -16,8 +16,9 @@ use crate::game::{
 use crate::random::Generator;
 use crate::search::{Branch, NodeBudget, Tree};
 
-/// The name in configs, and the colours of the first and the second side.
+/// The game's name in configs.
 pub const NAME: &str = "connect6";
+/// The colours of the first and the second side.
 pub const COLOURS: [&str; 2] = ["black", "white"];
 /// How far from the centre, in columns or rows, the stones of a random opening may lie.
 const OPENING_REACH: usize = 3;
@@ -26,7 +27,7 @@ const OPENING_REACH: usize = 3;
 #[derive(Debug, Clone)]
 pub struct Connect6 {
     pub(super) board: Board,
-    /// The turns that led to it.
+    /// The turns from the empty board.
     pub(super) turns: Vec<Turn>,
 }
 
@@ -77,6 +78,15 @@ impl Connect6 {
             }
             _ => Ok(turn),
         }
+    }
+
+    /// The position that legal `turns` lead to from the empty board.
+    pub(super) fn after_turns(turns: &[Turn]) -> Self {
+        let mut position = Self::empty();
+        for &turn in turns {
+            position.place(turn);
+        }
+        position
     }
 
     /// Plays a legal turn.
@@ -216,7 +226,9 @@ impl Position for Connect6 {
         };
         let near: Vec<Point> = self.board.free_points().filter(is_near).collect();
         match self.turns.len() {
-            0 if total_turns == 1 => near.into_iter().map(|it| Turn::single(it).branch()).collect(),
+            0 if total_turns == 1 => {
+                near.into_iter().map(|point| Turn::single(point).branch()).collect()
+            }
             0 => vec![Turn::single(Point::CENTRE).branch()],
             _ => Turn::pairs(&near).map(Turn::branch).collect(),
         }
@@ -247,11 +259,34 @@ impl Position for Connect6 {
         budget: &mut NodeBudget,
     ) -> ThreatResult {
         let candidates = self.tree(style, keys).best_first();
-        let turns: Vec<Turn> = candidates.iter().map(|c| Turn::from_branch(c.branch())).collect();
+        let turns: Vec<Turn> =
+            candidates.iter().map(|candidate| Turn::from_branch(candidate.branch())).collect();
         forcing::search_threats(&self.board, &turns, budget)
     }
 
     fn enter(&self, typed: &str) -> Result<Entered, String> {
-        entry::enter(&self.board, self.board_diagram(), typed, |text| self.read_turn(text))
+        let text: String = typed.split([' ', '\t', ',', '-']).collect();
+        if !text.bytes().all(|letter| letter.is_ascii_alphabetic()) || !text.len().is_multiple_of(2)
+        {
+            return Err("a stone is two letters, its column and then its row, as in JJ".into());
+        }
+        if text.len() > 4 {
+            return Err("a turn has at most two stones".into());
+        }
+        let mut diagram = self.board_diagram();
+        let request = match self.read_turn(&text) {
+            Ok(turn) => return Ok(Entered::Whole(turn.to_string())),
+            Err(_) if text.is_empty() && self.turns.is_empty() => "Place one stone, such as JJ.",
+            Err(_) if text.is_empty() => "Place two stones, each as its column and row.",
+            Err(rule) => match Turn::parse(&text)?.points() {
+                (point, None) if self.board.is_free(point) => {
+                    let (column, row) = point.coordinates();
+                    diagram.rows[row].1[column] = Some(self.board.side());
+                    "Place your second stone."
+                }
+                _ => return Err(rule),
+            },
+        };
+        Ok(Entered::Partly { diagram: Some(diagram), request: request.into() })
     }
 }

@@ -7,7 +7,7 @@ use super::geometry::{POINTS, Point};
 use crate::game::Side;
 use crate::search::Value;
 
-/// Set in a point's gain while it is free, which ranks every free point above every taken one.
+/// A bit that is set in a point's gain while it is free, which ranks every free point above every taken one.
 pub const FREE: u16 = 1 << 15;
 
 const LANES: usize = 32;
@@ -19,7 +19,8 @@ const LABEL_MASK: u32 = (1 << LABEL_BITS) - 1;
 
 /// The low bits of each cell's [`Ranked`]: its point, counted down, and then its lane.
 static LABELS: [u32; CELLS] = {
-    let (mut labels, mut index) = ([0; _], 0);
+    let mut labels = [0; _];
+    let mut index = 0;
     while index < POINTS {
         let cell = Point::from_index(index).cell();
         labels[cell] = ((POINTS - index) * LANES + cell % LANES) as u32;
@@ -83,7 +84,7 @@ impl Iterator for Ranking<'_> {
         self.wanted = self.wanted.checked_sub(1)?;
         if let Some(last) = self.last {
             let lane = last as usize % LANES;
-            // Those already taken wrap round to the greatest distances.
+            // The points already taken wrap round to the greatest distances.
             let below = |row: usize| (last - 1).wrapping_sub(self.at(row * LANES + lane));
             let mut gap = last - 1;
             for row in 0..ROWS {

@@ -3,10 +3,16 @@
 use super::book::BookFormat;
 use super::position::Connect6;
 use super::records::RecordFormats;
-use super::{entry, styles};
+use super::styles;
 use crate::game::{
     Books, Game, GameInfo, Position, Records, Rules, Style, check_game, info_of, styles_of,
 };
+
+const HELP: &str = "\
+Black places one stone, and then the players take turns to place two each.
+Six or more in a row, a column or a diagonal win. A full board is a draw.
+A stone is its column and then its row: JJ is the centre, and KI is up and to
+the right of it. Type a turn's stones one by one, or together as in KI IK.";
 
 pub struct Connect6Rules;
 
@@ -81,6 +87,6 @@ impl Rules for Connect6Rules {
     }
 
     fn help(&self) -> Option<&'static str> {
-        Some(entry::HELP)
+        Some(HELP)
     }
 }

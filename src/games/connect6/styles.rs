@@ -8,7 +8,7 @@ const MAX_WEIGHT: i32 = 1300;
 /// The most that [`Tree::root_bonus`](crate::search::Tree::root_bonus) may be.
 const MAX_BONUS: i32 = 2000;
 
-/// Fitted to the results of games against itself; see `docs/strength.md`.
+/// The default weights, fitted to the results of games against itself; see `docs/strength.md`.
 pub const NEUTRAL: &[(&str, i32)] = &[
     ("waiting1", 1),
     ("waiting2", 22),
@@ -34,12 +34,12 @@ pub struct WindowWeights {
     waiting: [Value; 4],
     /// A window's worth to the side about to move.
     moving: [Value; 4],
-    /// Added at the root for a turn that makes a threat.
+    /// What is added at the root for a turn that makes a threat.
     pub threat_bonus: Value,
 }
 
 impl WindowWeights {
-    /// The weights that [`check`] has passed, in the order of [`NEUTRAL`].
+    /// Takes weights that [`check`] has passed, in the order of [`NEUTRAL`].
     pub fn new(weights: &[i32]) -> Self {
         let four = |first: usize| std::array::from_fn(|index| weights[first + index]);
         Self { waiting: four(0), moving: four(4), threat_bonus: weights[8] }
@@ -57,7 +57,8 @@ impl WindowWeights {
 
     /// The evaluation for the side to move, counted afresh. A search keeps it up stone by stone.
     pub fn evaluate(&self, board: &Board) -> Value {
-        let [own, other] = [board.side(), board.side().other()].map(|it| board.window_counts(it));
+        let [own, other] =
+            [board.side(), board.side().other()].map(|side| board.window_counts(side));
         let worth = |stones: usize| {
             own[stones - 1] * self.moving(stones) - other[stones - 1] * self.waiting(stones)
         };

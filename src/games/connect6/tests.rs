@@ -26,8 +26,10 @@ fn neutral() -> WindowTable {
 /// Up to `stones` stones in the patch, with no threat among them.
 fn crowd(seed: u64, stones: usize) -> (Board, Gains) {
     let table = neutral();
-    let (mut board, mut gains) = (Board::empty(), Gains::new(&table));
-    let (points, mut random) = (patch(seed), generator(&[seed]));
+    let mut board = Board::empty();
+    let mut gains = Gains::new(&table);
+    let points = patch(seed);
+    let mut random = generator(&[seed]);
     for _ in 0..stones {
         let point = points[random.random_range(0..49_u32) as usize];
         let side = if random.random_ratio(3, 4) { Side::First } else { Side::Second };
@@ -45,8 +47,11 @@ fn crowd(seed: u64, stones: usize) -> (Board, Gains) {
 fn windows() -> Vec<Vec<Point>> {
     let line = |from: Point, (across, down): (isize, isize)| {
         let (column, row) = from.coordinates();
-        let at = |n| {
-            Point::at(column.checked_add_signed(n * across)?, row.checked_add_signed(n * down)?)
+        let at = |steps| {
+            Point::at(
+                column.checked_add_signed(steps * across)?,
+                row.checked_add_signed(steps * down)?,
+            )
         };
         (0..6).map(at).collect::<Option<Vec<Point>>>()
     };
@@ -70,7 +75,8 @@ fn with_stones(board: &Board, points: &[Point], side: Side) -> Board {
 
 #[test]
 fn gains_are_what_stones_add_and_rank_every_free_point() {
-    let (windows, table) = (windows(), neutral());
+    let windows = windows();
+    let table = neutral();
     for seed in 0..9 {
         let (board, gains) = crowd(seed, 30);
         let side = board.side();
@@ -81,13 +87,15 @@ fn gains_are_what_stones_add_and_rank_every_free_point() {
         };
         let added = |points: &[Point]| -> i32 {
             let after = with_stones(&board, points, side);
-            let touched = windows.iter().filter(|window| points.iter().any(|p| window.contains(p)));
+            let touched =
+                windows.iter().filter(|window| points.iter().any(|point| window.contains(point)));
             touched.map(|window| worth(&after, window) - worth(&board, window)).sum()
         };
-        let mut expected: Vec<_> = board.free_points().map(|p| (p, added(&[p]))).collect();
+        let mut expected: Vec<_> =
+            board.free_points().map(|point| (point, added(&[point]))).collect();
         expected.sort_by_key(|&(point, gain)| (Reverse(gain), point));
         let ranked: Vec<_> =
-            gains.best_points(side, POINTS).map(|it| (it.point(), it.gain())).collect();
+            gains.best_points(side, POINTS).map(|best| (best.point(), best.gain())).collect();
         assert_eq!(ranked, expected, "seed {seed}");
         for &(second, _) in &ranked[1..] {
             let first = ranked[0].0;
@@ -98,22 +106,28 @@ fn gains_are_what_stones_add_and_rank_every_free_point() {
 
 #[test]
 fn a_pair_is_unstoppable_if_no_two_stones_meet_all_its_threats() {
-    let (windows, mut outcomes) = (windows(), [0; 2]);
+    let windows = windows();
+    let mut outcomes = [0; 2];
     for seed in 0..18 {
         let (board, gains) = crowd(seed, 22);
         let side = board.side();
-        let best: Vec<Point> = gains.best_points(side, 8).map(|it| it.point()).collect();
-        for (&first, &second) in best.iter().flat_map(|a| best.iter().map(move |b| (a, b))) {
+        let best: Vec<Point> = gains.best_points(side, 8).map(|best| best.point()).collect();
+        for (&first, &second) in
+            best.iter().flat_map(|one| best.iter().map(move |other| (one, other)))
+        {
             if first >= second {
                 continue;
             }
             let after = with_stones(&board, &[first, second], side);
             let threats: Vec<_> =
-                windows.iter().filter(|it| stones_in(&after, it, side) >= 4).collect();
+                windows.iter().filter(|window| stones_in(&after, window, side) >= 4).collect();
             let blocks =
                 || threats.iter().copied().flatten().filter(|&&point| after.is_free(point));
-            let stop = |a, b| threats.iter().all(|threat| threat.contains(a) || threat.contains(b));
-            let expected = !threats.is_empty() && !blocks().any(|a| blocks().any(|b| stop(a, b)));
+            let stop = |one, other| {
+                threats.iter().all(|threat| threat.contains(one) || threat.contains(other))
+            };
+            let expected =
+                !threats.is_empty() && !blocks().any(|one| blocks().any(|other| stop(one, other)));
             assert_eq!(makes_unstoppable(&board, first, second), expected, "seed {seed}");
             assert_eq!(is_unstoppable(&after, side), expected, "seed {seed}");
             outcomes[usize::from(expected)] += 1;

@@ -45,7 +45,7 @@ fn gap_among(threat: usize, is_free: impl Fn(Point) -> bool) -> Gap {
 /// A turn that gives `side` six in a line, with one stone if one is enough.
 pub fn winning_turn(board: &Board, side: Side) -> Option<Turn> {
     let gaps = threat_windows(board, side).map(|window| gap(board, window));
-    gaps.min_by_key(|[a, b]| a != b).map(|[a, b]| Turn::new(a, b))
+    gaps.min_by_key(|[first, last]| first != last).map(|[first, last]| Turn::new(first, last))
 }
 
 /// One side's threats.
@@ -64,7 +64,8 @@ impl Threats {
         Self { gaps }
     }
 
-    /// The same, and sooner, if `side` had none before it played `turn`. One may come twice.
+    /// The threats of a `side` that had none before it played `turn`. This is quicker than
+    /// [`Threats::of`], but a threat may come twice.
     #[inline]
     pub fn made_by(board: &Board, side: Side, turn: Turn) -> Self {
         let mut gaps = ArrayVec::new();
@@ -81,7 +82,7 @@ impl Threats {
         self.gaps.iter().copied().find(is_open)
     }
 
-    /// Their free points, some more than once.
+    /// The threats' free points, some more than once.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.gaps.iter().flatten().copied()
     }
@@ -116,7 +117,7 @@ impl Threats {
         Turn::new(first, self.first_open([first; 2]).map_or(other, |gap| gap[0]))
     }
 
-    /// Every turn of two stones that stops them all, or else one that stops some.
+    /// Every turn of two stones that stops all the threats, or else one that stops some.
     pub fn replies(&self, board: &Board) -> Vec<Turn> {
         let free: Vec<Point> = board.free_points().collect();
         if self.gaps.is_empty() {
@@ -124,14 +125,15 @@ impl Threats {
         }
         let mut replies: Vec<Turn> = self.double_blocks().to_vec();
         for block in self.single_blocks() {
-            replies.extend(free.iter().filter(|&&p| p != block).map(|&p| Turn::new(block, p)));
+            let spares = free.iter().filter(|&&point| point != block);
+            replies.extend(spares.map(|&spare| Turn::new(block, spare)));
         }
         replies.sort_unstable();
         replies.dedup();
         if replies.is_empty() { vec![self.partial_block()] } else { replies }
     }
 
-    /// Whether no two stones stop them all.
+    /// Whether no two stones stop all the threats.
     #[inline]
     fn is_unstoppable(&self) -> bool {
         let leaves_too_many = |first: Point| {
@@ -142,7 +144,7 @@ impl Threats {
         self.gaps.first().is_some_and(|gap| gap.iter().all(|&first| leaves_too_many(first)))
     }
 
-    /// How many stones it takes to stop them.
+    /// How many stones it takes to stop all the threats.
     pub fn blockers(&self) -> Blockers {
         if self.gaps.is_empty() {
             Blockers::None
@@ -189,7 +191,8 @@ pub fn makes_unstoppable(board: &Board, first: Point, second: Point) -> bool {
     let shared = first.shared_windows(second);
     windows.extend(shared.filter(|&window| board.windows()[window] == pure(side, 2)));
     // Threats that all hold one point fall to a blocker on each side of it.
-    if windows.iter().max().zip(windows.iter().min()).is_none_or(|(a, b)| a - b < SIX) {
+    if windows.iter().max().zip(windows.iter().min()).is_none_or(|(last, first)| last - first < SIX)
+    {
         return false;
     }
     let gaps = windows.iter().map(|&window| gap_among(window, stays_free)).collect();

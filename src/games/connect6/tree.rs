@@ -17,7 +17,8 @@ use crate::search::{BestLeaf, Branch, Candidate, Tree, Value, WorkTimes};
 #[derive(Debug)]
 pub struct Connect6Tree {
     board: Board,
-    /// At the start and after each turn since. A copy costs less than taking a turn's stones out.
+    /// The gains at the start and after each turn since. A copy costs less than taking a turn's
+    /// stones out.
     gains_by_turn: Vec<Gains>,
     table: Arc<WindowTable>,
     threat_bonus: Value,
@@ -54,14 +55,16 @@ impl Connect6Tree {
 /// A clone has only the latest gains, which makes it cheap to hand to another thread.
 impl Clone for Connect6Tree {
     fn clone(&self) -> Self {
-        let (board, table) = (self.board.clone(), self.table.clone());
+        let board = self.board.clone();
+        let table = self.table.clone();
         Self { board, table, gains_by_turn: vec![*self.gains()], ..*self }
     }
 
     /// Keeps the memory, which UCT would otherwise have to get again for every playout.
     fn clone_from(&mut self, source: &Self) {
         self.board.clone_from(&source.board);
-        (self.keys, self.threat_bonus) = (source.keys, source.threat_bonus);
+        self.keys = source.keys;
+        self.threat_bonus = source.threat_bonus;
         // Threads would take turns at the count of references.
         if !Arc::ptr_eq(&self.table, &source.table) {
             self.table = source.table.clone();
@@ -126,7 +129,8 @@ impl Tree for Connect6Tree {
 
     #[inline]
     fn play(&mut self, branch: Branch) -> Self::Undo {
-        let (side, (first, second)) = (self.board.side(), Turn::from_branch(branch).points());
+        let side = self.board.side();
+        let (first, second) = Turn::from_branch(branch).points();
         self.gains_by_turn.extend_from_within(self.gains_by_turn.len() - 1..);
         let before = self.place(first, side);
         (side, before, second.map_or(before, |second| self.place(second, side)))
@@ -161,7 +165,8 @@ impl Tree for Connect6Tree {
 
     #[inline]
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
-        let (side, stones) = (self.board.side(), self.board.stones());
+        let side = self.board.side();
+        let stones = self.board.stones();
         if stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }

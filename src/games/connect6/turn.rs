@@ -12,8 +12,8 @@ pub struct Turn(Branch);
 impl Turn {
     /// Two stones, or one if both points are the same.
     #[inline]
-    pub fn new(a: Point, b: Point) -> Self {
-        Self((a.min(b).index() << 16 | a.max(b).index()) as Branch)
+    pub fn new(one: Point, other: Point) -> Self {
+        Self((one.min(other).index() << 16 | one.max(other).index()) as Branch)
     }
 
     /// One stone.
@@ -24,11 +24,12 @@ impl Turn {
 
     /// Every turn of two of `points`.
     pub fn pairs(points: &[Point]) -> impl Iterator<Item = Self> {
-        (0..points.len())
-            .flat_map(move |i| points[..i].iter().map(move |&p| Self::new(p, points[i])))
+        (0..points.len()).flat_map(move |last| {
+            points[..last].iter().map(move |&point| Self::new(point, points[last]))
+        })
     }
 
-    /// The reverse of [`Turn::branch`].
+    /// The turn that the search holds as `branch`.
     #[inline]
     pub fn from_branch(branch: Branch) -> Self {
         Self(branch)
@@ -40,21 +41,21 @@ impl Turn {
         self.0
     }
 
-    /// Its first stone, and its second if it has one.
+    /// The turn's first stone, and its second if it has one.
     #[inline]
     pub fn points(self) -> (Point, Option<Point>) {
         let [first, second] =
-            [self.0 >> 16, self.0 & 0xffff].map(|i| Point::from_index(i as usize));
+            [self.0 >> 16, self.0 & 0xffff].map(|index| Point::from_index(index as usize));
         (first, (second != first).then_some(second))
     }
 
-    /// Its stones.
+    /// The turn's stones.
     pub fn stones(self) -> impl Iterator<Item = Point> {
         let (first, second) = self.points();
         std::iter::once(first).chain(second)
     }
 
-    /// Its image under one of the board's eight symmetries.
+    /// The turn's image under one of the board's eight symmetries.
     pub fn mirrored(self, symmetry: usize) -> Self {
         let (first, second) = self.points();
         Self::new(first.mirrored(symmetry), second.unwrap_or(first).mirrored(symmetry))
@@ -69,7 +70,8 @@ impl Turn {
         match *text.trim().as_bytes() {
             [column, row] => Ok(Self::single(point(column, row)?)),
             [column, row, second_column, second_row] => {
-                let (first, second) = (point(column, row)?, point(second_column, second_row)?);
+                let first = point(column, row)?;
+                let second = point(second_column, second_row)?;
                 if first == second {
                     return Err(format!("both stones are on {first}"));
                 }
@@ -92,8 +94,10 @@ impl Display for Turn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.points() {
             (only, None) => write!(f, "{only}"),
-            (a, Some(b)) if a.coordinates() < b.coordinates() => write!(f, "{a}{b}"),
-            (a, Some(b)) => write!(f, "{b}{a}"),
+            (first, Some(second)) if first.coordinates() < second.coordinates() => {
+                write!(f, "{first}{second}")
+            }
+            (first, Some(second)) => write!(f, "{second}{first}"),
         }
     }
 }

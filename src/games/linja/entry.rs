@@ -26,15 +26,15 @@ pub fn enter(rows: Rows, side: Side, typed: &str) -> Result<Entered, String> {
         turn.add(&word.to_ascii_lowercase())?;
     }
     let legal = turn.legal_steps();
-    let request = match legal.is_empty() {
-        true if words.count() == 0 => "You have no legal step: type pass.".into(),
-        true => return Ok(Entered::Whole(turn.text())),
-        false => {
-            let mut texts: Vec<_> = legal.iter().map(|&it| step_text(it, side)).collect();
-            texts.sort_unstable();
-            let name = STEP_NAMES[turn.steps.len()];
-            format!("{name}, {}: {}", rows_in_words(turn.length), texts.join(" "))
-        }
+    let request = if !legal.is_empty() {
+        let mut texts: Vec<_> = legal.iter().map(|&step| step_text(step, side)).collect();
+        texts.sort_unstable();
+        let name = STEP_NAMES[turn.steps.len()];
+        format!("{name}, {}: {}", rows_in_words(turn.length), texts.join(" "))
+    } else if words.count() == 0 {
+        "You have no legal step: type pass.".into()
+    } else {
+        return Ok(Entered::Whole(turn.text()));
     };
     Ok(Entered::Partly { diagram: Some(notation::diagram(turn.rows, side)), request })
 }
@@ -61,23 +61,29 @@ struct PartialTurn {
 
 impl PartialTurn {
     fn text(&self) -> String {
-        let texts: Vec<_> = self.steps.iter().map(|&it| step_text(it, self.side)).collect();
+        let texts: Vec<_> = self.steps.iter().map(|&step| step_text(step, self.side)).collect();
         if texts.is_empty() { "pass".into() } else { texts.join("-") }
     }
 
-    /// They come from the game's own list of turns, so the rules are not written twice.
+    /// The steps that may come next. They are taken from the game's own list of turns, so that the
+    /// rules are not written twice.
     fn legal_steps(&self) -> Vec<Step> {
         let mut legal = Vec::new();
         for (_, steps) in all_turns(self.start) {
             let steps: Vec<Step> = steps.iter().collect();
             let next = steps.strip_prefix(&self.steps[..]).and_then(<[Step]>::first);
-            legal.extend(next.filter(|step| !legal.contains(*step)));
+            if let Some(&step) = next
+                && !legal.contains(&step)
+            {
+                legal.push(step);
+            }
         }
         legal
     }
 
     fn add(&mut self, word: &str) -> Result<(), String> {
-        let (legal, side) = (self.legal_steps(), self.side);
+        let legal = self.legal_steps();
+        let side = self.side;
         let row = |letter: u8| (0..=TARGET).find(|&row| row_name(row, side) == char::from(letter));
         let step = match *word.as_bytes() {
             _ if word == "pass" && legal.is_empty() && self.steps.is_empty() => return Ok(()),
@@ -157,13 +163,14 @@ mod tests {
     #[test]
     fn every_legal_turn_can_be_typed_in_full_or_by_its_starting_rows() {
         for seed in 0..10 {
-            let (mut position, mut generator) = (Linja::START, generator(&[seed]));
+            let mut position = Linja::START;
+            let mut generator = generator(&[seed]);
             while !position.is_over() {
                 for (_, steps) in all_turns(position.rows).into_iter().step_by(7) {
                     let text = notation::turn_text(steps, position.side);
                     let short: Vec<&str> = text
                         .split('-')
-                        .map(|it| if it == "pass" { it } else { &it[..1] })
+                        .map(|step| if step == "pass" { step } else { &step[..1] })
                         .collect();
                     assert_eq!(position.enter(&short.join(" ")), Ok(Entered::Whole(text.clone())));
                     assert_eq!(position.enter(&text), Ok(Entered::Whole(text)));

@@ -9,7 +9,7 @@ use crate::search::{BestLeaf, Score, Value};
 
 /// A turn and its extra turn have at most this many steps.
 const MOST_STEPS: u32 = 4;
-/// Added to every gain, since a step may lose weight.
+/// This is added to every gain, since a step may lose weight.
 const GAIN_BIAS: Value = MAX_SPREAD;
 
 /// A style's weights, with what every step adds to their total.
@@ -46,6 +46,7 @@ impl Leaves {
         best
     }
 
+    /// Values each turn separately. `other` is the total of the opponent's weights.
     #[inline(always)]
     fn one_by_one(&self, rows: Rows, other: Value, beta: Value) -> BestLeaf {
         let mut best = BestLeaf::new(beta);
@@ -75,7 +76,8 @@ impl Leaves {
         for from in marked_rows(initials) {
             let (initial, length) = initial_step(rows, from);
             let rows = moved(rows, initial);
-            let (total, starts) = (self.weights.total(rows.own), movable(rows, length));
+            let total = self.weights.total(rows.own);
+            let starts = movable(rows, length);
             if length == 0 || starts == 0 {
                 totals.add(total, 0, 1)?;
                 continue;
@@ -120,8 +122,8 @@ impl Totals {
     }
 }
 
-/// False if no turn can end the game: too many pieces have yet to pass, and it takes too many to
-/// block the opponent.
+/// Whether a turn might end the game. None can if too many pieces have yet to pass, and it takes
+/// too many to block the opponent.
 #[inline(always)]
 fn may_end(rows: Rows) -> bool {
     let blocking = rows::occupied(rows.other) >> 8;
@@ -158,7 +160,8 @@ mod tests {
 
     #[test]
     fn valuing_row_by_row_gives_what_one_by_one_does() {
-        let (mut at_once, mut blocked) = (0, 0);
+        let mut at_once = 0;
+        let mut blocked = 0;
         for seed in 0..100_000 {
             let rows = crowded(seed);
             if rows.is_over() {

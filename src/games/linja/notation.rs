@@ -46,7 +46,8 @@ pub fn parse_position(text: &str) -> Result<(Rows, Side), String> {
     };
     let red = Rows { own: parse_counts(red, "red")?, other: parse_counts(blue, "blue")? };
     for row in 1..TARGET {
-        let (name, pieces) = (row_name(row, Side::First), rows::count(red.own + red.other, row));
+        let name = row_name(row, Side::First);
+        let pieces = rows::count(red.own + red.other, row);
         if pieces > ROW_CAPACITY {
             return Err(format!(
                 "row {name} has {pieces} pieces, and holds at most {ROW_CAPACITY}"
@@ -58,7 +59,7 @@ pub fn parse_position(text: &str) -> Result<(Rows, Side), String> {
 
 fn parse_counts(text: &str, colour: &str) -> Result<Counts, String> {
     let digits: Option<Vec<u8>> =
-        text.chars().take(9).map(|c| Some(c.to_digit(13)? as u8)).collect();
+        text.chars().take(9).map(|digit| Some(digit.to_digit(13)? as u8)).collect();
     let digits: [u8; 8] = digits.and_then(|digits| digits.try_into().ok()).ok_or_else(|| {
         format!("{colour}'s counts `{}` are not eight of 0-9, A, B and C", excerpt(text))
     })?;
@@ -107,21 +108,28 @@ pub fn parse_turn(rows: Rows, side: Side, text: &str) -> Result<Counts, String> 
     if let Some(own) = outcome_of(rows, &given) {
         return Ok(own);
     }
+    Err(broken_rule(rows, side, &given))
+}
+
+/// Says at which step the illegal turn `given` departs from every legal one.
+fn broken_rule(rows: Rows, side: Side, given: &[Step]) -> String {
     let turns = all_turns(rows);
-    let agreed = |steps: Steps| steps.iter().zip(&given).take_while(|(a, b)| a == *b).count();
+    let agreed =
+        |steps: Steps| steps.iter().zip(given).take_while(|(legal, given)| legal == *given).count();
     let good = turns.iter().map(|&(_, steps)| agreed(steps)).max().unwrap_or(0);
     let mut legal: Vec<String> = (turns.iter().filter(|&&(_, steps)| agreed(steps) == good))
         .filter_map(|(_, steps)| Some(step_text(steps.iter().nth(good)?, side)))
         .collect();
     legal.sort_unstable();
     legal.dedup();
-    let (number, legal) = (good + 1, legal.join(", "));
-    Err(match given.get(good) {
+    let number = good + 1;
+    let legal = legal.join(", ");
+    match given.get(good) {
         None => format!("step {number} is compulsory, and may be {legal}"),
         Some(_) if legal.is_empty() && good == 0 => {
             "no step is legal, so the turn is `pass`".into()
         }
         Some(_) if legal.is_empty() => format!("the turn ends after step {good}"),
         Some(&step) => format!("step {number} may be {legal}, but not {}", step_text(step, side)),
-    })
+    }
 }

@@ -42,7 +42,7 @@ impl Linja {
         Self { rows: self.rows.after(rows::unpack(turn)), side: self.side.other() }
     }
 
-    /// Of the step sequences that make a legal turn, the one that the named style likes best.
+    /// The text of a legal turn. Where several step sequences make it, the named style chooses.
     fn text_for(&self, turn: Branch, style: &str) -> String {
         let ranked = turns::ways_to(self.rows, rows::unpack(turn)).into_iter().map(|steps| {
             (Reverse(styles::style_bonus(style, steps)), notation::turn_text(steps, self.side))
@@ -74,7 +74,7 @@ impl Position for Linja {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.rows.is_over().then(|| self.points().map(Outcome::by_points))?
+        if self.rows.is_over() { self.points().map(Outcome::by_points) } else { None }
     }
 
     fn points(&self) -> Option<[i32; 2]> {

@@ -20,7 +20,7 @@ const POINTS: Weights = Weights::new([0, 0, 0, 0, 1, 2, 3, 5]);
 pub struct Weights(u64);
 
 impl Weights {
-    /// No weight may pass 21, so that twelve pieces' total fits in a byte.
+    /// Packs the weights. None may pass 21, so that twelve pieces' total fits in a byte.
     pub const fn new(by_row: [u8; 8]) -> Self {
         Self(u64::from_be_bytes(by_row))
     }
@@ -62,7 +62,7 @@ pub fn pack(counts: Counts) -> u32 {
     (counts | counts >> 28) as u32
 }
 
-/// The reverse of [`pack`].
+/// One side's pieces, from what [`pack`] gave.
 #[inline]
 pub fn unpack(packed: u32) -> Counts {
     u64::from(packed & 0x0f0f_0f0f) | u64::from(packed & 0xf0f0_f0f0) << 28
@@ -87,7 +87,7 @@ impl Rows {
         Self { own: self.other.swap_bytes(), other: own.swap_bytes() }
     }
 
-    /// The same board, as the opponent sees it.
+    /// The board as the opponent sees it now.
     #[inline]
     pub fn flipped(self) -> Self {
         self.after(self.own)

@@ -22,7 +22,8 @@ pub struct Args {}
 
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        let (start, stop) = (Linja::START, stop_on_signal()?);
+        let start = Linja::START;
+        let stop = stop_on_signal()?;
         let (path, positions) = solve(&stop)?;
         let player = PerfectPlayer::new(Linja::NAME.parse().map_err(Error::Failure)?, stop)?;
         let branches = player.ranked_branches(&start)?;

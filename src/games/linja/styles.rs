@@ -24,7 +24,7 @@ pub const NEUTRAL: &[(&str, i32)] = &[
     ("row8", 20),
 ];
 
-/// Every style agrees with the score at both ends.
+/// The weights of the named styles. Each agrees with the score on the first and the last row.
 pub const STYLES: &[(&str, &[i32])] = &[
     // The first rows gain most, so rear pieces move.
     ("alex", &[0, 5, 9, 12, 15, 17, 19, 20]),
@@ -37,15 +37,17 @@ pub const STYLES: &[(&str, &[i32])] = &[
 /// Refuses weights that lie too far apart.
 pub fn check(weights: &[i32]) -> Result<(), String> {
     let named = || NEUTRAL.iter().map(|&(name, _)| name).zip(weights.iter().copied());
-    match named().min_by_key(|it| it.1).zip(named().max_by_key(|it| it.1)) {
-        Some(((low, least), (high, most))) if most.abs_diff(least) > MAX_SPREAD as u32 => {
-            Err(format!(
-                "`{high}` is {most} and `{low}` is {least}, but the evaluation would overflow if \
-                 two weights differed by more than {MAX_SPREAD}"
-            ))
-        }
-        _ => Ok(()),
+    let lowest = named().min_by_key(|&(_, weight)| weight);
+    let highest = named().max_by_key(|&(_, weight)| weight);
+    if let Some(((low, least), (high, most))) = lowest.zip(highest)
+        && most.abs_diff(least) > MAX_SPREAD as u32
+    {
+        return Err(format!(
+            "`{high}` is {most} and `{low}` is {least}, but the evaluation would overflow if two \
+             weights differed by more than {MAX_SPREAD}"
+        ));
     }
+    Ok(())
 }
 
 /// A style's weights less the lowest of them, which changes no evaluation: both sides always have
@@ -57,7 +59,7 @@ pub struct RowWeights {
 }
 
 impl RowWeights {
-    /// The weights that [`check`] has passed.
+    /// Packs weights that [`check`] has passed.
     pub fn new(weights: &[i32]) -> Self {
         let least = weights.iter().copied().min().unwrap_or(0);
         let weight = |row: usize| weights[row].abs_diff(least) as u8;
@@ -83,7 +85,8 @@ impl RowWeights {
 /// How well the steps suit the named style. It is less than [`WEIGHT_UNIT`], so it only breaks ties.
 pub fn style_bonus(style: &str, steps: Steps) -> Value {
     let last_start = TARGET - 1;
-    let (mut liked, mut most) = (0, 0);
+    let mut liked = 0;
+    let mut most = 0;
     for (index, step) in steps.iter().enumerate() {
         let likes_front = match style {
             "alex" => false,

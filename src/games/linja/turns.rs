@@ -7,9 +7,9 @@ use super::rows::{self, Counts, EACH_ROW, Rows, TARGET};
 /// One piece's move, in the mover's numbering of the rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Step {
-    /// The row that it leaves.
+    /// The row that the piece leaves.
     pub from: u32,
-    /// The row that it lands on.
+    /// The row that the piece lands on.
     pub to: u32,
 }
 
@@ -106,7 +106,8 @@ fn for_each_pair<B>(
     }
     for from in marked_rows(starts) {
         let (initial, length) = initial_step(rows, from);
-        let (rows, steps) = (moved(rows, initial), earlier.and(initial));
+        let rows = moved(rows, initial);
+        let steps = earlier.and(initial);
         let starts = movable(rows, length);
         if length == 0 || starts == 0 || rows.own & contested == 0 {
             visit(rows, steps, false)?;

@@ -50,7 +50,7 @@ impl Run for Args {
                 out.display()
             )));
         }
-        // Tried first, so that a bad path does not waste a long search.
+        // This is tried first, so that a bad path does not waste a long search.
         Replacement::open(out)
             .map_err(|cause| Error::Input(format!("cannot create {}: {cause}", out.display())))?;
         let book = match &self.player {
@@ -72,14 +72,16 @@ fn from_search(spec: &str, args: &Args) -> Result<Book> {
     };
     let style = ProgressStyle::with_template("{spinner} {pos} positions searched");
     let bar = ProgressBar::new_spinner().with_style(style.expect("the template is fixed"));
-    let (turns, replies) = (args.turns.into(), args.replies.into());
+    let turns = args.turns.into();
+    let replies = args.replies.into();
     let book = searched_book(settings, turns, replies, &stop_on_signal()?, || bar.inc(1));
     bar.finish_and_clear();
     book
 }
 
 fn from_records(args: &Args) -> Result<Book> {
-    let (mut statistics, mut inferred) = (TurnStatistics::default(), 0);
+    let mut statistics = TurnStatistics::default();
+    let mut inferred = 0;
     for path in &args.files {
         for entry in read_games(path)? {
             match entry.game.map(|game| (game.ending, game.turns)) {

@@ -34,7 +34,8 @@ impl Run for Args {
             return Err(Error::Input(format!("{} is a file, not a folder", self.out.display())));
         }
         // Every game is checked before the first is written.
-        let (mut count, mut others) = (0, 0);
+        let mut count = 0;
+        let mut others = 0;
         for row in folder.games()? {
             match file_of(&row?, self)? {
                 Some((path, bytes)) if fs::read(&path).is_ok_and(|old| old != bytes) => {
@@ -86,8 +87,9 @@ fn file_of(row: &GameRow, args: &Args) -> Result<Option<(PathBuf, Vec<u8>)>> {
 
 /// The game from the empty board: its opening's turns, and then its record.
 fn recorded(row: &GameRow) -> std::result::Result<RecordedGame, String> {
-    let opening = row.opening.split_whitespace().filter(|it| !it.eq_ignore_ascii_case("start"));
-    let (mut position, mut turns) = (Connect6::empty(), Vec::new());
+    let opening = row.opening.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("start"));
+    let mut position = Connect6::empty();
+    let mut turns = Vec::new();
     for (number, text) in (1..).zip(opening.chain(row.record.split_whitespace())) {
         let turn = position.read_turn(text).map_err(|rule| format!("turn {number}: {rule}"))?;
         position.place(turn);

@@ -85,7 +85,7 @@ fn check_opens(file: &Path) -> Result<()> {
         Ok(found) if found.is_dir() => refuse("it is a folder; name the files in it".into()),
         // Opening a pipe only to close it would end its writer.
         Ok(found) if found.is_file() => {
-            File::open(file).map(drop).or_else(|it| refuse(it.to_string()))
+            File::open(file).map(drop).or_else(|cause| refuse(cause.to_string()))
         }
         found => found.map(drop).or_else(|cause| refuse(cause.to_string())),
     }
@@ -93,14 +93,18 @@ fn check_opens(file: &Path) -> Result<()> {
 
 /// The good games of all the files, and how many games and files were warned of.
 fn read(files: &[PathBuf]) -> (Vec<(RecordedGame, Ending)>, usize) {
-    let (mut games, mut left_out) = (Vec::new(), 0);
+    let mut games = Vec::new();
+    let mut left_out = 0;
     let mut leave_out = |cause: String| {
         tell(&format!("warning: {cause}"));
         left_out += 1;
     };
     for file in files {
-        let entries = read_games(file).inspect_err(|error| leave_out(error.to_string()));
-        for entry in entries.unwrap_or_default() {
+        let entries = read_games(file).unwrap_or_else(|error| {
+            leave_out(error.to_string());
+            Vec::new()
+        });
+        for entry in entries {
             match entry.game.and_then(finished) {
                 Ok(game) => games.push(game),
                 Err(cause) => leave_out(format!("{}: {cause}", entry.place)),
@@ -125,7 +129,8 @@ fn finished(mut game: RecordedGame) -> std::result::Result<(RecordedGame, Ending
 
 /// Gives names that differ only in letter case or spacing the spelling that comes first.
 fn unify_names(games: &mut [(RecordedGame, Ending)]) {
-    let (mut spellings, mut seen) = (HashMap::new(), HashSet::new());
+    let mut spellings = HashMap::new();
+    let mut seen = HashSet::new();
     for name in games.iter_mut().flat_map(|(game, _)| &mut game.players) {
         let key = name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         let first: &String = spellings.entry(key).or_insert_with(|| name.clone());

@@ -7,9 +7,9 @@ use crate::game::Side;
 use crate::games::connect6::board::{Board, pure};
 use crate::games::connect6::geometry::{Point, SIX, SLOTS};
 
-/// Shapes, of which 0 is that of no stones.
+/// The number of shapes, of which 0 is that of no stones.
 pub const SHAPES: usize = 32;
-/// Classes of free points.
+/// The number of classes of free points.
 pub const CLASSES: usize = SHAPES * SHAPES;
 
 /// Black's shape times [`SHAPES`] plus white's, or [`TAKEN`].
@@ -20,7 +20,8 @@ pub const TAKEN: Class = CLASSES as Class;
 /// A window's part in a sum that counts, in base 7, the windows with 1, 2, 3 and more stones. The
 /// low half is black's and the high half white's.
 static DIGITS: [u32; 256] = {
-    let (mut digits, mut stones) = ([0; 256], 1);
+    let mut digits = [0; 256];
+    let mut stones = 1;
     while stones <= SIX as u8 {
         let digit = 7_u32.pow(if stones < 4 { stones as u32 - 1 } else { 3 });
         digits[pure(Side::First, stones) as usize] = digit;
@@ -30,14 +31,19 @@ static DIGITS: [u32; 256] = {
     digits
 };
 
-/// By such a sum: how many windows have the most stones, and how many have one fewer.
+/// The shape for each of one side's sums of [`DIGITS`]. It tells how many windows have the most
+/// stones, and how many have one fewer.
 static SHAPE_OF: [u8; 4096] = {
     const fn at_most(count: usize, most: usize) -> usize {
         if count < most { count } else { most }
     }
-    let (mut shapes, mut sum) = ([0; _], 0);
+    let mut shapes = [0; _];
+    let mut sum = 0;
     while sum < 7 * 7 * 7 * 7 {
-        let (ones, twos, threes, fours) = (sum % 7, sum / 7 % 7, sum / 49 % 7, sum / 343);
+        let ones = sum % 7;
+        let twos = sum / 7 % 7;
+        let threes = sum / 49 % 7;
+        let fours = sum / 343;
         shapes[sum] = if fours > 0 {
             28 + 2 * at_most(fours - 1, 1) + at_most(threes, 1)
         } else if threes > 0 {
@@ -80,13 +86,16 @@ pub type Changes = [Change; 4 * 2 * (SIX - 1) + 1];
 impl Lines {
     /// The classes on `board`, found afresh.
     pub fn of(board: &Board) -> Self {
-        let (mut lines, mut sum) = (Self([0; SLOTS]), 0);
+        let mut lines = Self([0; SLOTS]);
+        let mut sum = 0;
         let digit = |slot: usize| DIGITS[usize::from(board.windows()[slot])];
         for slot in SIX..SLOTS {
             sum = sum + digit(slot) - digit(slot - SIX);
             lines.0[slot] = class_of(sum);
         }
-        Point::all().filter(|&point| !board.is_free(point)).for_each(|it| lines.apply(it, &[]));
+        for taken in Point::all().filter(|&point| !board.is_free(point)) {
+            lines.apply(taken, &[]);
+        }
         lines
     }
 
@@ -98,8 +107,8 @@ impl Lines {
     /// The classes of `point` in the four directions.
     #[inline(always)]
     pub fn at(&self, point: Point) -> [Class; 4] {
-        let [a, b, c, d] = point.slots();
-        [self.0[a], self.0[b], self.0[c], self.0[d]]
+        let [across, down, falling, rising] = point.slots();
+        [self.0[across], self.0[down], self.0[falling], self.0[rising]]
     }
 
     /// What the mover's stone on `point` would change at other free points. None comes twice.

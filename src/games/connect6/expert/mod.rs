@@ -23,7 +23,7 @@ pub fn style() -> Style {
     style_with(Style::EXPERT, built_in)
 }
 
-/// It is read at its first use, which most runs never make.
+/// The built-in network is read at its first use, which most runs never make.
 fn built_in() -> &'static Network {
     static NETWORK: LazyLock<Box<Network>> = LazyLock::new(|| {
         Network::read(include_bytes!("weights.bin")).expect("a test reads the built-in weights")

@@ -39,7 +39,8 @@ pub type Pooled = [u16; 2 * CHANNELS];
 struct AlignedRow(Row);
 
 struct Head {
-    /// For the mover's channels, and then the opponent's, in pairs: one instruction multiplies two.
+    /// The weights of the mover's channels, and then the opponent's. They are in pairs, because one
+    /// instruction multiplies two.
     weights: [[[i16; 2]; HIDDEN]; CHANNELS],
     biases: [i32; HIDDEN],
     outputs: [i32; HIDDEN],
@@ -49,7 +50,7 @@ struct Head {
 /// The weights of `expert`.
 pub struct Network {
     rows: [AlignedRow; CLASSES],
-    /// None is above zero, so a point with no stone in line adds nothing.
+    /// No bias is above zero, so a point with no stone in line adds nothing.
     biases: Row,
     heads: [Head; HEADS],
     /// By class, for a turn's first and second stone: black's logit in the low half and white's in
@@ -58,14 +59,14 @@ pub struct Network {
 }
 
 impl Network {
-    /// The weights in a file.
+    /// The number of weights in a file.
     pub const WEIGHTS: usize =
         (CLASSES + 1) * CHANNELS + HEADS * ((2 * CHANNELS + 2) * HIDDEN + 1) + 2 * CLASSES;
 
     /// Reads little-endian 16-bit weights, all as black sees them, in the order of the fields.
     pub fn read(bytes: &[u8]) -> Option<Box<Self>> {
         let weights: Vec<_> =
-            bytes.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect();
+            bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         let is_in_range = |weight: &i16| i32::from(*weight).abs() <= MAX_WEIGHT * ONE;
         if bytes.len() != 2 * Self::WEIGHTS || !weights.iter().all(is_in_range) {
             return None;
@@ -73,7 +74,9 @@ impl Network {
         let (rows, rest) = weights.split_at((CLASSES + 1) * CHANNELS);
         let (heads, logits) = rest.split_at(rest.len() - 2 * CLASSES);
         let row = |own: usize, other: usize| -> Row {
-            std::array::from_fn(|it| rows[[own, other][it / CHANNELS] * CHANNELS + it % CHANNELS])
+            std::array::from_fn(|index| {
+                rows[[own, other][index / CHANNELS] * CHANNELS + index % CHANNELS]
+            })
         };
         let mut heads = heads.iter().map(|&weight| i32::from(weight));
         let mut next = || heads.next().unwrap_or_default();
@@ -132,10 +135,11 @@ impl Network {
             inputs[CHANNELS + channel] =
                 input(mover.other()).min((MAX_INPUT * INPUT_ONE) as u16) as i16;
         }
-        for (&[a, b], weights) in inputs.as_chunks().0.iter().zip(&head.weights) {
+        for (&[even, odd], weights) in inputs.as_chunks().0.iter().zip(&head.weights) {
             for unit in 0..HIDDEN {
-                let [of_a, of_b] = weights[unit];
-                hidden[unit] += i32::from(a) * i32::from(of_a) + i32::from(b) * i32::from(of_b);
+                let [of_even, of_odd] = weights[unit];
+                hidden[unit] +=
+                    i32::from(even) * i32::from(of_even) + i32::from(odd) * i32::from(of_odd);
             }
         }
         let mut sum = head.bias * ONE;

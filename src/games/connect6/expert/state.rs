@@ -30,7 +30,8 @@ impl State {
                 *total += clipped(channel);
             }
             for (stone, cells) in logits.iter_mut().enumerate() {
-                let sum: u32 = lines.at(point).iter().map(|&it| network.logits(it)[stone]).sum();
+                let sum: u32 =
+                    lines.at(point).iter().map(|&class| network.logits(class)[stone]).sum();
                 cells[point.cell()] = sum + u32::from(FREE) * 0x1_0001;
             }
         }
@@ -46,13 +47,15 @@ impl State {
             self.pooled = self.pooled_after(network, point, changes);
         }
         for &Change { slot, class } in changes {
-            let (old, cell) = (self.lines.in_slot(slot.into()), Point::in_slot(slot.into()).cell());
+            let old = self.lines.in_slot(slot.into());
+            let cell = Point::in_slot(slot.into()).cell();
             for stone in 0..2 {
                 let change = network.logits(class)[stone].wrapping_sub(network.logits(old)[stone]);
                 self.logits[stone][cell] = self.logits[stone][cell].wrapping_add(change);
             }
         }
-        (self.logits[0][point.cell()], self.logits[1][point.cell()]) = (0, 0);
+        self.logits[0][point.cell()] = 0;
+        self.logits[1][point.cell()] = 0;
         self.lines.apply(point, changes);
         self.board.place(point, self.board.side());
     }
@@ -88,7 +91,7 @@ impl State {
         Value::from((both >> (16 * self.board.side().index())) as u16 & !FREE)
     }
 
-    /// Up to `count` free points, from the highest such logit down.
+    /// Up to `count` free points, from the highest logit as the mover's first or second stone down.
     #[inline(always)]
     pub fn best_points(&self, stone: usize, count: usize) -> Ranking<'_> {
         Ranking::new(&self.logits[stone], self.board.side(), count)
@@ -96,13 +99,15 @@ impl State {
 
     #[inline(always)]
     fn pooled_after(&self, network: &Network, point: Point, changes: &[Change]) -> Pooled {
-        let (mut pooled, lost) = (self.pooled, network.sum(self.lines.at(point)));
+        let mut pooled = self.pooled;
+        let lost = network.sum(self.lines.at(point));
         for channel in 0..2 * CHANNELS {
             pooled[channel] = pooled[channel].wrapping_sub(clipped(lost[channel]));
         }
         for &Change { slot, class } in changes {
             let before = network.sum(self.lines.at(Point::in_slot(slot.into())));
-            let (old, new) = (network.row(self.lines.in_slot(slot.into())), network.row(class));
+            let old = network.row(self.lines.in_slot(slot.into()));
+            let new = network.row(class);
             for channel in 0..2 * CHANNELS {
                 let after = clipped(before[channel] - old[channel] + new[channel]);
                 let change = after.wrapping_sub(clipped(before[channel]));

@@ -13,7 +13,9 @@ use crate::random::generator;
 /// Up to 40 stones in a patch of 9 by 9, which often touches an edge or a corner.
 fn stones(seed: u64) -> Vec<Point> {
     let [left, top] = [seed % 3, seed / 3 % 3].map(|third| third as usize * (SIZE - 9) / 2);
-    let (mut random, mut board, mut stones) = (generator(&[seed]), Board::empty(), Vec::new());
+    let mut random = generator(&[seed]);
+    let mut board = Board::empty();
+    let mut stones = Vec::new();
     while stones.len() < 40 && board.winner().is_none() {
         let cell = random.random_range(0..81_u32) as usize;
         let point = Point::at(left + cell / 9, top + cell % 9).unwrap();
@@ -59,7 +61,10 @@ fn a_mirrored_position_has_the_same_value_and_logits() {
                 board.place(point.mirrored(symmetry), board.side());
             }
             let state = State::of(network, &board);
-            (state.evaluate(network), logits(&state, Point::all().map(|it| it.mirrored(symmetry))))
+            (
+                state.evaluate(network),
+                logits(&state, Point::all().map(|point| point.mirrored(symmetry))),
+            )
         };
         assert!((1..SYMMETRIES).all(|symmetry| seen(symmetry) == seen(0)), "{seed}");
     }

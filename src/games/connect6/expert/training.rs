@@ -22,14 +22,19 @@ pub fn style(name: &'static str, file: &[u8]) -> Option<Style> {
 
 /// The numbers of a turn's stones.
 pub fn stones(turn: u32) -> impl Iterator<Item = u16> {
-    Turn::from_branch(turn).stones().map(|it| it.index() as u16)
+    Turn::from_branch(turn).stones().map(|point| point.index() as u16)
 }
 
 /// After `stones`: each point's classes as if the mover were black, and the head for the value.
 pub fn inputs(stones: impl Iterator<Item = u16>) -> (Vec<[Class; 4]>, usize) {
     let mut board = Board::empty();
-    stones.for_each(|stone| _ = board.place(Point::from_index(stone.into()), board.side()));
-    let (lines, is_black) = (Lines::of(&board), board.side() == Side::First);
-    let seen = |it: Class| if is_black || it == TAKEN { it } else { swapped(it.into()) as Class };
+    for stone in stones {
+        board.place(Point::from_index(stone.into()), board.side());
+    }
+    let lines = Lines::of(&board);
+    let is_black = board.side() == Side::First;
+    let seen = |class: Class| {
+        if is_black || class == TAKEN { class } else { swapped(class.into()) as Class }
+    };
     (Point::all().map(|point| lines.at(point).map(seen)).collect(), blockers_needed(&board))
 }

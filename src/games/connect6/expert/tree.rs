@@ -24,12 +24,12 @@ const LEAF_BREADTH: Breadth = Breadth { stones: 4, spread: 650 };
 const REDUCTION_PERCENT: u32 = 30;
 /// How far above beta an evaluation prunes: a base, and a part for each turn of depth.
 const MARGIN_ABOVE: [Value; 2] = [100, 200];
-/// The same below alpha.
+/// How far below alpha an evaluation prunes: a base, and a part for each turn of depth.
 const MARGIN_BELOW: [Value; 2] = [450, 450];
 
 /// A position, the network and a player's width.
 pub struct ExpertTree {
-    /// At the start and after each turn since.
+    /// The state at the start and after each turn since.
     states: Vec<State>,
     network: &'static Network,
     keys: TreeKeys,
@@ -65,7 +65,8 @@ impl Clone for ExpertTree {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (self.network, self.keys) = (source.network, source.keys);
+        self.network = source.network;
+        self.keys = source.keys;
         self.states.clear();
         self.states.push(source.state().clone());
     }
@@ -119,15 +120,19 @@ impl Tree for ExpertTree {
     }
 
     fn candidates(&self, list: &mut Vec<Candidate>) {
-        let (board, side) = (self.board(), self.board().side());
+        let board = self.board();
+        let side = self.board().side();
         if let Some(turn) = only_turn(board) {
             list.push(Candidate::new(turn.branch(), 0));
         } else if self.keys.exhaustive == Some(side) {
-            let logits = |turn: Turn| turn.stones().map(|it| self.state().logit(0, it)).sum();
+            let logits = |turn: Turn| turn.stones().map(|point| self.state().logit(0, point)).sum();
             let replies = Threats::of(board, side.other()).replies(board);
-            list.extend(replies.into_iter().map(|it| Candidate::new(it.branch(), logits(it))));
+            list.extend(
+                replies.into_iter().map(|reply| Candidate::new(reply.branch(), logits(reply))),
+            );
         } else {
-            let (state, breadth) = (self.state(), self.breadth());
+            let state = self.state();
+            let breadth = self.breadth();
             let _ = with_best_instructions!(turns::list::<false>(
                 self.network,
                 state,
@@ -143,7 +148,8 @@ impl Tree for ExpertTree {
     }
 
     fn play(&mut self, branch: Branch) {
-        let (last, (first, second)) = (self.states.len() - 1, Turn::from_branch(branch).points());
+        let last = self.states.len() - 1;
+        let (first, second) = Turn::from_branch(branch).points();
         self.states.extend_from_within(last..);
         let state = &mut self.states[last + 1];
         for point in [Some(first), second].into_iter().flatten() {
@@ -170,7 +176,8 @@ impl Tree for ExpertTree {
         if self.board().stones() == 0 || self.keys.exhaustive.is_some() {
             return BestLeaf::by_playing(self, beta, scratch);
         }
-        let (mut best, start) = (BestLeaf::new(beta), scratch.len());
+        let mut best = BestLeaf::new(beta);
+        let start = scratch.len();
         let breadth = if self.keys.selective { LEAF_BREADTH } else { self.breadth() };
         let _ = with_best_instructions!(turns::list::<true>(
             self.network,

@@ -33,8 +33,9 @@ pub fn list<const NEEDS_VALUE: bool>(
     list: &mut Vec<Candidate>,
     mut visit: impl FnMut(&mut State, Point) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let (board, start) = (&state.board, list.len());
-    // Each with its second stone, if that has to block too.
+    let board = &state.board;
+    let start = list.len();
+    // Each first stone, with its second stone, if that has to block too.
     let mut firsts: ArrayVec<(Point, Option<Point>), MAX_WIDTH> = ArrayVec::new();
     let is_threatened = board.threats(board.side().other()) > 0;
     if is_threatened {
@@ -73,7 +74,8 @@ pub fn list<const NEEDS_VALUE: bool>(
         }
         for (second, priority) in seconds {
             let branch = Turn::new(first, second).branch();
-            let may_repeat = is_threatened || firsts[..rank].iter().any(|it| it.0 == second);
+            let may_repeat =
+                is_threatened || firsts[..rank].iter().any(|earlier| earlier.0 == second);
             if !may_repeat || list[start..].iter().all(|listed| listed.branch() != branch) {
                 list.push(Candidate::new(branch, priority));
                 visit(&mut after, second)?;

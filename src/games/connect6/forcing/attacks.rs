@@ -29,8 +29,8 @@ pub struct Material<'a> {
 impl<'a> Material<'a> {
     #[inline]
     pub fn of(board: &'a Board, side: Side) -> Self {
-        let (makers, twos) = (ArrayVec::new(), ArrayVec::new());
-        let mut material = Self { board, side, makers, threats: [0; _], twos };
+        let mut material =
+            Self { board, side, makers: ArrayVec::new(), threats: [0; _], twos: ArrayVec::new() };
         for window in memchr::memchr2_iter(pure(side, 2), pure(side, 3), board.windows()) {
             if board.windows()[window] == pure(side, 2) {
                 let _ = material.twos.try_push(window as u16);
@@ -52,7 +52,9 @@ impl<'a> Material<'a> {
     #[inline]
     pub fn doubles(&self, mut add: impl FnMut(Turn)) {
         for (index, &maker) in self.makers.iter().enumerate() {
-            self.makers[..index].iter().for_each(|&other| add(Turn::new(maker, other)));
+            for &other in &self.makers[..index] {
+                add(Turn::new(maker, other));
+            }
         }
         for window in self.twos() {
             let points = window_points(window);
@@ -66,21 +68,31 @@ impl<'a> Material<'a> {
             }
             // A stone that makes a threat across this window, and helps to make one in it.
             let across = !(3 << (2 * direction_of(window)));
-            for maker in points.into_iter().filter(|p| self.threats[p.index()] & across != 0) {
-                free().filter(|&other| other != maker).for_each(|p| add(Turn::new(maker, p)));
+            for maker in
+                points.into_iter().filter(|point| self.threats[point.index()] & across != 0)
+            {
+                free()
+                    .filter(|&other| other != maker)
+                    .for_each(|other| add(Turn::new(maker, other)));
             }
         }
-        let mut strong = self.makers.iter().filter(|&&p| self.doubles_alone(p)).peekable();
+        let mut strong = self.makers.iter().filter(|&&maker| self.doubles_alone(maker)).peekable();
         if strong.peek().is_some() {
             let spares = self.spares();
-            strong.for_each(|&maker| spares.iter().for_each(|&p| add(Turn::new(maker, p))));
+            for &maker in strong {
+                for &spare in &spares {
+                    add(Turn::new(maker, spare));
+                }
+            }
         }
     }
 
     /// Calls `add` with turns that make a threat and build more.
     pub fn singles(&self, mut add: impl FnMut(Turn)) {
         for spare in self.spares() {
-            self.makers.iter().for_each(|&maker| add(Turn::new(maker, spare)));
+            for &maker in &self.makers {
+                add(Turn::new(maker, spare));
+            }
         }
         for window in self.twos() {
             let free: ArrayVec<_, 6> = self.board.free_points_in(window).collect();
@@ -112,7 +124,8 @@ impl<'a> Material<'a> {
     /// Whether one stone makes threats in two directions, or an open four in one.
     fn doubles_alone(&self, point: Point) -> bool {
         let threats = self.threats[point.index()];
-        let (low, high) = (threats & 0x55, threats >> 1 & 0x55);
+        let low = threats & 0x55;
+        let high = threats >> 1 & 0x55;
         low & high != 0 || (low | high).count_ones() > 1
     }
 

@@ -1,16 +1,14 @@
 //! Threat-space search: wins that are forced by one threat after another.
 
 mod attacks;
-mod notes;
+mod proof;
 mod prover;
-mod scope;
 mod team;
 #[cfg(test)]
 mod tests;
-mod zone;
 
-use self::prover::{Win, weakness};
-use self::scope::Scope;
+use self::proof::{Scope, Win};
+use self::prover::weakness;
 use self::team::Team;
 use super::board::Board;
 use super::leaves::win_value;
@@ -53,7 +51,9 @@ fn prove(board: &Board, scopes: &[Scope], nodes: u64) -> Option<Win> {
 pub fn search_threats(board: &Board, candidates: &[Turn], budget: &mut NodeBudget) -> ThreatResult {
     let team = Team::new(board, board.side(), budget);
     let mut first_win = |parts: u32, scopes: &[Scope]| {
-        budget.with_share(parts, |it| if it.is_spent() { None } else { team.first_win(it, scopes) })
+        budget.with_share(parts, |share| {
+            if share.is_spent() { None } else { team.first_win(share, scopes) }
+        })
     };
     let win = first_win(4, &DOUBLES).or_else(|| first_win(3, &SINGLES));
     if let Some(win) = win {
@@ -79,21 +79,22 @@ fn value(board: &Board, win: Win) -> Value {
 /// other turns that hold, and failing that those that lose last.
 fn defences(team: &Team, budget: &mut NodeBudget, candidates: &[Turn]) -> Vec<Turn> {
     let scopes = [&DOUBLES[..], &SINGLES[..]].concat();
-    let (mut safe, mut attack) = (candidates.to_vec(), None);
+    let mut safe = candidates.to_vec();
+    let mut attack = None;
     for (index, &scope) in scopes.iter().enumerate() {
         if budget.is_spent() {
             break;
         }
         // No stone of the defender's helps the attacker, so one look with none may do for all.
         let marking = Scope { unplayed: 1, ..scope };
-        attack = attack.or_else(|| budget.with_share(3, |it| team.first_win(it, &[marking])));
+        attack = attack.or_else(|| budget.with_share(3, |share| team.first_win(share, &[marking])));
         let Some(attack) = attack else { continue };
         let parts = (scopes.len() - index).min(3) as u32;
-        let mut left = budget.with_share(parts, |it| team.survivors(it, &safe, scope));
+        let mut left = budget.with_share(parts, |share| team.survivors(share, &safe, scope));
         if left.is_empty() && team.board.threats(team.attacker) == 0 {
             left = obstructions(team.board, attack);
             for &scope in &scopes[..=index] {
-                left = budget.with_share(3, |it| team.survivors(it, &left, scope));
+                left = budget.with_share(3, |share| team.survivors(share, &left, scope));
             }
         }
         if left.is_empty() {

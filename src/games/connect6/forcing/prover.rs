@@ -10,9 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use arrayvec::ArrayVec;
 
 use super::attacks::Material;
-use super::notes::Notes;
-use super::scope::Scope;
-use super::zone::Zone;
+use super::proof::{Notes, Scope, Win, Zone};
 use crate::game::Side;
 use crate::games::connect6::board::{Board, pure};
 use crate::games::connect6::geometry::Point;
@@ -22,17 +20,6 @@ use crate::search::{Candidate, NodeBudget};
 
 /// How many single threats are tried in one position.
 const SINGLE_WIDTH: usize = 10;
-
-/// A forced win.
-#[derive(Debug, Clone, Copy)]
-pub struct Win {
-    /// The turn to play.
-    pub turn: Turn,
-    /// The most turns that the attacker needs, this one and the last included.
-    pub turns: u8,
-    /// Where the defender's unplayed stones might spoil it. Empty if there are none.
-    pub zone: Zone,
-}
 
 /// How many first turns of one search the threads have taken: double threats, and single ones.
 #[derive(Default)]
@@ -54,7 +41,7 @@ impl Prover<'_, '_> {
         self.prove_among(scope, None)
     }
 
-    /// The same, of the first turns that no other thread has `taken`.
+    /// Does [`Prover::prove`] with only the first turns that no other thread has `taken`.
     pub fn prove_among(&mut self, scope: Scope, taken: Option<&Taken>) -> Option<Win> {
         if self.board.threats(self.attacker) > 0 {
             let turn = winning_turn(self.board, self.attacker)?;
@@ -65,6 +52,7 @@ impl Prover<'_, '_> {
         self.attack(scope, None, taken)
     }
 
+    /// Tries the follow-up that last won, then double threats, and then single ones.
     fn attack(&mut self, scope: Scope, last: Option<Turn>, taken: Option<&Taken>) -> Option<Win> {
         if scope.reach == 0
             || self.budget.is_spent()
@@ -72,12 +60,12 @@ impl Prover<'_, '_> {
         {
             return None;
         }
-        let [doubles, singles_taken] = [0, 1].map(|kind| taken.map(|taken| &taken.0[kind]));
+        let [doubles_taken, singles_taken] = [0, 1].map(|kind| taken.map(|taken| &taken.0[kind]));
         let known = *self.notes.follow_up(last);
         let win = known
             .and_then(|turn| self.try_again(turn, scope))
             .or_else(|| {
-                self.try_threats(Blockers::Two, Scope { singles: 0, ..scope }, last, doubles)
+                self.try_threats(Blockers::Two, Scope { singles: 0, ..scope }, last, doubles_taken)
             })
             .or_else(|| {
                 let singles = scope.singles.checked_sub(1)?;
@@ -149,7 +137,9 @@ impl Prover<'_, '_> {
 
     /// Puts likely turns on the stack: only those that build on `base`, if there is one.
     fn list(&mut self, wanted: Blockers, base: Option<Turn>) {
-        let (board, side, start) = (&*self.board, self.attacker, self.stack.len());
+        let board = &*self.board;
+        let side = self.attacker;
+        let start = self.stack.len();
         let add = |turn: Turn| {
             let candidate = Candidate::new(turn.branch(), 0);
             if turn.points().1.is_some()
@@ -170,7 +160,8 @@ impl Prover<'_, '_> {
     /// Keeps the turns from `start` whose threats take `wanted` blockers, the most promising first.
     /// Returns one that cannot be stopped, if there is one.
     fn sift(&mut self, start: usize, wanted: Blockers, scope: Scope) -> Option<Win> {
-        let (side, mut kept) = (self.attacker, start);
+        let side = self.attacker;
+        let mut kept = start;
         for index in start..self.stack.len() {
             let turn = Turn::from_branch(self.stack[index].branch());
             let win = self.after(turn, side, |prover| {
@@ -184,14 +175,18 @@ impl Prover<'_, '_> {
                         Candidate::new(turn.branch(), material_at(prover.board, side, turn));
                     kept += 1;
                 }
-                (blockers == Blockers::TooMany).then(|| prover.defend(turn, &threats, scope))?
+                if blockers == Blockers::TooMany {
+                    prover.defend(turn, &threats, scope)
+                } else {
+                    None
+                }
             });
             if win.is_some() {
                 return win;
             }
         }
         self.stack.truncate(kept);
-        self.stack[start..].sort_unstable_by(|a, b| b.cmp(a));
+        self.stack[start..].sort_unstable_by(|left, right| right.cmp(left));
         None
     }
 
@@ -199,8 +194,9 @@ impl Prover<'_, '_> {
     fn defend(&mut self, turn: Turn, threats: &Threats, scope: Scope) -> Option<Win> {
         let mut win = Win { turn, turns: 2, zone: Zone::default() };
         let mut meet = |prover: &mut Self, reply: Turn, scope: Scope| {
-            let next = prover
-                .after(reply, prover.attacker.other(), |p| p.attack(scope, Some(turn), None))?;
+            let next = prover.after(reply, prover.attacker.other(), |prover| {
+                prover.attack(scope, Some(turn), None)
+            })?;
             win.turns = win.turns.max(next.turns + 1);
             win.zone.unite(&next.zone);
             Some(next.zone)
@@ -269,7 +265,7 @@ impl Prover<'_, '_> {
     }
 }
 
-/// Low for the defender's replies that are most likely to hold.
+/// A key that is low for the defender's replies that are most likely to hold.
 pub fn weakness(board: &Board, reply: Turn) -> (i32, Turn) {
     (-material_at(board, Side::First, reply) - material_at(board, Side::Second, reply), reply)
 }

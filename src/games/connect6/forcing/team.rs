@@ -2,11 +2,11 @@
 //! defender's turns, and nothing below those.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 
-use super::notes::Notes;
-use super::prover::{Prover, Taken, Win};
-use super::scope::Scope;
+use parking_lot::Mutex;
+
+use super::proof::{Notes, Scope, Win};
+use super::prover::{Prover, Taken};
 use crate::game::Side;
 use crate::games::connect6::board::Board;
 use crate::games::connect6::turn::Turn;
@@ -35,7 +35,7 @@ impl<'a> Team<'a> {
         work: impl Fn(&mut Prover) -> R + Sync,
     ) -> Vec<R> {
         budget.on_each_thread(|thread, budget| {
-            let mut own = self.workspaces[thread].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut own = self.workspaces[thread].lock();
             let (board, stack, notes) =
                 own.get_or_insert_with(|| (self.board.clone(), Vec::new(), Notes::new()));
             work(&mut Prover { board, attacker: self.attacker, budget, stack, notes })
@@ -63,14 +63,18 @@ impl<'a> Team<'a> {
 
     /// The defender's `turns` after which no win is found, with a fair share of the budget each.
     pub fn survivors(&self, budget: &mut NodeBudget, turns: &[Turn], scope: Scope) -> Vec<Turn> {
-        let (taken, defender) = (AtomicUsize::new(0), self.attacker.other());
+        let taken = AtomicUsize::new(0);
+        let defender = self.attacker.other();
         let lost = self.on_each_thread(budget, |prover| {
             let mut lost = Vec::new();
             loop {
                 let index = taken.fetch_add(1, Relaxed);
                 let Some(&turn) = turns.get(index) else { return lost };
                 let parts = (turns.len() - index).div_ceil(self.workspaces.len()) as u32;
-                if prover.within(parts, |p| p.after(turn, defender, |p| p.prove(scope))).is_some() {
+                let win = prover.within(parts, |prover| {
+                    prover.after(turn, defender, |prover| prover.prove(scope))
+                });
+                if win.is_some() {
                     lost.push(turn);
                 }
             }

@@ -30,7 +30,9 @@ fn can_make_six(board: &Board, side: Side) -> bool {
 
 /// Plays `win` out against every reply, and returns the number of replies that needed a new proof.
 fn play_out(board: &Board, win: Win, scopes: &[Scope]) -> usize {
-    let (attacker, defender, mut board) = (board.side(), board.side().other(), board.clone());
+    let attacker = board.side();
+    let defender = board.side().other();
+    let mut board = board.clone();
     for point in win.turn.stones() {
         assert!(board.is_free(point));
         board.place(point, attacker);
@@ -61,7 +63,8 @@ fn play_out(board: &Board, win: Win, scopes: &[Scope]) -> usize {
 
 #[test]
 fn double_threats_win_against_every_reply() {
-    let wins = positions().filter_map(|p| Some((prove(&p.board, &DOUBLES, 5000)?, p)));
+    let wins = positions()
+        .filter_map(|position| Some((prove(&position.board, &DOUBLES, 5000)?, position)));
     let long = wins.filter(|(win, _)| (3..=5).contains(&win.turns)).step_by(3).take(12);
     for (win, position) in long {
         assert!(play_out(&position.board, win, &DOUBLES) > 0, "{}", position.text());
@@ -103,7 +106,8 @@ fn defence_drops_only_turns_that_lose() {
 }
 
 fn on_threads(position: &Connect6, threads: usize, simulate: bool, nodes: u64) -> ThreatResult {
-    let (algorithm, scheme) = (Algorithm::Pvs, Scheme::Ybw);
+    let algorithm = Algorithm::Pvs;
+    let scheme = Scheme::Ybw;
     let method = Method { algorithm, scheme, threads, hash_mb: 0, selective: false, simulate };
     let searcher = Searcher::new(method, Stop::default()).unwrap();
     let limits = Limits { time: Some(std::time::Duration::MAX), ..Limits::default() };
@@ -125,7 +129,8 @@ fn a_reply_does_not_refute_the_wins_that_several_threads_find() {
                 continue;
             };
             *count += 1;
-            let (all, side) = ([&DOUBLES[..], &SINGLES[..]].concat(), position.side());
+            let all = [&DOUBLES[..], &SINGLES[..]].concat();
+            let side = position.side();
             let after = position.with_turn(Turn::from_branch(win.branch));
             let reply = Threats::of(&after.board, side).replies(&after.board).into_iter().next();
             let board = &after.with_turn(reply.unwrap()).board;

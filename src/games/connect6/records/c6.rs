@@ -3,12 +3,11 @@
 use encoding_rs::GB18030;
 use memchr::memmem;
 
-use super::record::{Ending, ParsedGame, RecordedGame, SIZE, name, point};
-use super::starts::next_record;
+use super::record::{Ending, ParsedGame, RecordedGame, SIZE, name, next_record, point};
 use crate::game::Side;
 use crate::text::Charset;
 
-/// The first word for each result is the one that is written.
+/// The words for results, with their winners. The first word for each result is the one that is written.
 const RESULTS: [(&str, Option<Side>); 8] = [
     ("先手胜", Some(Side::First)),
     ("后手胜", Some(Side::Second)),
@@ -29,7 +28,7 @@ const COLOUR_LABELS: [(&str, [char; 2]); 2] =
 /// Where each record of `bytes` starts, with the form's encoding.
 pub fn charsets(bytes: &[u8]) -> Vec<(usize, Charset)> {
     let has_tag =
-        |at: usize| bytes[at + 2..].get(..3).is_some_and(|it| it.eq_ignore_ascii_case(b"C6]"));
+        |at: usize| bytes[at + 2..].get(..3).is_some_and(|tag| tag.eq_ignore_ascii_case(b"C6]"));
     let mut starts: Vec<_> = memmem::find_iter(bytes, b"{[").filter(|&at| has_tag(at)).collect();
     if starts.is_empty() && memmem::find(bytes, b"(;").is_none() {
         starts.extend(memmem::find(bytes, b"{[").or(memmem::find(bytes, b"[C6]")));
@@ -45,7 +44,8 @@ pub fn find_stone(text: &str) -> Option<&str> {
 
 /// Gives `each` the game that `text` starts with, and returns the length of its record.
 pub fn read(text: &str, each: impl FnOnce(Result<ParsedGame, String>)) -> usize {
-    let (mut rest, mut fields) = (&text[1..], Vec::new());
+    let mut rest = &text[1..];
+    let mut fields = Vec::new();
     while let Some(inside) = rest.trim_start().strip_prefix('[') {
         // Only a field with a `[` in it can extend into the next record.
         let plain_end = inside.find(['[', ']']).filter(|&at| inside[at..].starts_with(']'));
@@ -68,8 +68,10 @@ pub fn read(text: &str, each: impl FnOnce(Result<ParsedGame, String>)) -> usize 
 fn parse(fields: &[&str], items: &str) -> Result<ParsedGame, String> {
     let mut parsed = header(fields);
     for item in items.split([';', '；']).map(str::trim).filter(|item| !item.is_empty()) {
-        let (side, at) = stone(item).map_or((parsed.next_side(), None), |it| (it.0, Some(it.1)));
-        parsed.place(side, item, at)?;
+        match stone(item) {
+            Some((side, point)) => parsed.place(side, item, Some(point))?,
+            None => parsed.place(parsed.next_side(), item, None)?,
+        }
     }
     Ok(parsed)
 }
@@ -80,7 +82,8 @@ fn header(fields: &[&str]) -> ParsedGame {
     let fields = &fields[usize::from(has_tag)..];
     let result = |at: usize| {
         let field = fields.get(at)?.trim();
-        Some((at, RESULTS.iter().find(|it| field == it.0)?.1))
+        let &(_, winner) = RESULTS.iter().find(|&&(word, _)| field == word)?;
+        Some((at, winner))
     };
     let result = [2, 1, 0, 3].into_iter().find_map(result);
     let is_date = |field: &str| match field.trim().as_bytes() {
@@ -105,7 +108,7 @@ fn without_colours(teams: [&str; 2]) -> [&str; 2] {
         "" => Some(""),
         // Chinese puts no space before the letter.
         team => (team.strip_suffix(COLOUR_LABELS[at].1))
-            .filter(|it| it.ends_with(|c: char| c.is_whitespace() || c >= '\u{2e80}')),
+            .filter(|name| name.ends_with(|last: char| last.is_whitespace() || last >= '\u{2e80}')),
     });
     let teams = if let [Some(black), Some(white)] = bare { [black, white] } else { teams };
     [0, 1].map(|at| teams[at].trim().strip_prefix(COLOUR_LABELS[at].0).unwrap_or(teams[at]))
@@ -129,13 +132,15 @@ fn stone(item: &str) -> Option<(Side, (u8, u8))> {
 /// The record of `game`, in the superset of GB2312 that can hold any name.
 pub fn write(game: &RecordedGame) -> Vec<u8> {
     // The form has no escapes, so a name's brackets become full-width ones.
-    let [black, white] = game.players.clone().map(|it| it.replace('[', "［").replace(']', "］"));
-    let result = game.ending.and_then(|ending| RESULTS.iter().find(|it| it.1 == ending.winner));
-    let mut text =
-        format!("{{[C6][{black}][{white}][{}][][{OWN_EVENT}]", result.map_or("", |it| it.0));
+    let [black, white] =
+        game.players.clone().map(|name| name.replace('[', "［").replace(']', "］"));
+    let word_for = |ending: Ending| RESULTS.iter().find(|&&(_, winner)| winner == ending.winner);
+    let result = game.ending.and_then(word_for).map_or("", |&(word, _)| word);
+    let mut text = format!("{{[C6][{black}][{white}][{result}][][{OWN_EVENT}]");
     for (side, stones) in game.stones() {
         for (column, row) in stones {
-            let (colour, column) = (["B", "W"][side.index()], char::from(b'A' + column));
+            let colour = ["B", "W"][side.index()];
+            let column = char::from(b'A' + column);
             text += &format!(";{colour}({column},{})", SIZE - row);
         }
     }

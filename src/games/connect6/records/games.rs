@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::record::{ParsedGame, RecordedGame, excerpt};
-use super::starts::{next_record, starts_c6, starts_record, starts_sgf};
+use super::record::{
+    ParsedGame, RecordedGame, excerpt, next_record, starts_c6, starts_record, starts_sgf,
+};
 use super::{c6, sgf, table};
 use crate::error::{Error, Result};
 use crate::named::named_enum;
@@ -14,7 +15,7 @@ named_enum! {
     pub enum RecordFormat as "format" {
         /// The Smart Game Format.
         Sgf = "sgf",
-        /// The Chinese computer-games championship's.
+        /// The form of the Chinese computer-games championship.
         C6 = "c6",
     }
 }
@@ -31,7 +32,7 @@ impl RecordFormat {
 
 /// A game of a file.
 pub struct GameEntry {
-    /// Its file and its place there, for messages.
+    /// The game's file and its place there, for messages.
     pub place: String,
     /// The game, or what is wrong with it and at which turn.
     pub game: std::result::Result<RecordedGame, String>,
@@ -40,12 +41,13 @@ pub struct GameEntry {
 /// Every game of a C6, SGF or CSV file, refereed. A file with no record is an error.
 pub fn read_games(path: &Path) -> Result<Vec<GameEntry>> {
     let entries = games_in(path, &read_records(path)?);
-    Some(entries).filter(|entries| !entries.is_empty()).ok_or_else(|| {
-        Error::Input(format!(
+    if entries.is_empty() {
+        return Err(Error::Input(format!(
             "{} holds no game record: neither C6, nor SGF, nor CSV with a `moves` column",
             path.display()
-        ))
-    })
+        )));
+    }
+    Ok(entries)
 }
 
 /// The text of a file that may hold records.

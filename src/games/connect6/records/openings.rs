@@ -48,8 +48,8 @@ fn opening_of(GameEntry { place, game }: GameEntry, turns: Option<u32>) -> Resul
     let game = game.map_err(refuse)?;
     let ending = game.ending.filter(|ending| ending.kind != EndingKind::Inferred);
     let count = turns.map(|turns| turns as usize).or(ending.map(|_| RECORD_TURNS));
-    let mut position = Connect6::empty();
-    game.turns.iter().take(count.unwrap_or(usize::MAX)).for_each(|&turn| position.place(turn));
+    let count = count.unwrap_or(usize::MAX).min(game.turns.len());
+    let position = Connect6::after_turns(&game.turns[..count]);
     if position.is_over() {
         return Err(refuse(
             "the game is over by the end of its opening; lower `opening_turns`".into(),

@@ -1,4 +1,5 @@
-//! A game as a file has it, and the same game once it is refereed.
+//! What all forms of record share: a game as a file has it, the same game once it is refereed, and
+//! where a record starts in a text.
 
 use crate::game::{Position, Side};
 use crate::games::connect6::position::{COLOURS, Connect6};
@@ -16,7 +17,7 @@ pub struct RecordedGame {
     pub players: [String; 2],
     /// The turns from the empty board.
     pub turns: Vec<Turn>,
-    /// How it ended, unless the board is undecided and the record does not say.
+    /// How the game ended, unless the board is undecided and the record does not say.
     pub ending: Option<Ending>,
     /// The first stone of a last turn that its side gave up on. It is not among the turns.
     pub lone_stone: Option<String>,
@@ -27,7 +28,7 @@ pub struct RecordedGame {
 pub struct Ending {
     /// Who won, if anybody did.
     pub winner: Option<Side>,
-    /// How.
+    /// How the game was decided.
     pub kind: EndingKind,
 }
 
@@ -58,9 +59,9 @@ impl Ending {
 pub struct ParsedGame {
     /// Black's and white's names.
     pub players: [String; 2],
-    /// The result that it states.
+    /// The result that the record states.
     pub ending: Option<Ending>,
-    /// Whether it is a game from Little Golem, which writes no results.
+    /// Whether the game is from Little Golem, which writes no results.
     pub infers_ending: bool,
     /// Each turn's side and text.
     turns: Vec<(Side, String)>,
@@ -106,7 +107,9 @@ impl ParsedGame {
             Some((Side::Second, _)) => return Err("turn 1: black moves first, not white".into()),
             _ => {}
         }
-        let (mut position, mut turns, mut lone_stone) = (Connect6::empty(), Vec::new(), None);
+        let mut position = Connect6::empty();
+        let mut turns = Vec::new();
+        let mut lone_stone = None;
         for (number, (side, text)) in (1..).zip(&self.turns) {
             let fault = |rule| format!("turn {number} (`{text}`): {rule}");
             match position.read_turn(text) {
@@ -127,8 +130,7 @@ impl ParsedGame {
             let ending = self.ending.or_else(|| self.inferred_ending());
             return Ok(RecordedGame { players: self.players, turns, ending, lone_stone });
         }
-        let winner = [Side::First, Side::Second];
-        let winner = winner.into_iter().find(|side| position.scores()[side.index()] == 1.0);
+        let winner = position.board.winner();
         if let Some(stated) = self.ending.filter(|stated| stated.winner != winner) {
             return Err(format!(
                 "turn {}: the game ends in {}, but the record says {}",
@@ -197,4 +199,28 @@ pub fn colour(side: Side) -> &'static str {
 
 fn result_in_words(winner: Option<Side>) -> String {
     winner.map_or("a draw".into(), |side| format!("a win for {}", colour(side)))
+}
+
+/// Where the first SGF or C6 record of `text` starts, or else the length of `text`.
+pub fn next_record(text: &str) -> usize {
+    let mut brackets = text.match_indices(['(', '{']).map(|(at, _)| at);
+    brackets.find(|&at| starts_record(&text[at..])).unwrap_or(text.len())
+}
+
+/// Whether `text` starts with an SGF or C6 record.
+pub fn starts_record(text: &str) -> bool {
+    starts_sgf(text) || starts_c6(text)
+}
+
+/// Whether `text` starts with an SGF game tree.
+pub fn starts_sgf(text: &str) -> bool {
+    // Old programs leave out the root's semicolon.
+    let inside = text.strip_prefix('(').unwrap_or_default().trim_start();
+    inside.starts_with(';') || ["GM[", "FF[", "GaMe["].iter().any(|name| inside.starts_with(name))
+}
+
+/// Whether `text` starts with a C6 record.
+pub fn starts_c6(text: &str) -> bool {
+    let inside = text.strip_prefix('{').unwrap_or_default().trim_start();
+    inside.starts_with(['[', ';']) || inside.starts_with("B(")
 }

@@ -79,21 +79,23 @@ fn encoding_declared_at(bytes: &[u8], bracket: usize) -> Option<&'static Encodin
 pub fn find_stone(text: &str) -> Option<&str> {
     let starts_move = |rest: &&str| {
         let node = rest[1..].trim_start();
-        ["B[", "W[", "b[", "w[", "Black[", "White["].iter().any(|it| node.starts_with(it))
+        ["B[", "W[", "b[", "w[", "Black[", "White["].iter().any(|name| node.starts_with(name))
     };
     text.match_indices(';').map(|(at, _)| &text[at..]).find(starts_move)
 }
 
 /// Gives `each` the game that `text` starts with, and returns the length of what it has read.
 ///
-/// That includes further games if the first is cut short.
+/// What it reads includes further games if the first is cut short.
 pub fn read(text: &str, mut each: impl FnMut(Result<ParsedGame, String>)) -> usize {
     main_lines(text, |line| each(line.and_then(parse)))
 }
 
 fn parse(line: &[Property<'_>]) -> Result<ParsedGame, String> {
-    let (mut parsed, mut passer) = (ParsedGame::default(), None);
-    let (mut is_little_golem, mut has_result) = (false, false);
+    let mut parsed = ParsedGame::default();
+    let mut passer = None;
+    let mut is_little_golem = false;
+    let mut has_result = false;
     for Property { name, value } in line {
         let value = unescaped(value);
         match (&name[..], value.trim()) {
@@ -124,7 +126,8 @@ fn play(
         parsed.ending.get_or_insert(Ending::stated(Some(side.other())));
         return Ok(());
     }
-    let is_pass = |text: &str| ["", "tt", "pass"].iter().any(|it| text.eq_ignore_ascii_case(it));
+    let is_pass =
+        |text: &str| ["", "tt", "pass"].iter().any(|pass| text.eq_ignore_ascii_case(pass));
     if is_pass(value) {
         *passer = Some(side);
         return Ok(());
@@ -133,7 +136,8 @@ fn play(
         // Go editors alternate colours, so they put a pass between the two stones of a turn.
         let due = parsed.next_side();
         if passer.take() == Some(due) && side != due {
-            let (turn, colour) = (parsed.next_turn(), colour(due));
+            let turn = parsed.next_turn();
+            let colour = colour(due);
             return Err(format!("turn {turn}: {colour} passes, which Connect6 does not allow"));
         }
         parsed.place(side, stone, point(stone))?;
@@ -162,7 +166,7 @@ fn set(parsed: &mut ParsedGame, property: &str, value: &str) -> Result<(), Strin
 /// The points in a value such as `jj`, `ihhi` or `i8h9`.
 fn stones(mut value: &str) -> impl Iterator<Item = &str> {
     iter::from_fn(move || {
-        let mut rest = value.char_indices().skip(2).skip_while(|(_, c)| c.is_ascii_digit());
+        let mut rest = value.char_indices().skip(2).skip_while(|(_, digit)| digit.is_ascii_digit());
         let (stone, rest) = value.split_at(rest.next().map_or(value.len(), |(at, _)| at));
         value = rest.trim_start_matches([' ', ',']);
         Some(stone).filter(|stone| !stone.is_empty())
@@ -179,7 +183,7 @@ fn ending(result: &str) -> Option<Ending> {
         _ => return None,
     };
     let kind = ENDING_LETTERS.iter().find(|(letter, _)| how.starts_with(*letter));
-    Some(Ending { winner, kind: kind.map_or(EndingKind::Stated, |it| it.1) })
+    Some(Ending { winner, kind: kind.map_or(EndingKind::Stated, |&(_, kind)| kind) })
 }
 
 fn escaped(name: &str) -> String {
@@ -194,8 +198,11 @@ pub fn write(game: &RecordedGame) -> Vec<u8> {
         None => "?".into(),
         Some(Ending { winner: None, .. }) => "0".into(),
         Some(Ending { winner: Some(side), kind }) => {
-            let how = ENDING_LETTERS.iter().filter(|it| it.1 == kind).map(|it| it.0);
-            format!("{}+{}", ["B", "W"][side.index()], how.collect::<String>())
+            let mut result = String::from(["B+", "W+"][side.index()]);
+            if let Some(&(letter, _)) = ENDING_LETTERS.iter().find(|&&(_, other)| other == kind) {
+                result.push(letter);
+            }
+            result
         }
     };
     let mut text = format!("(;FF[4]GM[511]CA[UTF-8]SZ[{SIZE}]PB[{black}]PW[{white}]RE[{result}]\n");

@@ -2,9 +2,8 @@
 //! lose its neighbours.
 
 use std::borrow::Cow;
-use std::iter;
 
-use super::starts::{next_record, starts_c6, starts_record, starts_sgf};
+use super::record::{next_record, starts_c6, starts_record, starts_sgf};
 
 /// The two-letter names that are read in any letter case, as in `Pb`.
 const CASELESS: [&str; 7] = ["PB", "PW", "RE", "SZ", "AB", "AW", "AE"];
@@ -16,9 +15,9 @@ const MAX_QUOTED_STARTS: usize = 100;
 /// One value of a property.
 #[derive(Clone, PartialEq)]
 pub struct Property<'a> {
-    /// Its name as FF\[4\] spells it.
+    /// The property's name as FF\[4\] spells it.
     pub name: Cow<'a, str>,
-    /// With its escapes.
+    /// The value, with its escapes.
     pub value: &'a str,
 }
 
@@ -40,30 +39,43 @@ pub fn main_lines(text: &str, mut each: impl FnMut(Result<&[Property<'_>], Strin
             each(Err("it is cut short: its `)` is missing".into()));
             continue;
         }
-        // The main line takes the first variation at each fork, so it ends at the first `)`.
-        let (mut depth, mut is_main, mut line) = (1, true, Vec::new());
-        // A tree may merge several games, each with its players and result in its own variation.
-        let (mut merged_games, mut is_counted) = (0, false);
-        while depth > 0
-            && let Some((_, token)) = tokens.next()
-        {
-            match token {
-                Token::Open => depth += 1,
-                Token::Close => (depth, is_main, is_counted) = (depth - 1, false, false),
-                Token::Value(property) if is_main => line.push(property),
-                Token::Value(Property { name, .. }) => {
-                    if !is_counted && matches!(&name[..], "PB" | "PW" | "RE") {
-                        (merged_games, is_counted) = (merged_games + 1, true);
-                    }
-                }
-            }
-        }
+        let (line, merged_games) = main_line(tokens.by_ref().map(|(_, token)| token));
         each(Ok(&line));
         for _ in 0..merged_games {
             each(Err("it is a variation of the game before, and only main lines are read".into()));
         }
     }
     length
+}
+
+/// Takes the tokens of a tree after its `(`, and returns its main line. A tree may merge several
+/// games, each with its players or result in a variation of its own, and their number is returned too.
+fn main_line<'a>(tokens: impl Iterator<Item = Token<'a>>) -> (Vec<Property<'a>>, usize) {
+    let mut line = Vec::new();
+    let mut merged_games = 0;
+    let mut depth = 1;
+    // The main line takes the first variation at each fork, so it ends at the first `)`.
+    let mut is_main = true;
+    let mut is_counted = false;
+    for token in tokens {
+        match token {
+            Token::Open => depth += 1,
+            Token::Close if depth == 1 => break,
+            Token::Close => {
+                depth -= 1;
+                is_main = false;
+                is_counted = false;
+            }
+            Token::Value(property) if is_main => line.push(property),
+            Token::Value(Property { name, .. }) => {
+                if !is_counted && matches!(&name[..], "PB" | "PW" | "RE") {
+                    merged_games += 1;
+                    is_counted = true;
+                }
+            }
+        }
+    }
+    (line, merged_games)
 }
 
 /// A tree as far as its `)`, or as far as it is seen to be cut short.
@@ -76,11 +88,17 @@ struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     fn read(text: &'a str) -> Self {
-        let (mut tokens, mut unclosed, mut at) = (vec![Token::Open], vec![0], 1);
-        let (mut name, mut last_open) = (Cow::Borrowed(""), (0, 0));
+        let mut tokens = vec![Token::Open];
+        let mut unclosed = vec![0];
+        let mut at = 1;
+        let mut name = Cow::Borrowed("");
+        // The place of the last `(` among the tokens, and in the text.
+        let mut last_open = (0, 0);
+        // Whether the root has named a player.
         let mut is_named = false;
         while let Some(first) = text[at..].chars().next().filter(|_| !unclosed.is_empty()) {
-            let (rest, mut length) = (&text[at..], first.len_utf8());
+            let rest = &text[at..];
+            let mut length = first.len_utf8();
             // Nothing but another variation or a `)` may follow a variation.
             let is_after_tree = tokens.last() == Some(&Token::Close)
                 && !(first.is_whitespace() || matches!(first, '(' | ')' | ';'));
@@ -92,7 +110,9 @@ impl<'a> Tree<'a> {
                     tokens.push(Token::Open);
                 }
                 // After a word, as in `2)` or `:)`, it belongs to the text between games.
-                ')' if !text[..at].ends_with(|c: char| c.is_alphanumeric() || ":-".contains(c)) => {
+                ')' if !text[..at]
+                    .ends_with(|last: char| last.is_alphanumeric() || ":-".contains(last)) =>
+                {
                     unclosed.pop();
                     tokens.push(Token::Close);
                 }
@@ -119,7 +139,8 @@ impl<'a> Tree<'a> {
                     tokens.push(Token::Value(Property { name: name.clone(), value }));
                 }
                 'A'..='Z' | 'a'..='z' => {
-                    length = rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len());
+                    length =
+                        rest.find(|next: char| !next.is_ascii_alphabetic()).unwrap_or(rest.len());
                     name = standard_name(&rest[..length]);
                 }
                 _ => {}
@@ -132,7 +153,8 @@ impl<'a> Tree<'a> {
 
 /// The value in the brackets that `text` starts with, if they are closed.
 fn value_of(text: &str) -> Option<&str> {
-    let (mut is_escaped, mut starts) = (false, 0);
+    let mut is_escaped = false;
+    let mut starts = 0;
     for (at, byte) in text.bytes().enumerate() {
         match byte {
             b']' if !is_escaped => return Some(&text[1..at]),
@@ -154,9 +176,9 @@ pub fn next_record_in_value(value: &str) -> Option<usize> {
         if bracket == "{" {
             return rest.eq_ignore_ascii_case("{[C6");
         }
-        let is_node = |c: char| c == ';' || c.is_whitespace();
+        let is_node = |mark: char| mark == ';' || mark.is_whitespace();
         let node = rest[1..].trim_start_matches(is_node);
-        let inside = node.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let inside = node.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         let name = &node[..node.len() - inside.len()];
         if !starts_sgf(rest) || name.is_empty() || !inside.trim_start().starts_with('[') {
             return false;
@@ -173,25 +195,24 @@ fn standard_name(word: &str) -> Cow<'_, str> {
     if word.bytes().all(|letter| letter.is_ascii_uppercase()) {
         return word.into();
     }
-    let capitals = word.replace(|c: char| c.is_ascii_lowercase(), "");
+    let capitals = word.replace(|letter: char| letter.is_ascii_lowercase(), "");
     let is_caseless =
-        capitals.is_empty() || CASELESS.iter().any(|it| it.eq_ignore_ascii_case(word));
+        capitals.is_empty() || CASELESS.iter().any(|name| name.eq_ignore_ascii_case(word));
     if is_caseless { word.to_ascii_uppercase() } else { capitals }.into()
 }
 
 /// A value as SimpleText: with no escapes or soft line breaks, and with spaces for all white space.
 pub fn unescaped(value: &str) -> String {
-    let mut letters = value.chars();
-    let next = || {
-        loop {
-            match letters.next()? {
-                '\\' => match letters.next()? {
-                    '\n' => {}
-                    escaped => return Some(escaped),
-                },
-                letter => return Some(letter),
-            }
+    let mut text = String::new();
+    let mut is_escaped = false;
+    for letter in value.chars() {
+        match letter {
+            '\\' if !is_escaped => {}
+            '\n' if is_escaped => {}
+            _ if letter.is_ascii() && letter.is_whitespace() => text.push(' '),
+            _ => text.push(letter),
         }
-    };
-    iter::from_fn(next).map(|c| if c.is_ascii() && c.is_whitespace() { ' ' } else { c }).collect()
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    text
 }

@@ -4,8 +4,7 @@ use std::iter;
 
 use csv::StringRecord;
 
-use super::record::{Ending, ParsedGame, excerpt, name, point};
-use super::starts::{next_record, starts_record};
+use super::record::{Ending, ParsedGame, excerpt, name, next_record, point, starts_record};
 use crate::game::Side;
 use crate::results::{CsvHeader, SEPARATORS, csv_reader};
 
@@ -18,7 +17,7 @@ const SAMPLE_LINES: usize = 20;
 pub struct CsvTable<'a> {
     text: &'a str,
     separator: u8,
-    /// Where it ends in the text that it was found in.
+    /// Where the table ends in the text that it was found in.
     pub end: usize,
 }
 
@@ -34,13 +33,13 @@ pub fn find(text: &str) -> Option<CsvTable<'_>> {
     let rows = lines.take_while(|line| !starts_record(line.trim_start()));
     let end = start + rows.map(str::len).sum::<usize>();
     let table = CsvTable { text: &text[start..end], separator, end };
-    // Its cells may be whole records, or a name may look like the start of one.
+    // A table's cells may be whole records, or a name may look like the start of one.
     let is_table = next_record(table.text) == table.text.len() || table.starts_with_games();
     (is_table && end > start).then_some(table)
 }
 
 impl CsvTable<'_> {
-    /// Whether one of its first lines is a list of stones.
+    /// Whether one of the table's first lines is a list of stones.
     fn starts_with_games(&self) -> bool {
         let length = self.text.split_inclusive('\n').take(SAMPLE_LINES).map(str::len).sum();
         let mut any = false;
@@ -61,7 +60,9 @@ impl CsvTable<'_> {
                 header = next_header;
             } else if let Some(inner_rows) = self.rows_inside_quote(&header, &row, text) {
                 each(header.cells(&row)[0], Err(OPEN_QUOTE.into()));
-                inner_rows.iter().for_each(|row| each(header.cells(row)[0], header.parse(row)));
+                for row in &inner_rows {
+                    each(header.cells(row)[0], header.parse(row));
+                }
             } else if header.is_cut_in_moves(&row, text) {
                 each(header.cells(&row)[0], Err(OPEN_QUOTE.into()));
             } else {
@@ -155,8 +156,9 @@ fn parse(moves: &str, winner: &str, players: [&str; 2]) -> Result<ParsedGame, St
     if moves.is_empty() {
         return Err("it has no turns".into());
     }
-    let is_separator =
-        |c: char| c.is_whitespace() || c == '"' || SEPARATORS.map(char::from).contains(&c);
+    let is_separator = |mark: char| {
+        mark.is_whitespace() || mark == '"' || SEPARATORS.map(char::from).contains(&mark)
+    };
     for stone in moves.split(is_separator).filter(|stone| !stone.is_empty()) {
         parsed.place(parsed.next_side(), stone, point(stone))?;
     }

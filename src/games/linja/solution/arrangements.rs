@@ -105,10 +105,14 @@ impl Arrangements {
         let all = || self.levels.iter().flatten().copied();
         // For each filling of the inner rows, the arrangements with no more on any of them.
         let mut within = vec![0_u32; BASE.pow(TARGET - 1)];
-        all().for_each(|counts| within[inner_rows(counts)] += 1);
+        for counts in all() {
+            within[inner_rows(counts)] += 1;
+        }
         for stride in (0..TARGET - 1).map(|row| BASE.pow(row)) {
             for block in within.chunks_mut(stride * BASE) {
-                (stride..block.len()).for_each(|index| block[index] += block[index - stride]);
+                for index in stride..block.len() {
+                    block[index] += block[index - stride];
+                }
             }
         }
         let room_beside = |counts: Counts| within.len() - 1 - inner_rows(counts.swap_bytes());

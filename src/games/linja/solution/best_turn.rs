@@ -113,9 +113,9 @@ impl Opponents {
 /// The mover's final margins against a strip, from an arrangement that a step has just made.
 #[derive(Clone, Copy)]
 pub struct Outlook {
-    /// If the turn ends here.
+    /// The margins if the turn ends here.
     pub ended: Lanes,
-    /// If an extra turn begins here.
+    /// The margins if an extra turn begins here.
     pub extra: Lanes,
 }
 
@@ -125,9 +125,9 @@ impl Outlook {
 
 /// The best margins that a mover can reach. There is none where it has no step.
 pub struct Best {
-    /// With a whole turn.
+    /// The margins with a whole turn.
     pub turn: Lanes,
-    /// With an extra turn, which cannot earn another.
+    /// The margins with an extra turn, which cannot earn another.
     pub extra: Lanes,
 }
 
@@ -136,7 +136,7 @@ pub struct Ahead<'a> {
     pub opponents: &'a Opponents,
     /// The arrangements of the next level down.
     pub stepped: &'a [Mover],
-    /// By levels descended less one, then by place.
+    /// The outlooks of the arrangements below, by levels descended less one, and then by place.
     pub outlooks: [&'a [Outlook]; REACH],
 }
 
@@ -145,11 +145,14 @@ impl Ahead<'_> {
         let Opponents { exactly, counts_seen, open, passed, .. } = self.opponents;
         let mut best = Best { turn: Lanes::NONE, extra: Lanes::NONE };
         for from in mover.starts() {
-            let (to, place) = (from + 1, mover.place_after(from, 1));
-            let (stepped, own) = (&self.stepped[place], mover.on(to));
+            let to = from + 1;
+            let place = mover.place_after(from, 1);
+            let stepped = &self.stepped[place];
+            let own = mover.on(to);
             let mut consider = |length: usize, against: Lanes| {
                 let following = self.best_following(stepped, length);
-                let (ended, over) = (self.outlooks[0][place].ended, passed[stepped.rear()]);
+                let ended = self.outlooks[0][place].ended;
+                let over = passed[stepped.rear()];
                 let finished = |margins: Lanes| margins.except(over).or_else(ended) & against;
                 best.turn = best.turn.max(finished(following.turn));
                 best.extra = best.extra.max(finished(following.extra));
@@ -157,7 +160,9 @@ impl Ahead<'_> {
             if to == LAST_ROW {
                 consider(1, open[to][own]);
             } else {
-                for others in set_bits(counts_seen[to]).take_while(|n| own + n <= LONGEST_STEP) {
+                for others in
+                    set_bits(counts_seen[to]).take_while(|others| own + others <= LONGEST_STEP)
+                {
                     consider(own + others, exactly[to][others]);
                 }
             }

@@ -9,12 +9,11 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::arrangements::{Arrangements, Scope};
 use super::induction::Induction;
-use super::resources::{self, megabytes};
 use super::table::{Damaged, Table, Writer, file_size};
 use crate::console::tell;
 use crate::error::{Error, Result};
-use crate::os::cores;
 use crate::os::files::{self, Lock};
+use crate::os::{available_memory, cores};
 use crate::search::Stop;
 
 const LOCK_POLL: Duration = Duration::from_millis(50);
@@ -22,7 +21,7 @@ const LOCK_POLL: Duration = Duration::from_millis(50);
 /// How much of a cached table is checked before its first use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
-    /// Its version and its size.
+    /// The table's version and its size.
     Quick,
     /// Every byte.
     Thorough,
@@ -81,7 +80,9 @@ impl Cache {
             None => format!("partial-{}", std::process::id()),
         });
         let solved = self.solve(scope, &partial, stop).and_then(|()| {
-            mode.map_or(Ok(()), |mode| fs::set_permissions(&partial, mode)).map_err(failed)?;
+            if let Some(mode) = mode {
+                fs::set_permissions(&partial, mode).map_err(failed)?;
+            }
             fs::rename(&partial, &target).map_err(failed)
         });
         if solved.is_err() {
@@ -161,9 +162,9 @@ impl Cache {
         let arrangements = Arrangements::new(scope);
         let induction = Induction::new(&arrangements);
         let mut writer = Writer::create(path, &arrangements).map_err(failed)?;
-        resources::check(files::folder_of(path), file_size(&arrangements), induction.memory())?;
+        check_room(files::folder_of(path), file_size(&arrangements), induction.memory())?;
         let bar = match scope {
-            // They take a moment and a few megabytes, which is not worth a word.
+            // The endgames take a moment and a few megabytes, which is not worth a word.
             Scope::Endgames => ProgressBar::hidden(),
             Scope::Whole => {
                 tell(&self.cost(&arrangements));
@@ -189,4 +190,38 @@ impl Cache {
 fn progress_bar(positions: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left");
     ProgressBar::new(positions).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Refuses work that is sure not to fit. What the system does not tell is taken to be enough.
+fn check_room(folder: &Path, disk: u64, memory: u64) -> Result<()> {
+    if let Some(free) = files::free_space(folder).filter(|&free| free < disk) {
+        return Err(Error::Failure(format!(
+            "too little disk to solve Linja: it needs {}, and {} has {} free; \
+             set PLYBENCH_CACHE to a folder with more room",
+            megabytes(disk),
+            folder.display(),
+            megabytes(free)
+        )));
+    }
+    if let Some(limit) = files::size_limit().filter(|&limit| limit < disk) {
+        return Err(Error::Failure(format!(
+            "too little disk to solve Linja: it needs a file of {}, and `ulimit -f` allows {}",
+            megabytes(disk),
+            megabytes(limit)
+        )));
+    }
+    // Linux grants memory that it lacks and kills the process later, so it is asked beforehand.
+    match available_memory().filter(|&free| free < memory) {
+        Some(free) => Err(Error::Failure(format!(
+            "too little memory to solve Linja: it needs {}, and {} are available",
+            megabytes(memory),
+            megabytes(free)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// A size in words.
+fn megabytes(bytes: u64) -> String {
+    format!("{} MB", bytes.div_ceil(1_000_000))
 }

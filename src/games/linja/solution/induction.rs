@@ -11,9 +11,8 @@ use rayon::prelude::*;
 use super::arrangements::{Arrangements, fit_together};
 use super::best_turn::{Ahead, Mover, Opponents, Outlook, REACH};
 use super::lanes::{LANES, Lanes};
-use super::resources::allocate;
 use super::table::Tile;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::linja::rows::Counts;
 
 /// One strip of opponents against every mover of one level.
@@ -22,7 +21,7 @@ struct Task<'a> {
     opponents: &'a [Counts],
     opponent_level: usize,
     mover_level: usize,
-    /// Its share of a diagonal's buffer: a slot for each mover.
+    /// The task's share of a diagonal's buffer: a slot for each mover.
     slots: Range<usize>,
 }
 
@@ -32,7 +31,8 @@ struct Diagonal<'a>(Vec<Task<'a>>);
 impl<'a> Diagonal<'a> {
     fn new(sum: usize, arrangements: &'a Arrangements) -> Self {
         let levels = arrangements.levels();
-        let (mut tasks, mut end) = (Vec::new(), 0);
+        let mut tasks = Vec::new();
+        let mut end = 0;
         for (opponent_level, level) in levels.iter().enumerate().take(sum + 1) {
             let mover_level = sum - opponent_level;
             let Some(movers) = levels.get(mover_level) else { continue };
@@ -113,7 +113,8 @@ impl<'a> Induction<'a> {
                 };
                 for (place, mover) in movers[task.mover_level].iter().enumerate() {
                     let best = ahead.best(mover);
-                    (turns[place], outlooks[place].extra) = (best.turn, best.extra);
+                    turns[place] = best.turn;
+                    outlooks[place].extra = best.extra;
                 }
             });
             let work = (&diagonal.0, outlooks).into_par_iter().with_max_len(1);
@@ -161,7 +162,8 @@ impl<'a> Induction<'a> {
         let movers = self.arrangements.levels()[task.mover_level].chunks(LANES);
         let strips = self.arrangements.strips_of(task.mover_level);
         let tile = |((mover_strip, movers), outlooks): ((usize, &[Counts]), &[Outlook])| {
-            let (mut margins, mut kept) = (allocate(LANES * LANES, 0)?, 0);
+            let mut margins = allocate(LANES * LANES, 0)?;
+            let mut kept = 0;
             for (&mover, outlook) in movers.iter().zip(outlooks) {
                 for (&opponent, &margin) in task.opponents.iter().zip(&outlook.ended.0) {
                     margins[kept] = margin;
@@ -173,4 +175,14 @@ impl<'a> Induction<'a> {
         };
         strips.zip(movers).zip(outlooks.chunks(LANES)).map(tile).collect()
     }
+}
+
+/// `length` copies of `value`, or an error where `vec!` would abort.
+fn allocate<T: Clone>(length: usize, value: T) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(length).map_err(|_| {
+        Error::Failure("too little memory to solve Linja: the system refused to give more".into())
+    })?;
+    items.resize(length, value);
+    Ok(items)
 }

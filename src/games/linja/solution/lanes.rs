@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr};
 /// The opponents that are handled at once: a cache line of them.
 pub const LANES: usize = 64;
 
-/// Added to a margin, which is within 60 of zero, so that 0 is left to mean "no turn".
+/// This is added to a margin, which is within 60 of zero, so that 0 is left to mean "no turn".
 const BIAS: i32 = 64;
 
 /// A margin as a byte. A better margin is a larger byte.
@@ -13,7 +13,7 @@ pub fn encode(margin: i32) -> u8 {
     (margin + BIAS) as u8
 }
 
-/// The reverse of [`encode`].
+/// The margin in a byte that [`encode`] gave.
 pub fn decode(byte: u8) -> i32 {
     i32::from(byte) - BIAS
 }
@@ -37,7 +37,7 @@ impl Lanes {
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        self.zip(other, |a, b| if a > b { a } else { b })
+        self.zip(other, |left, right| if left > right { left } else { right })
     }
 
     /// These lanes, emptied where `mask` is set.
@@ -69,7 +69,7 @@ impl BitAnd for Lanes {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & b)
+        self.zip(other, |left, right| left & right)
     }
 }
 
@@ -78,6 +78,6 @@ impl BitOr for Lanes {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        self.zip(other, |a, b| a | b)
+        self.zip(other, |left, right| left | right)
     }
 }

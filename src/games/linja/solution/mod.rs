@@ -5,17 +5,18 @@ mod best_turn;
 mod cache;
 mod induction;
 mod lanes;
-mod resources;
 mod table;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use self::arrangements::{Arrangements, Scope};
 use self::cache::{Cache, Check};
-use self::table::Table;
+use self::table::{Damaged, Table};
 use super::position::Linja;
 use crate::error::{Error, Result};
 use crate::game::{Position, Solution};
@@ -35,12 +36,16 @@ impl Solution for LinjaSolution {
         }
         let scope = scope(&position).map_err(Error::Input)?;
         let table = shared_table(scope, Check::Quick, |_| true, stop)?;
-        table.value(position.rows).or_else(|_| {
-            let is_new = |open: &Arc<Table>| !Arc::ptr_eq(open, &table);
-            let rebuilt = shared_table(table.scope(), Check::Thorough, is_new, stop)?;
-            let unreliable = |_| Err(Cache::locate()?.unreliable(table.scope()));
-            rebuilt.value(position.rows).or_else(unreliable)
-        })
+        if let Ok(value) = table.value(position.rows) {
+            return Ok(value);
+        }
+        // The table is damaged. Another thread may have rebuilt it already.
+        let is_new = |open: &Arc<Table>| !Arc::ptr_eq(open, &table);
+        let rebuilt = shared_table(table.scope(), Check::Thorough, is_new, stop)?;
+        match rebuilt.value(position.rows) {
+            Ok(value) => Ok(value),
+            Err(Damaged) => Err(Cache::locate()?.unreliable(table.scope())),
+        }
     }
 
     fn check_holds(&self, position: &dyn Position) -> std::result::Result<(), String> {
@@ -90,7 +95,7 @@ fn shared_table(
     will_do: impl Fn(&Arc<Table>) -> bool,
     stop: &Stop,
 ) -> Result<Arc<Table>> {
-    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut open = OPEN.lock();
     if let Some(table) = open.as_ref().filter(|table| table.scope() >= scope && will_do(table)) {
         return Ok(table.clone());
     }

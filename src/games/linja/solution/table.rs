@@ -15,7 +15,7 @@ use super::lanes::decode;
 use crate::games::linja::rows::{Counts, Rows};
 use crate::os::files;
 
-/// Its number must rise with any change to the layout or to the rules.
+/// The file's first line. Its number must rise with any change to the layout or to the rules.
 const HEADER: &[u8] = b"plybench Linja solution, format 1\n";
 const ENTRY_BYTES: usize = 12;
 
@@ -36,7 +36,7 @@ fn directory_size(arrangements: &Arrangements) -> usize {
     arrangements.strip_count().pow(2) * ENTRY_BYTES
 }
 
-/// It starts from the tile's number, so that neither a misplaced tile nor zeros can pass.
+/// A tile's checksum starts from its number, so that neither a misplaced tile nor zeros can pass.
 fn checksum(number: usize, margins: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(number as u32 + 1);
     hasher.update(margins);
@@ -115,7 +115,8 @@ impl Table {
 
     /// The final margin of the side to move, with best play. The board must be in the scope.
     pub fn value(&self, rows: Rows) -> Result<i32, Damaged> {
-        let (mover, opponent) = (rows.flipped().own, rows.own);
+        let mover = rows.flipped().own;
+        let opponent = rows.own;
         let locate = |counts| self.arrangements.locate(counts).expect("the scope was checked");
         let (mover_strip, movers, mover_lane) = locate(mover);
         let (opponent_strip, opponents, opponent_lane) = locate(opponent);

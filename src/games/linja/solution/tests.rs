@@ -13,7 +13,9 @@ use crate::search::Stop;
 /// Asserts that the table gives each board its margin if the game is over, and else its best
 /// turn's value. Games end, so only the true values can pass everywhere.
 fn assert_consistent(table: &Table, boards: impl Iterator<Item = Rows>) {
-    let (mut passes, mut deadlocks, mut extra_turns) = (0, 0, 0);
+    let mut passes = 0;
+    let mut deadlocks = 0;
+    let mut extra_turns = 0;
     for board in boards {
         let expected = if board.is_over() {
             deadlocks += u32::from(board.own & board.contested() != 0);
