@@ -3,9 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
+use indicatif::ProgressBar;
+use parking_lot::Mutex;
+
 use crate::error::{Error, Result};
 use crate::os::on_stop_signal;
 use crate::search::Stop;
+
+static PROGRESS_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Writes results to standard output. A reader that has gone, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
@@ -30,7 +35,17 @@ pub fn print_csv<C: AsRef<[u8]>>(
 
 /// Writes a line of progress, warning or error. Unlike `eprintln!`, it cannot panic.
 pub fn tell(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
+    // A closed terminal is no reason to lose a run.
+    let write = || drop(writeln!(io::stderr(), "{line}"));
+    match &*PROGRESS_BAR.lock() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// Makes [`tell`] write above this progress bar, whose next drawing would otherwise erase the line.
+pub fn keep_above(bar: Option<ProgressBar>) {
+    *PROGRESS_BAR.lock() = bar;
 }
 
 /// A switch that Ctrl-C, SIGTERM and SIGHUP turn on. Call it at most once.

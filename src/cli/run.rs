@@ -11,14 +11,14 @@ use crate::config::{MAX_JOBS, MAX_SEED, Plan};
 use crate::console::{print, stop_on_signal, tell};
 use crate::engine::log;
 use crate::error::{Error, Result};
-use crate::experiment::{Console, OnChange, Requirement, Run, check_engines};
+use crate::experiment::{Console, OnChange, Requirement, Run, Runner, check_engines};
 use crate::os::shell_command;
 use crate::plugin;
 use crate::report;
 use crate::results::{CLOSING_MATCH, Folder, LockedFolder, Manifest, Shard};
 use crate::search::Stop;
 
-/// How often the switch is looked at, and how long a run then has to stop by itself.
+/// How often the stop flag is looked at, and how long a run then has to stop by itself.
 const STOP_POLL: Duration = Duration::from_millis(100);
 const STOP_GRACE: Duration = Duration::from_millis(400);
 
@@ -110,17 +110,21 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
     let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
-    run.warnings.iter().for_each(|warning| console.warn(warning));
-    run.add_engine_warnings(engine_warnings, console);
+    for warning in &run.warnings {
+        console.warn(warning);
+    }
+    run.keep_warnings(engine_warnings, console);
     if args.dry_run {
         return dry_run(&run, &plan, out, on_change);
     }
 
     run.load_solution(console, stop)?;
     let locked = LockedFolder::take(out, report::outputs)?;
-    run.outline().iter().for_each(|line| console.note(line));
+    for line in run.outline() {
+        console.note(&line);
+    }
     HAS_BEGUN.store(true, Relaxed);
-    run.execute(&locked, on_change, console, stop)?;
+    run.execute(Runner { folder: &locked, console, stop }, on_change)?;
     // Rows have been written, so whatever goes wrong now is a failure and not a refusal.
     if plan.tuning.is_some() {
         report::write(&out.join(CLOSING_MATCH))
@@ -135,7 +139,8 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
 fn dry_run(run: &Run<'_>, plan: &Plan, out: &Path, on_change: OnChange) -> Result<()> {
     if on_change != OnChange::Replace && out.join(Manifest::FILE).exists() {
         match Folder::open(out).and_then(|folder| run.preview(folder, on_change)) {
-            Ok(change) => change.iter().for_each(|line| tell(line)),
+            Ok(Some(change)) => tell(&change),
+            Ok(None) => {}
             Err(refusal) => tell(&format!("warning: {refusal}")),
         }
     }
@@ -152,7 +157,7 @@ fn again() -> String {
     shell_command(|word| word != "--fresh" || !HAS_BEGUN.load(Relaxed))
 }
 
-/// Reading, sorting and drawing a large run do not watch the switch. Ending the process in the
+/// Reading, sorting and drawing a large run do not watch the stop flag. Ending the process in the
 /// middle of them is safe, because the folder survives even `kill -9`.
 fn exit_if_slow_to_stop(stop: Stop) {
     // Without this thread a stop is only slower.

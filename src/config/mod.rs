@@ -23,12 +23,12 @@ mod tuning;
 mod values;
 
 pub use engine_game::declare_name;
-pub use plan::{MAX_SEED, Plan, Player};
+pub use plan::{MAX_SEED, Plan};
 pub use player::PlayerConfig;
 pub use report::ReportSettings;
 pub use scaling::{OrEngine, Positions, Scaling};
 pub use spec::{parse_spec, spec_referee, spec_sets};
 pub use stored::{StoredKeys, StoredPlan};
 pub use sweep::Sweep;
-pub use tournament::{Adjudication, MAX_JOBS, Openings, Tournament, ValueRule};
+pub use tournament::{Adjudication, Format, MAX_JOBS, Openings, Tournament, ValueRule};
 pub use tuning::Tuning;

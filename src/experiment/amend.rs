@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::learning::carry_memory_copies;
-use super::resume::ResumeState;
+use super::runner::Logged;
 use super::schedule::Schedule;
 use super::words::list;
 use crate::config::Plan;
@@ -40,20 +40,21 @@ impl<'a> Amendment<'a> {
         }
         let ids = HashMap::new();
         let mut it = Self { old, new, unchanged, ids, discarded_games: 0, discarded_searches: 0 };
-        if let Some((before, after)) =
-            it.old.manifest.plan.tournament.as_ref().zip(new.plan.tournament.as_ref())
-        {
-            let state = ResumeState::read(&it.old, &Schedule::new(before, new.shard))?;
+        if let Some(after) = &new.plan.tournament {
+            let whole = GameRow::whole_entries(&it.old)?;
             let schedule = Schedule::new(after, new.shard);
             let id_of = schedule.ids();
             for row in it.old.games()? {
                 let row = row?;
                 let holds = [&row.first, &row.second].iter().all(|name| it.holds(name, row.game));
-                if let Some(id) = id_of(&row).filter(|_| holds && state.has(row.game_id)) {
+                if !whole.has(row.game_id) {
+                    continue;
+                } else if let Some(id) = id_of(&row).filter(|_| holds) {
                     it.ids.insert(row.game_id, id);
+                } else {
+                    it.discarded_games += 1;
                 }
             }
-            it.discarded_games = state.played() - it.ids.len() as u64;
         }
         for row in it.old.scaling()? {
             it.discarded_searches += usize::from(!it.keeps_search(&row?));

@@ -1,49 +1,77 @@
 //! Carries what learners know from game to game, in schedule order however many jobs there are.
 //!
-//! The games of two players of whom one learns form a series. Each game of a series is given the
-//! profiles by the one before it. What a game teaches follows from its record, so a resumed run
-//! rebuilds the profiles from the memories that it began with and the rows on disk.
+//! The games of two players of whom one learns form a series, which is played one game at a time.
+//! What a game teaches follows from its record, so a resumed run rebuilds the profiles from the
+//! memories that it began with and the rows on disk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::schedule::ScheduledGame;
-use super::seat::Seat;
-use crate::config::Plan;
+use crate::config::{Plan, Tournament};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Side};
-use crate::player::{Learner, Memory, Profile};
+use crate::player::{Learner, Memory, Profile, Settings};
 use crate::results::{Folder, GameRow, LockedFolder, Shard, memory_copy};
 use crate::search::Stop;
 
-/// The memory that each learner begins with, if it has a file for the game.
-pub struct InitialMemories<'a> {
+/// The learners of a tournament.
+pub struct Learners<'a> {
     plan: &'a Plan,
-    memories: BTreeMap<(&'a str, GameId), Memory>,
+    /// The keys of each learner in each game.
+    settings: BTreeMap<(GameId, &'a str), &'a Settings>,
+    /// The memory that a learner begins with, if it has a file for the game.
+    memories: BTreeMap<(GameId, &'a str), Memory>,
+    /// The iterations after which learners start over.
+    period: u64,
+    series: BTreeMap<SeriesKey, Series>,
 }
 
-impl<'a> InitialMemories<'a> {
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct SeriesKey {
+    game: GameId,
+    /// In alphabetical order.
+    players: [String; 2],
+    /// How often the learners have started over before it.
+    period: u64,
+}
+
+#[derive(Default)]
+struct Series {
+    /// What the learners knew after the latest game that this process played.
+    profiles: Option<Profiles>,
+    /// By `game_id`: games of an earlier process, which are not in `profiles` yet.
+    unstudied: BTreeMap<u64, GameRow>,
+    /// The game that is being played.
+    under_way: Option<u64>,
+}
+
+impl<'a> Learners<'a> {
     /// Reads the learners' files, and refuses a shard that could not be played by itself.
-    pub fn read(plan: &'a Plan, shard: Shard) -> Result<Self> {
+    pub fn new(plan: &'a Plan, tournament: &Tournament, shard: Shard) -> Result<Self> {
+        let mut settings = BTreeMap::new();
         let mut memories = BTreeMap::new();
-        for (name, learning) in plan.learners() {
+        for (name, player) in plan.entrants() {
+            let Some((search, learning)) = player.search().zip(player.learning()) else { continue };
             if shard != Shard::WHOLE {
                 return Err(Error::Input(format!(
                     "`{name}` has a `difficulty`, which cannot be used with --shard: a learner's \
                      game depends on all its earlier ones against that opponent"
                 )));
             }
+            settings.insert((learning.game, name), search);
             if let Some(path) = &learning.memory {
-                memories.insert((name, learning.game), Memory::read_for_update(path)?);
+                memories.insert((learning.game, name), Memory::read_for_update(path)?);
             }
         }
-        Ok(Self { plan, memories })
+        let period = tournament.relearn_every.unwrap_or(u64::MAX);
+        Ok(Self { plan, settings, memories, period, series: BTreeMap::new() })
     }
 
-    /// Keeps copies in the folder. Once it `has_games`, the copies are what the run began with.
+    /// Keeps copies of the memories in the folder. Once it `has_games`, the copies are what the run
+    /// began with.
     pub fn keep_copies(&mut self, locked: &LockedFolder, has_games: bool) -> Result<()> {
-        for (&(name, game), memory) in &mut self.memories {
+        for (&(game, name), memory) in &mut self.memories {
             let copy = copy_path(locked.path(), self.plan, name, game);
             if !has_games {
                 memory.write(&copy)?;
@@ -59,9 +87,153 @@ impl<'a> InitialMemories<'a> {
         Ok(())
     }
 
-    fn profile(&self, learner: &'a str, game: GameId, opponent: &str) -> Profile {
-        let memory = self.memories.get(&(learner, game));
-        memory.map(|memory| memory.profile(game, opponent)).unwrap_or_default()
+    /// Whether `game` can start, since no other game of its series is under way.
+    pub fn are_free_for(&self, game: ScheduledGame<'_>) -> bool {
+        let key = self.key(game.game, game.players, game.iteration);
+        let series = key.and_then(|key| self.series.get(&key));
+        series.is_none_or(|series| series.under_way.is_none())
+    }
+
+    /// What the learners know as `game` starts. The games of a series must start in schedule order.
+    pub fn begin(&mut self, game: ScheduledGame<'_>) -> Option<Knowledge> {
+        let key = self.key(game.game, game.players, game.iteration)?;
+        let knowledge = self.knowledge_before(&key, game.game_id);
+        self.series.entry(key).or_default().under_way = Some(game.game_id);
+        Some(knowledge)
+    }
+
+    /// Takes what the learners know after the game in `row`.
+    pub fn take_back(&mut self, row: &GameRow, profiles: Profiles) {
+        if let Some(key) = self.key_of_row(row) {
+            self.series.entry(key).or_default().profiles = Some(profiles);
+        }
+    }
+
+    /// Takes in a game. One that this process did not play is studied when its turn comes.
+    pub fn record(&mut self, row: &GameRow) {
+        let Some(key) = self.key_of_row(row) else { return };
+        let series = self.series.entry(key).or_default();
+        if series.under_way.take_if(|game_id| *game_id == row.game_id).is_none() {
+            series.unstudied.insert(row.game_id, row.clone());
+        }
+    }
+
+    /// Forgets all that was recorded, and takes in the games of `folder` instead.
+    pub fn start_over_from(&mut self, folder: &Folder) -> Result<()> {
+        self.series.clear();
+        if !self.memories.is_empty() {
+            for row in folder.games()? {
+                self.record(&row?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes what has been learnt into the learners' memories. With a memory there is one period.
+    pub fn write_memories(&mut self, stop: &Stop) -> Result<()> {
+        let mut learnt: BTreeMap<&PathBuf, Memory> = BTreeMap::new();
+        for key in self.series.keys().cloned().collect::<Vec<_>>() {
+            let plan = self.plan;
+            let file_of = |name: &str| plan.learning(name, key.game)?.memory.as_ref();
+            if key.players.iter().all(|name| file_of(name).is_none()) {
+                continue;
+            }
+            let profiles = self.knowledge_before(&key, u64::MAX).brought_up_to_date(stop)?;
+            for (learner, profile) in profiles.0 {
+                let opponent = &key.players[usize::from(learner == key.players[0])];
+                if let Some(file) = file_of(&learner) {
+                    learnt.entry(file).or_default().set(key.game, opponent, profile);
+                }
+            }
+        }
+        for (file, memory) in learnt {
+            // Rows have been written, so even a damaged file is now a failure and not a refusal.
+            memory.merge_into(file).map_err(|error| Error::Failure(error.to_string()))?;
+        }
+        Ok(())
+    }
+
+    fn key_of_row(&self, row: &GameRow) -> Option<SeriesKey> {
+        self.key(row.game, [&row.first, &row.second], row.iteration)
+    }
+
+    /// The series of a game, if one of its players learns.
+    fn key(&self, game: GameId, mut players: [&str; 2], iteration: u64) -> Option<SeriesKey> {
+        players.iter().find(|&&name| self.settings.contains_key(&(game, name)))?;
+        players.sort_unstable();
+        let period = (iteration - 1) / self.period;
+        Some(SeriesKey { game, players: players.map(String::from), period })
+    }
+
+    /// Takes out of a series what its learners know before the game `game_id`.
+    fn knowledge_before(&mut self, key: &SeriesKey, game_id: u64) -> Knowledge {
+        let series = self.series.entry(key.clone()).or_default();
+        let later = series.unstudied.split_off(&game_id);
+        let unstudied = std::mem::replace(&mut series.unstudied, later).into_values().collect();
+
+        let mut learners = BTreeMap::new();
+        let mut at_start = Profiles::default();
+        let [one, other] = &key.players;
+        for (name, opponent) in [(one, other), (other, one)] {
+            let Some(&settings) = self.settings.get(&(key.game, name)) else { continue };
+            let memory = self.memories.get(&(key.game, name));
+            let profile = memory.map(|memory| memory.profile(key.game, opponent));
+            at_start.0.insert(name.clone(), profile.unwrap_or_default());
+            learners.insert(name.clone(), settings.clone());
+        }
+        Knowledge { learners, profiles: series.profiles.take().unwrap_or(at_start), unstudied }
+    }
+}
+
+/// What the learners of a series know before one of its games.
+pub struct Knowledge {
+    learners: BTreeMap<String, Settings>,
+    profiles: Profiles,
+    /// Games of an earlier process that come between `profiles` and that game. Studying them takes
+    /// searches, so it is left to a job.
+    unstudied: Vec<GameRow>,
+}
+
+impl Knowledge {
+    /// The profiles, with all that the unstudied games teach.
+    pub fn brought_up_to_date(&self, stop: &Stop) -> Result<Profiles> {
+        let mut profiles = self.profiles.clone();
+        let learner = |name: &String| match self.learners.get(name) {
+            Some(settings) => Learner::of(settings, stop),
+            None => Ok(None),
+        };
+        for row in &self.unstudied {
+            let mut learners = [learner(&row.first)?, learner(&row.second)?];
+            profiles.study(row, learners.each_mut().map(Option::as_mut))?;
+        }
+        Ok(profiles)
+    }
+}
+
+/// By learner: its profile of the other player of a series.
+#[derive(Clone, Default)]
+pub struct Profiles(BTreeMap<String, Profile>);
+
+impl Profiles {
+    pub fn of(&self, learner: &str) -> Option<&Profile> {
+        self.0.get(learner)
+    }
+
+    /// Adds what a finished game teaches its first and its second player, if they are `learners`.
+    pub fn study(&mut self, row: &GameRow, learners: [Option<&mut Learner>; 2]) -> Result<()> {
+        let refuse = |cause| Error::Failure(format!("cannot replay game {}: {cause}", row.game_id));
+        let opening = row.game.parse(&row.opening).map_err(refuse)?;
+        let turns: Vec<String> = row.record.split_whitespace().map(Into::into).collect();
+        let sides = [(Side::First, &row.first), (Side::Second, &row.second)];
+        for ((side, name), learner) in sides.into_iter().zip(learners) {
+            let Some((learner, profile)) = learner.zip(self.0.get_mut(name)) else { continue };
+            let lesson = learner.study(&*opening, &turns, side).map_err(|error| match error {
+                Error::Failure(cause) => refuse(cause),
+                other => other,
+            })?;
+            profile.learn(&lesson, learner.difficulty);
+        }
+        Ok(())
     }
 }
 
@@ -70,13 +242,15 @@ impl<'a> InitialMemories<'a> {
 pub fn carry_memory_copies(old: &Folder, plan: &Plan, locked: &LockedFolder) -> Result<()> {
     let before = &old.manifest.plan;
     for (name, learning) in plan.learners() {
-        let (game, Some(file)) = (learning.game, &learning.memory) else { continue };
+        let Some(file) = &learning.memory else { continue };
+        let game = learning.game;
         let old_file = before.settings(name, game).and_then(|keys| keys.text("memory"));
-        let is_same = old_file.is_some_and(|it| it == plan.name_of(file));
+        let is_same_file = old_file.is_some_and(|old_file| old_file == plan.name_of(file));
         let old_copy = copy_path(&old.path, before, name, game);
-        let memory = match is_same && old_copy.exists() {
-            true => Memory::read(&old_copy)?,
-            false => Memory::read_for_update(file)?,
+        let memory = if is_same_file && old_copy.exists() {
+            Memory::read(&old_copy)?
+        } else {
+            Memory::read_for_update(file)?
         };
         memory.write(&copy_path(locked.path(), plan, name, game))?;
     }
@@ -86,175 +260,4 @@ pub fn carry_memory_copies(old: &Folder, plan: &Plan, locked: &LockedFolder) -> 
 fn copy_path<P>(folder: &Path, plan: &Plan<P>, name: &str, game: GameId) -> PathBuf {
     let place = plan.players.iter().take_while(|player| player.name != name).count();
     memory_copy(folder, place + 1, game)
-}
-
-/// A game and its two players in alphabetical order.
-type Series<'a> = (GameId, [&'a str; 2]);
-
-/// By learner: its profile of the other player of a series.
-type Profiles<'a> = BTreeMap<&'a str, Profile>;
-
-/// Links the games of each series as they start.
-pub struct ProfileChain<'a> {
-    memories: &'a InitialMemories<'a>,
-    /// The iterations after which learners start over.
-    period: u64,
-    /// For each series: the period of its latest game, and where that game's profiles will arrive.
-    latest: HashMap<Series<'a>, (u64, Receiver<Profiles<'a>>)>,
-    /// For each series: the games that are on disk and not yet studied, by `game_id`.
-    unstudied: HashMap<Series<'a>, BTreeMap<u64, GameRow>>,
-}
-
-impl<'a> ProfileChain<'a> {
-    /// A chain that carries on from those of the folder's games that are `played`.
-    pub fn new(
-        memories: &'a InitialMemories<'a>,
-        locked: &LockedFolder,
-        played: impl Fn(u64) -> bool,
-    ) -> Result<Self> {
-        let plan = memories.plan;
-        let period = plan.tournament.as_ref().and_then(|it| it.relearn_every).unwrap_or(u64::MAX);
-        let mut chain =
-            Self { memories, period, latest: HashMap::new(), unstudied: HashMap::new() };
-        if plan.learners().next().is_none() {
-            return Ok(chain);
-        }
-        for row in Folder::open(locked.path())?.games()? {
-            let row = row?;
-            let declared =
-                |name| plan.players.iter().find(|it| it.name == name).map(|it| &*it.name);
-            if let Some((first, second)) = declared(&*row.first).zip(declared(&*row.second))
-                && let Some(series) = chain.series(row.game, [first, second])
-                && played(row.game_id)
-            {
-                chain.unstudied.entry(series).or_default().insert(row.game_id, row);
-            }
-        }
-        Ok(chain)
-    }
-
-    /// The place of a game in its series, if it is in one. Games must come in schedule order.
-    pub fn enter(&mut self, scheduled: ScheduledGame<'a>) -> Option<ChainLink<'a>> {
-        let series = self.series(scheduled.game, scheduled.players)?;
-        Some(self.link(series, (scheduled.iteration - 1) / self.period, scheduled.game_id))
-    }
-
-    /// Writes the memories. Every game that was entered must have passed its profiles on.
-    pub fn finish(mut self, stop: &Stop) -> Result<()> {
-        let plan = self.memories.plan;
-        let mut learnt: BTreeMap<_, Memory> = BTreeMap::new();
-        let mut all: Vec<_> = self.latest.keys().chain(self.unstudied.keys()).copied().collect();
-        all.sort_unstable();
-        all.dedup();
-        for series @ (game, names) in all {
-            let file = |name| plan.learning(name, game)?.memory.as_ref();
-            if names.into_iter().all(|name| file(name).is_none()) {
-                continue;
-            }
-            // With a memory there is only one period.
-            let mut link = self.link(series, 0, u64::MAX);
-            if !link.wait(stop)? {
-                return Err(Error::Interrupted);
-            }
-            for (learner, profile) in link.profiles {
-                let opponent = names[usize::from(learner == names[0])];
-                if let Some(file) = file(learner) {
-                    learnt.entry(file).or_default().set(game, opponent, profile);
-                }
-            }
-        }
-        // Rows have been written, so even a damaged file is now a failure and not a refusal.
-        (learnt.iter().try_for_each(|(file, memory)| memory.merge_into(file)))
-            .map_err(|error| Error::Failure(error.to_string()))
-    }
-
-    fn series(&self, game: GameId, mut players: [&'a str; 2]) -> Option<Series<'a>> {
-        players.sort_unstable();
-        let learns = |name| self.memories.plan.learning(name, game).is_some();
-        players.into_iter().any(learns).then_some((game, players))
-    }
-
-    fn link(&mut self, series: Series<'a>, period: u64, game_id: u64) -> ChainLink<'a> {
-        let (next, arrival) = mpsc::channel();
-        let previous = self.latest.insert(series, (period, arrival)).filter(|it| it.0 == period);
-        let unstudied = self.unstudied.entry(series).or_default();
-        let later = unstudied.split_off(&game_id);
-        let earlier = std::mem::replace(unstudied, later).into_values();
-
-        let (InitialMemories { plan, .. }, (game, [one, other])) = (self.memories, series);
-        let profiles = [[one, other], [other, one]]
-            .into_iter()
-            .filter(|[name, _]| plan.learning(name, game).is_some())
-            .map(|[name, opponent]| (name, self.memories.profile(name, game, opponent)));
-        ChainLink {
-            plan,
-            profiles: profiles.collect(),
-            previous: previous.map(|(_, arrival)| arrival),
-            unstudied: earlier.filter(|row| (row.iteration - 1) / self.period == period).collect(),
-            next,
-        }
-    }
-}
-
-/// One game's part in a series.
-pub struct ChainLink<'a> {
-    plan: &'a Plan,
-    profiles: Profiles<'a>,
-    previous: Option<Receiver<Profiles<'a>>>,
-    /// The games of an earlier process that come between the previous link and this one.
-    unstudied: Vec<GameRow>,
-    next: Sender<Profiles<'a>>,
-}
-
-impl ChainLink<'_> {
-    /// Waits for all that the earlier games taught; `false` if one of them was given up.
-    pub fn wait(&mut self, stop: &Stop) -> Result<bool> {
-        if let Some(previous) = self.previous.take() {
-            let Ok(profiles) = previous.recv() else { return Ok(false) };
-            self.profiles = profiles;
-        }
-        for row in std::mem::take(&mut self.unstudied) {
-            let learner = |name| match self.plan.player_in(name, row.game)?.search() {
-                Some(settings) => Learner::of(settings, stop),
-                None => Ok(None),
-            };
-            let mut learners = [learner(&row.first)?, learner(&row.second)?];
-            self.study(&row, learners.each_mut().map(Option::as_mut))?;
-        }
-        Ok(true)
-    }
-
-    /// Tells the learners who have just been seated what they know.
-    pub fn give_profiles(&self, players: [&str; 2], seats: &mut [Seat; 2]) {
-        for (name, seat) in players.into_iter().zip(seats) {
-            if let Some((learner, profile)) = seat.learner().zip(self.profiles.get(name)) {
-                learner.profile = profile.clone();
-            }
-        }
-    }
-
-    /// Adds what a finished game teaches its learners.
-    pub fn study(&mut self, row: &GameRow, learners: [Option<&mut Learner>; 2]) -> Result<()> {
-        let refuse = |cause| Error::Failure(format!("cannot replay game {}: {cause}", row.game_id));
-        let opening = row.game.parse(&row.opening).map_err(refuse)?;
-        let turns: Vec<String> = row.record.split_whitespace().map(Into::into).collect();
-        let sides = [(Side::First, &row.first), (Side::Second, &row.second)];
-        for ((side, name), learner) in sides.into_iter().zip(learners) {
-            if let Some((learner, profile)) = learner.zip(self.profiles.get_mut(name.as_str())) {
-                let lesson =
-                    learner.study(&*opening, &turns, side).map_err(|error| match error {
-                        Error::Failure(cause) => refuse(cause),
-                        other => other,
-                    })?;
-                profile.learn(&lesson, learner.difficulty);
-            }
-        }
-        Ok(())
-    }
-
-    /// Lets the next game of the series begin.
-    pub fn pass_on(self) {
-        // Nobody listens if the series has started over.
-        let _ = self.next.send(self.profiles);
-    }
 }

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::resume::ResumeState;
-use super::scaling::{Variants, key_of};
-use super::schedule::Schedule;
-use crate::config::{Positions, Scaling};
+use super::runner::Logged;
+use super::schedule::scheduler;
+use super::search_task::{SearchKey, SearchRow};
+use crate::config::Positions;
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::results::{
-    Folder, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard, SimulatedRow, sort_games,
+    Folder, GameRow, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard, SimulatedRow, sort_games,
 };
 
 /// The most missing shards that a message names.
@@ -28,7 +28,8 @@ pub struct Shards {
 impl Shards {
     /// Opens and checks the folders at `paths`, naming all that is wrong with them as a set.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        let mut folders: Vec<_> = paths.iter().map(|it| Folder::open(it)).collect::<Result<_>>()?;
+        let mut folders: Vec<_> =
+            paths.iter().map(|path| Folder::open(path)).collect::<Result<_>>()?;
         let Some(model) = most_usual(&folders) else {
             return Err(Error::Input("name the shards' folders".into()));
         };
@@ -75,7 +76,10 @@ impl Shards {
         rows: fn(&Folder) -> Result<Rows<R>>,
     ) -> Result<()> {
         locked.write_rows(self.folders.iter().map(rows).flat_map(|opened| {
-            let (rows, error) = opened.map_or_else(|it| (None, Some(it)), |it| (Some(it), None));
+            let (rows, error) = match opened {
+                Ok(rows) => (Some(rows), None),
+                Err(error) => (None, Some(error)),
+            };
             rows.into_iter().flatten().chain(error.map(Err))
         }))
     }
@@ -94,7 +98,8 @@ fn most_usual(folders: &[Folder]) -> Option<&Folder> {
 }
 
 fn difference(model: &Folder, folder: &Folder) -> Option<String> {
-    let (count, shard) = (model.manifest.shard.count, folder.manifest.shard);
+    let count = model.manifest.shard.count;
+    let shard = folder.manifest.shard;
     model.manifest.conflict_with_shard(&folder.manifest).or_else(|| {
         (shard.count != count)
             .then(|| format!("it is shard {shard}, and overlaps a split in {count}"))
@@ -102,9 +107,11 @@ fn difference(model: &Folder, folder: &Folder) -> Option<String> {
 }
 
 fn faults(folders: &[Folder], model: &Folder) -> Vec<String> {
-    let (mut faults, mut holders) = (Vec::new(), HashMap::new());
+    let mut faults = Vec::new();
+    let mut holders = HashMap::new();
     for folder in folders {
-        let (path, shard) = (folder.path.display(), folder.manifest.shard);
+        let path = folder.path.display();
+        let shard = folder.manifest.shard;
         if let Some(cause) = difference(model, folder) {
             let model = model.path.display();
             faults.push(format!("{path} is foreign, from a different run than {model}: {cause}"));
@@ -125,15 +132,16 @@ fn faults(folders: &[Folder], model: &Folder) -> Vec<String> {
 }
 
 fn incomplete(folder: &Folder, what: &str) -> Error {
-    let (path, shard) = (folder.path.display(), folder.manifest.shard);
+    let path = folder.path.display();
+    let shard = folder.manifest.shard;
     Error::Input(format!("{path} (shard {shard}) is missing {what}; run its command again"))
 }
 
 fn check_games(folder: &Folder) -> Result<()> {
     let Some(tournament) = &folder.manifest.plan.tournament else { return Ok(()) };
-    let schedule = Schedule::new(tournament, folder.manifest.shard);
-    let state = ResumeState::read(folder, &schedule)?;
-    if state.is_final(&schedule) && state.strays == 0 {
+    let planned = scheduler(tournament, folder.manifest.shard).total();
+    if GameRow::whole_entries(folder)?.torn.is_empty() && folder.games()?.count() as u64 == planned
+    {
         Ok(())
     } else {
         Err(incomplete(folder, "rows of games or turns"))
@@ -142,9 +150,8 @@ fn check_games(folder: &Folder) -> Result<()> {
 
 /// A shard's timings, in a list for each position.
 fn scaling_by_position(folder: &Folder) -> Result<Vec<Vec<ScalingRow>>> {
-    let plan = &folder.manifest.plan;
-    let Some(scaling) = &plan.scaling else { return Ok(Vec::new()) };
-    let (mut positions, mut places) = (Vec::<Vec<ScalingRow>>::new(), HashMap::new());
+    let mut positions: Vec<Vec<ScalingRow>> = Vec::new();
+    let mut places = HashMap::new();
     for row in folder.scaling()? {
         let row = row?;
         let place = *places.entry((row.game, row.position.clone())).or_insert(positions.len());
@@ -152,9 +159,8 @@ fn scaling_by_position(folder: &Folder) -> Result<Vec<Vec<ScalingRow>>> {
         positions[place].push(row);
     }
     for rows in &positions {
-        let expected =
-            scaling.repeats as usize * set_up_count(folder, rows[0].game, Scaling::set_ups)?;
-        let distinct: HashSet<_> = rows.iter().map(key_of).collect();
+        let expected = searches_of_a_position::<ScalingRow>(folder, rows[0].game)?;
+        let distinct: HashSet<_> = rows.iter().map(SearchKey::of).collect();
         if [rows.len(), distinct.len()] != [expected; 2] {
             return Err(incomplete(folder, &format!("timings of `{}`", rows[0].position)));
         }
@@ -162,16 +168,17 @@ fn scaling_by_position(folder: &Folder) -> Result<Vec<Vec<ScalingRow>>> {
     Ok(positions)
 }
 
-/// How many set-ups search each position of `game`.
-fn set_up_count(folder: &Folder, game: GameId, variants: Variants) -> Result<usize> {
-    let (plan, mut count) = (&folder.manifest.plan, 0);
+/// How many rows of type `R` each position of `game` has.
+fn searches_of_a_position<R: SearchRow>(folder: &Folder, game: GameId) -> Result<usize> {
+    let plan = &folder.manifest.plan;
     let Some(scaling) = &plan.scaling else { return Ok(0) };
+    let mut count = 0;
     for player in &scaling.players {
         for search in scaling.searches_for(plan.player_in(player, game)?.algorithm()) {
-            count += scaling.depths_of(search, game).len() * variants(scaling, search).len();
+            count += scaling.depths_of(search, game).len() * R::schemes(scaling, search).len();
         }
     }
-    Ok(count)
+    Ok(count * R::repeats(scaling) as usize)
 }
 
 /// All shards' simulated searches, with the positions in the order of the `timed` ones.
@@ -187,7 +194,7 @@ fn simulated_rows(folders: &[Folder], timed: &[ScalingRow]) -> Result<Vec<Simula
     for timings in timed.chunk_by(|a, b| (a.game, &a.position) == (b.game, &b.position)) {
         let ScalingRow { game, position, .. } = &timings[0];
         let rows = by_position.remove(&(*game, position.clone())).unwrap_or_default();
-        if rows.len() != set_up_count(&folders[0], *game, Scaling::simulated_set_ups)? {
+        if rows.len() != searches_of_a_position::<SimulatedRow>(&folders[0], *game)? {
             return Err(Error::Input(format!(
                 "the shards are missing simulated searches of `{position}`; run their commands again"
             )));
@@ -199,8 +206,8 @@ fn simulated_rows(folders: &[Folder], timed: &[ScalingRow]) -> Result<Vec<Simula
 
 /// The shards took the positions in turn, so this restores their order.
 fn interleave(shards: Vec<Vec<Vec<ScalingRow>>>, manifest: &Manifest) -> Result<Vec<ScalingRow>> {
-    let hands = shards.into_iter().flat_map(|positions| positions.into_iter().enumerate());
-    let mut positions: Vec<(usize, Vec<ScalingRow>)> = hands.collect();
+    let numbered = shards.into_iter().flat_map(|positions| positions.into_iter().enumerate());
+    let mut positions: Vec<(usize, Vec<ScalingRow>)> = numbered.collect();
     positions.sort_by_key(|&(round, _)| round);
 
     for (game, source) in manifest.plan.scaling.iter().flat_map(|scaling| &scaling.positions) {

@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::iter;
 
-use super::progress::Console;
+use super::runner::Console;
 use crate::config::{Openings, Positions};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result};

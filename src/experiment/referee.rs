@@ -4,7 +4,7 @@ use std::ops::Add;
 use std::time::Duration;
 
 use super::adjudicator::{Adjudicator, End};
-use super::interference::{Attempt, Rows};
+use super::attempt::Attempt;
 use super::percent;
 use super::schedule::ScheduledGame;
 use super::seat::Seat;
@@ -15,6 +15,9 @@ use crate::game::{Rulebook, RustRulebook, Side, State, Status, TextBoard};
 use crate::os::millis;
 use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Termination};
 use crate::results::{GameResult, GameRow, TurnRow};
+
+/// A game's row, and those of its turns.
+pub type Rows = (GameRow, Vec<TurnRow>);
 
 /// The clocks and the rows of a game under way.
 pub struct Referee<'a> {
@@ -119,7 +122,8 @@ impl<'a> Referee<'a> {
             };
             let ask = |request: &Request<'_>| {
                 last_mover = request.side;
-                attempt.ask(|| seats[request.side.index()].choose(request))
+                attempt.next_turn()?;
+                seats[request.side.index()].choose(request)
             };
             if let Some(end) = self.step(&mut *state, status, ask)? {
                 break end;

@@ -1,43 +1,42 @@
 //! A whole run: checked first, then begun or carried on in its folder.
 
-use std::collections::BTreeMap;
-
 use super::amend::Amendment;
+use super::capacity::{choose_jobs, fitting_jobs};
 use super::engines::LEFT_OUT;
-use super::grading::SolutionNeed;
-use super::learning::InitialMemories;
-use super::openings::OpeningSequence;
-use super::progress::Console;
-use super::resume::ResumeState;
-use super::scaling::Searches;
-use super::schedule::Schedule;
-use super::simulation::Simulations;
+use super::grading::{self, SolutionNeed};
+use super::rule_check::RuleCheck;
+use super::runner::{Console, Experiment, Local, Repair, Runner, replay};
+use super::scaling::{self, Searches};
+use super::search_task::SearchRow;
 use super::tournament::Games;
-use super::tuning::Tuner;
+use super::tuning::{LAG, Tuner};
 use super::words::list;
-use super::{grading, jobs};
-use crate::config::{Openings, Plan, Player, Tournament, Tuning};
+use crate::config::{Openings, Plan, Tournament, Tuning};
 use crate::engine::log;
 use crate::error::{Error, Result};
-use crate::game::{GameId, Style};
+use crate::game::GameId;
 use crate::os::Machine;
 use crate::results::{
-    EXCHANGE_LOG, Folder, LockedFolder, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE,
-    TuningRow, tidy,
+    EXCHANGE_LOG, Folder, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE, sort_games,
 };
 use crate::search::Stop;
+
+const OTHER_FOLDER: &str = "Choose another --out, or replace that run with --fresh.";
 
 /// A run that has passed every check, and has written nothing yet.
 pub struct Run<'a> {
     plan: &'a Plan,
     manifest: Manifest,
-    schedule: Option<Schedule<'a>>,
-    openings: BTreeMap<GameId, OpeningSequence>,
-    to_solve: Vec<SolutionNeed>,
-    memories: InitialMemories<'a>,
-    searches: Option<Searches<'a>>,
-    simulations: Option<Simulations<'a>>,
+    // The experiments, in the order in which they run.
+    games: Option<Games<'a>>,
+    timed: Option<Searches<ScalingRow>>,
+    simulated: Option<Searches<SimulatedRow>>,
     tuner: Option<Tuner<'a>>,
+    // How many tasks each carries out at once. Searches are timed one at a time.
+    tournament_jobs: usize,
+    simulation_jobs: usize,
+    tuning_jobs: usize,
+    to_solve: Vec<SolutionNeed>,
     /// What the user should know before it starts.
     pub warnings: Vec<String>,
 }
@@ -53,112 +52,119 @@ pub enum OnChange {
     Replace,
 }
 
-/// The work that a folder already holds.
-#[derive(Default)]
-struct Earlier {
-    state: Option<ResumeState>,
-    timed: Vec<ScalingRow>,
-    simulated: Vec<SimulatedRow>,
-    steps: Vec<TuningRow>,
-}
-
 impl<'a> Run<'a> {
     /// Reads the files that `plan` names and fits it to this machine.
     pub fn prepare(plan: &'a Plan, shard: Shard, jobs: Option<usize>) -> Result<Self> {
         let machine = Machine::current();
-        let (mut warnings, mut openings, mut job_count) = (Vec::new(), BTreeMap::new(), 1);
-        warnings.extend(plan.players.iter().filter_map(expert_in_name_only));
-        let mut to_solve = Vec::new();
-        if let Some(tournament) = &plan.tournament {
-            to_solve = grading::solution_needs(plan, tournament)?;
-            if tournament.sprt.is_some() && shard != Shard::WHOLE {
-                return Err(Error::Input(
-                    "`sprt` cannot be used with --shard: the test needs every pair, in order"
-                        .into(),
-                ));
-            }
-            let (count, warning) = jobs::choose(plan, tournament, jobs, &machine)?;
-            job_count = count;
-            warnings.extend(warning);
-            if !tournament.swap_colours {
-                warnings.push(
-                    "with `swap_colours = false`, wins and ratings mix a player's strength with \
-                     the advantage of its colour"
-                        .into(),
-                );
-            }
-            for (&game, source) in &tournament.openings {
-                let referee = plan.referee(game);
-                let supply = OpeningSequence::new(
-                    game,
-                    referee.as_ref(),
-                    source,
-                    plan.seed,
-                    tournament.iterations,
-                )?;
-                warnings.extend(supply.shortage.map(|count| shortage(tournament, game, count)));
-                openings.insert(game, supply);
-            }
-        }
-        let (mut searches, mut simulations) = (None, None);
-        if let Some(scaling) = &plan.scaling {
-            let timed = searches.insert(Searches::new(plan, scaling, shard, &machine)?);
-            simulations = Some(Simulations::new(plan, scaling, timed)?);
-            if let Some(most) = scaling.threads.iter().max().filter(|&&it| it > machine.cores) {
-                warnings.push(format!(
-                    "scaling uses up to {most} threads, more than the cores ({}); \
-                     the report marks those figures",
-                    machine.cores
-                ));
-            }
-        }
-        let mut manifest = Manifest::new(plan.clone(), shard, job_count)?;
-        let mut tuner = None;
-        if let Some(tuning) = &plan.tuning {
-            if shard != Shard::WHOLE {
-                let cause =
-                    "`[tuning]` cannot be used with --shard: each step rests on earlier ones";
-                return Err(Error::Input(cause.into()));
-            }
-            let tuner = tuner.insert(Tuner::new(plan, tuning, jobs, &machine)?);
-            warnings.extend(tuner.warnings.iter().cloned());
-            manifest.warnings.extend(tuner.caution.clone());
-            manifest.jobs = if plan.tournament.is_some() { job_count } else { tuner.jobs };
-            to_solve.extend(grading::solution_needs(plan, &tuning.conditions)?);
-        }
-        Ok(Self {
+        let mut run = Self {
             plan,
-            manifest,
-            tuner,
-            schedule: plan.tournament.as_ref().map(|tournament| Schedule::new(tournament, shard)),
-            openings,
-            to_solve,
-            memories: InitialMemories::read(plan, shard)?,
-            searches,
-            simulations,
-            warnings,
-        })
+            manifest: Manifest::new(plan.clone(), shard, 1)?,
+            games: None,
+            timed: None,
+            simulated: None,
+            tuner: None,
+            tournament_jobs: 1,
+            simulation_jobs: 1,
+            tuning_jobs: 1,
+            to_solve: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if let Some(tuning) = &plan.tuning {
+            run.prepare_tuning(tuning, jobs, &machine)?;
+        }
+        if let Some(tournament) = &plan.tournament {
+            run.prepare_tournament(tournament, jobs, &machine)?;
+        }
+        run.prepare_scaling(jobs, &machine)?;
+        Ok(run)
     }
 
-    /// Shows these warnings about its engines, and keeps them for the report.
-    pub fn add_engine_warnings(&mut self, warnings: Vec<String>, console: Console) {
-        self.manifest.warnings.extend(warnings);
-        self.manifest.warnings.iter().for_each(|warning| console.warn(warning));
+    fn prepare_tournament(
+        &mut self,
+        tournament: &'a Tournament,
+        asked_jobs: Option<usize>,
+        machine: &Machine,
+    ) -> Result<()> {
+        self.to_solve.extend(grading::solution_needs(self.plan, tournament)?);
+        let (jobs, warning) = choose_jobs(self.plan, tournament, asked_jobs, machine)?;
+        self.tournament_jobs = jobs;
+        self.manifest.jobs = jobs;
+        self.warnings.extend(warning);
+        if !tournament.swap_colours {
+            let warning = "with `swap_colours = false`, wins and ratings mix a player's strength \
+                           with the advantage of its colour";
+            self.warnings.push(warning.into());
+        }
+        let games = self.games.insert(Games::new(self.plan, tournament, self.manifest.shard)?);
+        for (game, openings) in games.openings() {
+            self.warnings.extend(openings.shortage.map(|count| shortage(tournament, game, count)));
+        }
+        Ok(())
     }
 
-    /// Loads or solves the solutions that the tournament needs, and picks the fair openings.
+    fn prepare_scaling(&mut self, asked_jobs: Option<usize>, machine: &Machine) -> Result<()> {
+        let Some(scaling) = &self.plan.scaling else { return Ok(()) };
+        let shard = self.manifest.shard;
+        let positions = scaling::positions(self.plan, scaling)?;
+        self.timed = Some(Searches::new(self.plan, scaling, &positions, shard, machine)?);
+        let simulated = Searches::new(self.plan, scaling, &positions, shard, machine)?;
+        let fitting = fitting_jobs(1, simulated.table_mb(), machine);
+        self.simulation_jobs = fitting.min(asked_jobs.unwrap_or(fitting));
+        self.simulated = (!simulated.is_done()).then_some(simulated);
+        if let Some(most) = scaling.threads.iter().max().filter(|&&most| most > machine.cores) {
+            self.warnings.push(format!(
+                "scaling uses up to {most} threads, more than the cores ({}); the report marks \
+                 those figures",
+                machine.cores
+            ));
+        }
+        Ok(())
+    }
+
+    fn prepare_tuning(
+        &mut self,
+        tuning: &'a Tuning,
+        asked_jobs: Option<usize>,
+        machine: &Machine,
+    ) -> Result<()> {
+        let plan = self.plan;
+        self.tuner = Some(Tuner::new(plan, tuning, self.manifest.shard)?);
+        // `threads` or `hash_mb` may be among the parameters.
+        let largest = plan
+            .closing_match(tuning, &tuning.values(|parameter| parameter.max))
+            .or_else(|_| plan.closing_match(tuning, &tuning.values(|parameter| parameter.start)))?;
+        let at_once = tuning.tournament(tuning.pairs.min(LAG * tuning.pairs_per_step));
+        let (jobs, warning) = choose_jobs(&largest, &at_once, asked_jobs, machine)?;
+        self.tuning_jobs = jobs;
+        self.manifest.jobs = jobs;
+        self.warnings.extend(warning);
+        self.to_solve.extend(grading::solution_needs(plan, &tuning.conditions)?);
+        Ok(())
+    }
+
+    /// Shows these warnings, and keeps them for the report.
+    pub fn keep_warnings(&mut self, warnings: impl IntoIterator<Item = String>, console: Console) {
+        for warning in warnings {
+            console.warn(&warning);
+            self.manifest.warnings.insert(warning);
+        }
+    }
+
+    /// Loads or solves the solutions that the games need, and picks the fair openings.
     pub fn load_solution(&mut self, console: Console, stop: &Stop) -> Result<()> {
-        for need @ SolutionNeed { game, solution, positions } in &self.to_solve {
-            solution.prepare(positions, stop)?;
-            if let Some(tournament) = self.plan.tournament.as_ref().filter(|it| it.fair_openings)
-                && let Some(supply) = self.openings.get_mut(game)
-            {
-                *supply = grading::fair_openings(need, supply, tournament.iterations, stop)?;
-                supply.shortage.inspect(|&count| {
-                    console.warn(&format!(
-                        "the fair {game} openings are only {count}, and will repeat"
-                    ));
-                });
+        for need in &self.to_solve {
+            need.solution.prepare(&need.positions, stop)?;
+        }
+        let Some(games) = self.games.as_mut().filter(|games| games.config.fair_openings) else {
+            return Ok(());
+        };
+        let iterations = games.config.iterations;
+        for (game, openings) in games.openings() {
+            let Some(need) = self.to_solve.iter().find(|need| need.game == game) else { continue };
+            *openings = grading::fair_openings(need, openings, iterations, stop)?;
+            if let Some(count) = openings.shortage {
+                console
+                    .warn(&format!("the fair {game} openings are only {count}, and will repeat"));
             }
         }
         Ok(())
@@ -166,49 +172,54 @@ impl<'a> Run<'a> {
 
     /// A line about each experiment.
     pub fn outline(&self) -> Vec<String> {
-        let games = |games: &[GameId]| list(games.iter().map(GameId::to_string).collect());
-        let tournament = self.schedule.as_ref().map(|schedule| {
-            let Tournament { format, iterations, players, sprt, .. } = schedule.tournament;
-            format!(
+        let names = |games: &[GameId]| list(games.iter().map(GameId::to_string).collect());
+        let mut lines = Vec::new();
+        if let Some(games) = &self.games {
+            let Tournament { format, iterations, players, sprt, .. } = games.config;
+            lines.push(format!(
                 "Tournament: {}{} games, {} at a time ({format}, iterations = {iterations}) of {} \
                  among {}",
                 if sprt.is_some() { "up to " } else { "" },
-                schedule.total(),
-                self.manifest.jobs,
-                games(&schedule.tournament.games),
+                games.status().total,
+                self.tournament_jobs,
+                names(&games.config.games),
                 list(players.clone())
-            )
-        });
-        let scaling = self.plan.scaling.iter().zip(&self.searches).map(|(scaling, searches)| {
-            format!(
+            ));
+        }
+        for need in &self.to_solve {
+            lines.extend(need.solution.cost_ahead(&need.positions));
+        }
+        if let Some((scaling, timed)) = self.plan.scaling.as_ref().zip(self.timed.as_ref()) {
+            lines.push(format!(
                 "Scaling: {} timed searches (threads = {:?}, repeats = {}) of {} by {}",
-                searches.total(),
+                timed.status().total,
                 scaling.threads,
                 scaling.repeats,
-                games(&scaling.games),
+                names(&scaling.games),
                 list(scaling.players.clone())
-            )
-        });
-        let simulations = self.plan.scaling.iter().zip(&self.simulations);
-        let simulated = simulations.filter(|(_, it)| it.total() > 0).map(|(scaling, it)| {
-            format!("Simulation: {} searches (cores = {:?})", it.total(), scaling.simulate)
-        });
-        let costs = self.to_solve.iter().filter_map(|it| it.solution.cost_ahead(&it.positions));
-        let tuning = self.tuner.iter().map(|Tuner { tuning, jobs, .. }| {
-            let Tuning { game, player, pairs, match_pairs, parameters, .. } = tuning;
-            format!(
-                "Tuning: {pairs} pairs of {game} and a closing match of {match_pairs}, {jobs} games \
-                 at a time, of {player} (parameters: {})",
+            ));
+            if let Some(simulated) = &self.simulated {
+                let total = simulated.status().total;
+                lines
+                    .push(format!("Simulation: {total} searches (cores = {:?})", scaling.simulate));
+            }
+        }
+        if let Some(Tuning { game, player, pairs, match_pairs, parameters, .. }) = &self.plan.tuning
+        {
+            lines.push(format!(
+                "Tuning: {pairs} pairs of {game} and a closing match of {match_pairs}, {} games at \
+                 a time, of {player} (parameters: {})",
+                self.tuning_jobs,
                 parameters.len()
-            )
-        });
-        tournament.into_iter().chain(costs).chain(scaling).chain(simulated).chain(tuning).collect()
+            ));
+        }
+        lines
     }
 
     /// What carrying on from `folder` would discard, in words, or why it would be refused.
     pub fn preview(&self, folder: Folder, on_change: OnChange) -> Result<Option<String>> {
         let amendment = self.amendment(folder, on_change)?;
-        Ok(amendment.map(|it| format!("The run would be amended by {}.", it.describe())))
+        Ok(amendment.map(|change| format!("The run would be amended by {}.", change.describe())))
     }
 
     /// How `folder` must change before this run can carry it on, if it must and may.
@@ -216,146 +227,188 @@ impl<'a> Run<'a> {
         let Some(conflict) = folder.manifest.conflict_with_extension(&self.manifest) else {
             return Ok(None);
         };
-        let other = "Choose another --out, or replace that run with --fresh.";
         let advice = match (folder.manifest.conflict_besides_players(&self.manifest), on_change) {
             (None, OnChange::Amend) => return Amendment::new(folder, &self.manifest).map(Some),
             (None, _) => format!(
-                "{conflict}\n{other}\nOr add --amend, which keeps the games between the players \
+                "{conflict}\n{OTHER_FOLDER}\nOr add --amend, which keeps the games between the players \
                  who have not changed."
             ),
             (Some(rest), OnChange::Amend) => {
-                format!("{rest}\n--amend takes only changes of players. {other}")
+                format!("{rest}\n--amend takes only changes of players. {OTHER_FOLDER}")
             }
-            (Some(_), _) => format!("{conflict}\n{other}"),
+            (Some(_), _) => format!("{conflict}\n{OTHER_FOLDER}"),
         };
         Err(Error::Input(format!("{} holds a different run: {advice}", folder.path.display())))
     }
 
-    /// Produces every row that the folder lacks.
-    pub fn execute(
-        mut self,
-        locked: &LockedFolder,
-        on_change: OnChange,
-        console: Console,
-        stop: &Stop,
-    ) -> Result<()> {
-        let jobs = self.manifest.jobs;
-        let earlier = if on_change == OnChange::Replace || !locked.holds_run() {
+    /// Produces every row that the runner's folder lacks.
+    pub fn execute(mut self, runner: Runner<'_>, on_change: OnChange) -> Result<()> {
+        let Runner { folder: locked, console, .. } = runner;
+        if on_change == OnChange::Replace || !locked.holds_run() {
             locked.clear()?;
-            Earlier::default()
         } else {
-            if let Some(amendment) = self.amendment(Folder::open(locked.path())?, on_change)? {
+            let amendment = self.amendment(Folder::open(locked.path())?, on_change)?;
+            self.check_rules(runner)?;
+            if let Some(amendment) = amendment {
                 console.warn(&format!("amending the run by {}", amendment.describe()));
                 let copy = amendment.apply(self.plan, locked)?;
                 console.note(&format!("The run as it was is kept in {copy}."));
             }
-            match self.resume(locked, console)? {
-                Some(earlier) => earlier,
-                None => return Ok(()),
-            }
-        };
+            self.resume(runner)?;
+        }
         locked.write_manifest(&self.manifest)?;
+        if self.manifest.finished {
+            console.note("The run is already finished; redrawing its report.");
+            return Ok(());
+        }
         log::append_to(&locked.path().join(EXCHANGE_LOG))?;
 
-        if let Some(schedule) = &self.schedule {
-            let state = earlier.state.unwrap_or_else(|| ResumeState::start(schedule));
-            self.memories.keep_copies(locked, state.played() > 0)?;
-            let memories = &self.memories;
-            let warnings =
-                Games { plan: self.plan, schedule, openings: self.openings, state, memories, jobs }
-                    .play(locked, console, stop)?;
-            warnings.iter().for_each(|warning| console.warn(warning));
-            self.manifest.warnings.extend(warnings);
-            locked.write_manifest(&self.manifest)?;
+        if let Some(games) = self.games.take() {
+            self.play(games, runner)?;
         }
-        if let Some(searches) = &self.searches {
-            searches.time(&earlier.timed, locked, console, stop)?;
+        if let Some(timed) = self.timed.take() {
+            self.search(timed, 1, runner)?;
         }
-        if let Some(simulations) = &self.simulations {
-            simulations.run(&earlier.simulated, locked, console, stop)?;
+        if let Some(simulated) = self.simulated.take() {
+            self.search(simulated, self.simulation_jobs, runner)?;
         }
-        if let Some(tuner) = self.tuner {
-            let (tuning, jobs) = (tuner.tuning, tuner.jobs);
-            let (values, warnings) = tuner.tune(earlier.steps, locked, console, stop)?;
-            warnings.iter().for_each(|warning| console.warn(warning));
-            self.manifest.warnings.extend(warnings);
-            locked.write_manifest(&self.manifest)?;
-            let tuned = self.plan.tuned(tuning, &values)?;
-            locked.write_tuned(&tuned.to_config(&tuning.player, tuning.game))?;
-            let closing = self.plan.closing_match(tuning, &values)?;
-            play_closing_match(&closing, jobs, locked, console, stop)?;
+        if let Some(tuner) = self.tuner.take() {
+            self.tune(tuner, runner)?;
         }
         locked.write_manifest(&Manifest { finished: true, ..self.manifest })
     }
 
-    /// Readies the folder of an earlier process for more rows, or returns `None` if it has them all.
-    fn resume(&mut self, locked: &LockedFolder, console: Console) -> Result<Option<Earlier>> {
-        let folder = Folder::open(locked.path())?;
-        let state = self.schedule.as_ref().map(|it| ResumeState::read(&folder, it)).transpose()?;
-        let timed = self.searches.as_ref().map_or(Ok(Vec::new()), |it| it.timed_in(&folder))?;
-        let simulated =
-            self.simulations.as_ref().map_or(Ok(Vec::new()), |it| it.done_in(&folder))?;
-        let steps = folder.tuning()?;
-        let is_closed = folder.closing_match()?.is_some_and(|it| it.manifest.finished)
-            && folder.path.join(TUNED_FILE).exists();
-        let complete = state.iter().zip(&self.schedule).all(|(it, schedule)| it.is_final(schedule))
-            && self.searches.iter().all(|searches| searches.total() == timed.len())
-            && self.simulations.iter().all(|it| it.total() == simulated.len())
-            && self.plan.tuning.iter().all(|it| it.steps() == steps.len() as u64 && is_closed);
-
-        let mut manifest = Manifest { plan: self.plan.stored(), ..folder.manifest.clone() };
-        if complete && manifest.finished {
-            console.note("The run is already finished; redrawing its report.");
-            // A decided test stays decided, but the cap in run.toml should be the config's.
-            return locked.write_manifest(&manifest).map(|()| None);
+    /// Refuses a folder whose games would go differently under today's rules.
+    fn check_rules(&self, Runner { folder: locked, stop, .. }: Runner<'_>) -> Result<()> {
+        let mut check = RuleCheck::new(self.plan, stop);
+        for row in Folder::open(locked.path())?.games()? {
+            if let Some(difference) = check.difference(&row?)? {
+                let path = locked.path().display();
+                return Err(Error::Input(format!(
+                    "{path} holds a different run: {difference}\n{OTHER_FOLDER}"
+                )));
+            }
         }
-        if !complete {
+        Ok(())
+    }
+
+    /// Replays the folder of an earlier process, and takes over its manifest. Unless that run is
+    /// finished, it readies the folder for more rows.
+    fn resume(&mut self, Runner { folder: locked, console, .. }: Runner<'_>) -> Result<()> {
+        let folder = Folder::open(locked.path())?;
+        let mut resumed = Resumed::default();
+        resumed.replay(&mut self.games, &folder)?;
+        resumed.replay(&mut self.timed, &folder)?;
+        resumed.replay(&mut self.simulated, &folder)?;
+        resumed.replay(&mut self.tuner, &folder)?;
+        if self.tuner.is_some() {
+            let is_closed =
+                folder.closing_match()?.is_some_and(|closing| closing.manifest.finished);
+            resumed.has_work_left |= !is_closed || !folder.path.join(TUNED_FILE).exists();
+        }
+
+        // A decided test stays decided, but the cap in run.toml should be the config's.
+        let mut manifest = Manifest { plan: self.plan.stored(), ..folder.manifest.clone() };
+        if resumed.has_work_left {
             // This start has named them all again, perhaps with other figures in the cause.
             manifest.warnings.retain(|warning| !warning.starts_with(LEFT_OUT));
             manifest.absorb(&self.manifest);
-            manifest.mixed_machines().inspect(|warning| console.warn(warning));
-        }
-        self.manifest = Manifest { finished: false, merged: false, ..manifest };
-
-        locked.clear_report()?;
-        let mut copies = vec![
-            tidy(locked, || folder.scaling(), |_| true)?,
-            tidy(locked, || folder.simulated(), |_| true)?,
-        ];
-        if let Some(state) = &state {
-            if state.damaged > 0 {
-                let count = state.damaged;
-                console.warn(&format!(
-                    "games that lack some of their turns are played again: {count}"
-                ));
+            manifest.finished = false;
+            if let Some(warning) = manifest.mixed_machines() {
+                console.warn(&warning);
             }
-            copies.push(tidy(locked, || folder.games(), |row| state.has(row.game_id))?);
-            copies.push(tidy(locked, || folder.turns(), |row| state.has(row.game_id))?);
         }
-        copies.iter().flatten().for_each(|copy| console.warn_of_copy(copy));
-        let played = state.as_ref().map_or(0, ResumeState::played);
-        let tuned = steps.last().map(|it| format!(", and {} pairs of tuning", it.pairs));
-        let (searches, tuned) = (timed.len(), tuned.unwrap_or_default());
-        console.note(&format!("Resuming after {played} games and {searches} searches{tuned}."));
-        Ok(Some(Earlier { state, timed, simulated, steps }))
+        if !manifest.finished {
+            manifest.merged = false;
+            locked.clear_report()?;
+            for repair in resumed.repairs {
+                repair(&folder, locked, console)?;
+            }
+            console.note(&format!("Resuming after {}.", list(resumed.counts)));
+        }
+        self.manifest = manifest;
+        Ok(())
+    }
+
+    /// Carries `experiment` to its end in this process, with that many `jobs`.
+    fn carry_out(
+        &mut self,
+        experiment: &mut impl Experiment,
+        jobs: usize,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        let executor = Local::new(jobs, runner.folder.path(), runner.console);
+        let ending = runner.run(experiment, &executor);
+        // The warnings are about rows that are stored, even if the run has been interrupted.
+        let warnings = executor.into_warnings();
+        if warnings.is_empty() {
+            return ending;
+        }
+        self.keep_warnings(warnings, runner.console);
+        ending.and(runner.folder.write_manifest(&self.manifest))
+    }
+
+    /// Plays the tournament, and leaves its rows in schedule order.
+    fn play(&mut self, mut games: Games<'_>, runner: Runner<'_>) -> Result<()> {
+        games.learners.keep_copies(runner.folder, games.status().done > 0)?;
+        self.carry_out(&mut games, self.tournament_jobs, runner)?;
+        sort_games(runner.folder, games.deciding_game().unwrap_or(u64::MAX))?;
+        if games.deciding_game().is_some() {
+            // Games after the test's verdict were given up or dropped, and must teach nothing.
+            games.learners.start_over_from(&Folder::open(runner.folder.path())?)?;
+        }
+        games.learners.write_memories(runner.stop)
+    }
+
+    /// Carries out the searches, and leaves their rows in order.
+    fn search<R: SearchRow>(
+        &mut self,
+        mut searches: Searches<R>,
+        jobs: usize,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        self.carry_out(&mut searches, jobs, runner)?;
+        runner.folder.write_rows(searches.into_rows().map(Ok))
+    }
+
+    /// Tunes, and then plays the closing match as a run of its own, in a folder within this one.
+    fn tune(&mut self, mut tuner: Tuner<'_>, runner: Runner<'_>) -> Result<()> {
+        let warning = tuner.reserve_openings()?;
+        self.keep_warnings(warning, runner.console);
+        runner.folder.write_manifest(&self.manifest)?;
+        self.carry_out(&mut tuner, self.tuning_jobs, runner)?;
+        runner.folder.write_tuned(&self.plan.tuned_config(tuner.config, tuner.latest_values())?)?;
+
+        let plan = self.plan.closing_match(tuner.config, tuner.latest_values())?;
+        let closing = Run::prepare(&plan, Shard::WHOLE, Some(self.tuning_jobs))?;
+        let locked = runner.folder.take_closing_match()?;
+        // Steps that were lost and played again may have led to other values.
+        let earlier = Folder::open(locked.path());
+        let is_same = earlier.and_then(|folder| closing.preview(folder, OnChange::Refuse)).is_ok();
+        let on_change = if is_same { OnChange::Refuse } else { OnChange::Replace };
+        runner.console.note("Closing match: tuned against untuned");
+        closing.execute(Runner { folder: &locked, ..runner }, on_change)
     }
 }
 
-/// Plays `plan` as a run of its own, within the folder of the run that tuned its first player.
-fn play_closing_match(
-    plan: &Plan,
-    jobs: usize,
-    outer: &LockedFolder,
-    console: Console,
-    stop: &Stop,
-) -> Result<()> {
-    let (run, locked) =
-        (Run::prepare(plan, Shard::WHOLE, Some(jobs))?, outer.take_closing_match()?);
-    // Steps that were lost and played again may have led to other values.
-    let is_same =
-        Folder::open(locked.path()).and_then(|it| run.preview(it, OnChange::Refuse)).is_ok();
-    console.note("Closing match: tuned against untuned");
-    run.execute(&locked, if is_same { OnChange::Refuse } else { OnChange::Replace }, console, stop)
+/// What replaying a folder's logs has found.
+#[derive(Default)]
+struct Resumed {
+    has_work_left: bool,
+    repairs: Vec<Repair>,
+    /// What each experiment has done, such as `12 games`.
+    counts: Vec<String>,
+}
+
+impl Resumed {
+    fn replay(&mut self, experiment: &mut Option<impl Experiment>, folder: &Folder) -> Result<()> {
+        let Some(experiment) = experiment else { return Ok(()) };
+        self.repairs.push(replay(experiment, folder)?);
+        self.has_work_left |= !experiment.is_done();
+        let status = experiment.status();
+        self.counts.push(format!("{} {}", status.done, status.units));
+        Ok(())
+    }
 }
 
 fn shortage(tournament: &Tournament, game: GameId, count: usize) -> String {
@@ -371,13 +424,4 @@ fn shortage(tournament: &Tournament, game: GameId, count: usize) -> String {
          openings will repeat, and players that are deterministic will play duplicate games; {remedy}",
         tournament.iterations
     )
-}
-
-fn expert_in_name_only(player: &Player) -> Option<String> {
-    let (name, expert) = (&player.name, Style::EXPERT);
-    let could_be = player.settings.iter().filter(|(game, _)| game.style(expert).is_some());
-    let mut styles = could_be.filter_map(|(_, config)| Some(config.search()?.style.name()));
-    (name.eq_ignore_ascii_case(expert) && styles.any(|style| style == Style::NEUTRAL)).then(|| {
-        format!("`{name}` has the `neutral` style; for the other, write style = \"{expert}\"")
-    })
 }

@@ -1,17 +1,32 @@
-//! Which game has which place in a tournament.
+//! Who plays whom, and in which order.
 
 use std::collections::HashMap;
 
-use crate::config::Tournament;
+use super::runner::Next;
+use crate::config::{Format, Tournament};
 use crate::game::GameId;
 use crate::results::{GameRow, Shard};
 
-/// The games of one shard of a tournament: by iteration, then game, then pairing.
-pub struct Schedule<'a> {
-    /// The tournament.
-    pub tournament: &'a Tournament,
-    shard: Shard,
-    pairings: Vec<[usize; 2]>,
+/// A tournament's format. Openings, learners, the sequential test and resuming are not its concern.
+pub trait Scheduler<'a>: Send {
+    /// The next game, in the order of `game_id`. It may wait for the results of earlier ones.
+    fn next(&mut self) -> Next<ScheduledGame<'a>>;
+
+    /// Takes in a game. Games come in any order, and those of a resumed run before the first `next`.
+    fn record(&mut self, _row: &GameRow) {}
+
+    /// Whether a stored game has a place in this schedule.
+    fn has(&self, row: &GameRow) -> bool;
+
+    /// The number of games.
+    fn total(&self) -> u64;
+}
+
+/// The scheduler of the part of `tournament` that `shard` takes.
+pub fn scheduler<'a>(tournament: &'a Tournament, shard: Shard) -> Box<dyn Scheduler<'a> + 'a> {
+    match tournament.format {
+        Format::RoundRobin | Format::Gauntlet => Box::new(Schedule::new(tournament, shard)),
+    }
 }
 
 /// A game's place in the schedule.
@@ -27,59 +42,76 @@ pub struct ScheduledGame<'a> {
     pub players: [&'a str; 2],
 }
 
+/// One shard of a round robin or a gauntlet: by iteration, then game, then pairing.
+pub struct Schedule<'a> {
+    tournament: &'a Tournament,
+    shard: Shard,
+    pairings: Vec<[usize; 2]>,
+    /// How many games [`Scheduler::next`] has given.
+    given: u64,
+}
+
 impl<'a> Schedule<'a> {
     /// The part of `tournament` that `shard` takes.
     pub fn new(tournament: &'a Tournament, shard: Shard) -> Self {
-        Self { tournament, shard, pairings: tournament.pairings() }
+        Self { tournament, shard, pairings: tournament.pairings(), given: 0 }
     }
 
-    /// The number of games in one iteration.
-    pub fn per_iteration(&self) -> u64 {
+    fn per_iteration(&self) -> u64 {
         (self.tournament.games.len() * self.pairings.len()) as u64
-    }
-
-    /// The number of games.
-    pub fn total(&self) -> u64 {
-        self.shard.share(self.tournament.iterations) * self.per_iteration()
-    }
-
-    /// The games in order.
-    pub fn games_in_order(&self) -> impl Iterator<Item = ScheduledGame<'a>> + Send {
-        let size = self.per_iteration();
-        let iterations = self.shard.numbers(self.tournament.iterations);
-        iterations.flat_map(move |it| (it - 1) * size + 1..=it * size).map(|id| self.scheduled(id))
-    }
-
-    /// Whether `row` is a game of this schedule, in its right place.
-    pub fn has(&self, row: &GameRow) -> bool {
-        row.game_id > 0 && {
-            let ScheduledGame { iteration, game, players, .. } = self.scheduled(row.game_id);
-            iteration <= self.tournament.iterations
-                && self.shard.takes(iteration)
-                && (iteration, game) == (row.iteration, row.game)
-                && players == [&row.first, &row.second]
-        }
     }
 
     /// A function that gives the id which a game of another schedule has in this one, if any.
     pub fn ids(&self) -> impl Fn(&GameRow) -> Option<u64> + use<'a> {
         let size = self.per_iteration();
-        let places = (1..=size).map(|id| self.scheduled(id));
-        let places: HashMap<_, _> = places.map(|it| ((it.game, it.players), it.game_id)).collect();
+        let first_iteration = (1..=size).map(|game_id| self.game(game_id));
+        let places: HashMap<_, _> =
+            first_iteration.map(|game| ((game.game, game.players), game.game_id)).collect();
         move |row| {
+            // This shortens the names' lifetime to that of the row.
             let places: &HashMap<(GameId, [&str; 2]), u64> = &places;
-            Some((row.iteration - 1) * size + places.get(&(row.game, [&row.first, &row.second]))?)
+            let place = places.get(&(row.game, [&row.first, &row.second]))?;
+            Some((row.iteration - 1) * size + place)
         }
     }
 
-    fn scheduled(&self, game_id: u64) -> ScheduledGame<'a> {
+    fn game(&self, game_id: u64) -> ScheduledGame<'a> {
         let Tournament { games, players, .. } = self.tournament;
         let place = ((game_id - 1) % self.per_iteration()) as usize;
+        let pairing = self.pairings[place % self.pairings.len()];
         ScheduledGame {
             game_id,
             iteration: (game_id - 1) / self.per_iteration() + 1,
             game: games[place / self.pairings.len()],
-            players: self.pairings[place % self.pairings.len()].map(|it| players[it].as_str()),
+            players: pairing.map(|player| players[player].as_str()),
         }
+    }
+}
+
+impl<'a> Scheduler<'a> for Schedule<'a> {
+    fn next(&mut self) -> Next<ScheduledGame<'a>> {
+        if self.given == self.total() {
+            return Next::Done;
+        }
+        let size = self.per_iteration();
+        let iteration = self.shard.index + self.given / size * self.shard.count;
+        let game_id = (iteration - 1) * size + self.given % size + 1;
+        self.given += 1;
+        Next::Task(self.game(game_id))
+    }
+
+    fn has(&self, row: &GameRow) -> bool {
+        if row.game_id == 0 {
+            return false;
+        }
+        let ScheduledGame { iteration, game, players, .. } = self.game(row.game_id);
+        iteration <= self.tournament.iterations
+            && self.shard.takes(iteration)
+            && (iteration, game) == (row.iteration, row.game)
+            && players == [&row.first, &row.second]
+    }
+
+    fn total(&self) -> u64 {
+        self.shard.share(self.tournament.iterations) * self.per_iteration()
     }
 }

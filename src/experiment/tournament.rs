@@ -1,271 +1,198 @@
-//! Plays a tournament's games, several at once.
+//! A tournament as an experiment: a schedule's games, with their openings and players.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::sync::Arc;
 
-use super::grading;
-use super::interference::{
-    Attempt, FORFEIT_DELAY, IdleUses, PendingForfeits, Rows, play_undisturbed,
-};
-use super::jobs::{self, TICK, lock};
-use super::learning::{ChainLink, InitialMemories, ProfileChain};
+use super::game_task::{Conditions, Entrant, GameTask, PlayedGame};
+use super::learning::Learners;
 use super::openings::{OpeningSequence, Purpose};
-use super::progress::Console;
-use super::referee::{Referee, TimeControl};
-use super::resume::ResumeState;
-use super::schedule::{Schedule, ScheduledGame};
+use super::runner::{Entry, Experiment, Next, Status};
+use super::schedule::{ScheduledGame, Scheduler, scheduler};
 use super::scoreboard::Scoreboard;
-use super::seat::Seat;
-use super::sequential::Sequential;
-use crate::config::Plan;
+use crate::config::{Plan, Tournament};
 use crate::error::{Error, Result};
 use crate::game::GameId;
-use crate::os::cores;
-use crate::player::Termination;
 use crate::random::combine;
-use crate::results::{
-    GameRow, Journal, Lines, LockedFolder, TurnRow, log_engine_errors, sort_games,
-};
-use crate::search::Stop;
+use crate::results::pairs::Sequential;
+use crate::results::{GameRow, Shard};
 
-/// What is left of a tournament.
+/// The most games that are passed over because their learners are still playing.
+const MAX_DEFERRED: usize = 256;
+
+/// The games of one shard of a tournament.
 pub struct Games<'a> {
-    /// The whole config.
-    pub plan: &'a Plan,
-    /// The games of this shard.
-    pub schedule: &'a Schedule<'a>,
-    /// Each game's openings.
-    pub openings: BTreeMap<GameId, OpeningSequence>,
-    /// The games already played.
-    pub state: ResumeState,
-    /// What the learners knew before the first game.
-    pub memories: &'a InitialMemories<'a>,
-    /// How many to play at once.
-    pub jobs: usize,
-}
-
-impl Games<'_> {
-    /// Plays the remaining games, and leaves all rows in schedule order. Returns any warnings.
-    pub fn play(self, locked: &LockedFolder, console: Console, stop: &Stop) -> Result<Vec<String>> {
-        let Self { plan, schedule, openings, mut state, memories, jobs } = self;
-        let (played, is_final) = (state.played(), state.is_final(schedule));
-        let chain = ProfileChain::new(memories, locked, |game_id| state.has(game_id))?;
-        let (turns, games) = (Journal::open(locked)?, Journal::open(locked)?);
-        let (test, scoreboard) = (state.test.take(), std::mem::take(&mut state.scoreboard));
-        let remaining = schedule.games_in_order().filter(|it| !is_final && !state.has(it.game_id));
-        let shared = SharedState {
-            plan,
-            folder: locked.path(),
-            cores: cores(),
-            queue: Mutex::new(Box::new(with_openings(remaining, openings))),
-            chain: Mutex::new(chain),
-            stored: Mutex::new(StoredGames {
-                turns,
-                games,
-                played,
-                test,
-                scoreboard,
-                failure: None,
-            }),
-            forfeits: Mutex::default(),
-            idle_uses: Mutex::default(),
-            console,
-            halt: Stop::default(),
-        };
-
-        let mut progress = console.progress("games", played, schedule.total());
-        let mut tick = || {
-            if stop.is_requested() {
-                shared.fail(Error::Interrupted);
-            }
-            shared.commit_due_forfeits().unwrap_or_else(|error| shared.fail(error));
-            let stored = lock(&shared.stored);
-            let (played, status) = (stored.played, stored.test.as_ref().map(Sequential::status));
-            let standings = stored.scoreboard.lines();
-            drop(stored);
-            progress.show_below(&standings);
-            progress.show(played, status);
-        };
-        jobs::run(jobs, || shared.work(), |error| shared.fail(error), &mut tick);
-        while !shared.halt.is_requested() && !lock(&shared.forfeits).is_empty() {
-            thread::sleep(TICK);
-            tick();
-        }
-        let warnings = lock(&shared.idle_uses).warnings();
-
-        let stored = shared.stored.into_inner().unwrap_or_else(PoisonError::into_inner);
-        stored.failure.map_or(Ok(()), Err)?;
-        let last_game = stored.test.and_then(|test| test.last_game());
-        progress.finish(last_game.unwrap_or(stored.played));
-        stored.turns.close()?;
-        stored.games.close()?;
-        sort_games(locked, last_game.unwrap_or(u64::MAX))?;
-        match last_game {
-            // Games after the test's verdict were given up or dropped, and must teach nothing.
-            Some(_) => ProfileChain::new(memories, locked, |_| true)?,
-            None => shared.chain.into_inner().unwrap_or_else(PoisonError::into_inner),
-        }
-        .finish(stop)?;
-        Ok(warnings)
-    }
-}
-
-/// Gives each game its iteration's opening, passing over those of iterations that are left out.
-fn with_openings<'a>(
-    games_in_order: impl Iterator<Item = ScheduledGame<'a>>,
-    openings: BTreeMap<GameId, OpeningSequence>,
-) -> impl Iterator<Item = (ScheduledGame<'a>, Result<String>)> {
-    let mut openings: BTreeMap<_, _> = openings
-        .into_iter()
-        .map(|(game, supply)| (game, (1..).zip(supply.texts).peekable()))
-        .collect();
-    games_in_order.map_while(move |scheduled| {
-        let openings = openings.get_mut(&scheduled.game)?;
-        while openings.next_if(|(iteration, _)| *iteration < scheduled.iteration).is_some() {}
-        Some((scheduled, openings.peek()?.1.clone()))
-    })
-}
-
-/// What the jobs share.
-struct SharedState<'a> {
-    plan: &'a Plan,
-    folder: &'a Path,
-    cores: usize,
-    queue: Mutex<Box<dyn Iterator<Item = (ScheduledGame<'a>, Result<String>)> + Send + 'a>>,
-    chain: Mutex<ProfileChain<'a>>,
-    stored: Mutex<StoredGames>,
-    forfeits: Mutex<PendingForfeits>,
-    idle_uses: Mutex<IdleUses<'a>>,
-    console: Console,
-    /// Ends the games under way: on a failure, on Ctrl-C, or once the test is decided.
-    halt: Stop,
-}
-
-/// The games on disk.
-struct StoredGames {
-    turns: Journal<TurnRow>,
-    games: Journal<GameRow>,
+    pub config: &'a Tournament,
+    seed: u64,
+    scheduler: Box<dyn Scheduler<'a> + 'a>,
+    /// What each kind of game is played with.
+    kinds: BTreeMap<GameId, Kind<'a>>,
+    pub learners: Learners<'a>,
+    /// Games that wait for an earlier one of the same learners.
+    deferred: VecDeque<GameTask>,
+    /// By `game_id`: whether the game has been recorded.
+    is_played: Vec<bool>,
     played: u64,
     test: Option<Sequential>,
     scoreboard: Scoreboard,
-    failure: Option<Error>,
 }
 
-impl<'a> SharedState<'a> {
-    /// Ends the run with `error`, unless it is already ending for another reason.
-    fn fail(&self, error: Error) {
-        let mut stored = lock(&self.stored);
-        if !self.halt.is_requested() {
-            stored.failure = Some(error);
-            self.halt.request();
+struct Kind<'a> {
+    conditions: Arc<Conditions>,
+    entrants: HashMap<&'a str, Arc<Entrant>>,
+    openings: OpeningSequence,
+    /// The opening that was drawn last, and its iteration.
+    opening: String,
+    iteration: u64,
+}
+
+impl<'a> Games<'a> {
+    pub fn new(plan: &'a Plan, config: &'a Tournament, shard: Shard) -> Result<Self> {
+        if config.sprt.is_some() && shard != Shard::WHOLE {
+            let cause = "`sprt` cannot be used with --shard: the test needs every pair, in order";
+            return Err(Error::Input(cause.into()));
         }
+        let mut kinds = BTreeMap::new();
+        for &game in &config.games {
+            kinds.insert(game, Kind::new(plan, config, game)?);
+        }
+        Ok(Self {
+            config,
+            seed: plan.seed,
+            test: Sequential::of(config),
+            scheduler: scheduler(config, shard),
+            kinds,
+            learners: Learners::new(plan, config, shard)?,
+            deferred: VecDeque::new(),
+            is_played: Vec::new(),
+            played: 0,
+            scoreboard: Scoreboard::default(),
+        })
     }
 
-    fn work(&self) -> Result<()> {
-        let mut seats = [(); 2].map(|()| Seat::new(self.halt.clone()));
-        loop {
-            let mut queue = lock(&self.queue);
-            let Some((scheduled, opening)) = queue.next() else { return Ok(()) };
-            let opening = opening?;
-            let mut link = lock(&self.chain).enter(scheduled);
-            drop(queue);
-            if let Some(link) = &mut link
-                && !link.wait(&self.halt)?
-            {
-                return Ok(());
-            }
-            let (game, turns) = self.play(scheduled, &opening, &mut seats, link.as_mut())?;
-            log_engine_errors(self.folder, &game, seats.each_mut().map(Seat::take_error_output));
-            if matches!(game.termination, Termination::Normal | Termination::Adjudicated) {
-                self.commit((game, turns))?;
-            } else if link.is_none() {
-                lock(&self.forfeits).add((game, turns));
-            } else {
-                // The learner's next game rests on this one, so it has to wait too.
-                self.halt.sleep(FORFEIT_DELAY)?;
-                self.commit((game, turns))?;
-            }
-            link.into_iter().for_each(ChainLink::pass_on);
-        }
+    /// Each game's openings. They may be replaced until the first task is given.
+    pub fn openings(&mut self) -> impl Iterator<Item = (GameId, &mut OpeningSequence)> {
+        self.kinds.iter_mut().map(|(&game, kind)| (game, &mut kind.openings))
     }
 
-    fn play(
-        &self,
-        scheduled: ScheduledGame<'a>,
-        opening: &str,
-        seats: &mut [Seat; 2],
-        link: Option<&mut ChainLink<'_>>,
-    ) -> Result<Rows> {
-        let (game, mut turns) = play_undisturbed(
-            |attempt| self.attempt(attempt, scheduled, opening, seats, link.as_deref()),
-            |cause| {
-                let game_id = scheduled.game_id;
-                self.console.warn(&format!("{cause} during game {game_id}, so it is played again"));
-            },
+    /// The last game that counts, if the sequential test has ended the tournament.
+    pub fn deciding_game(&self) -> Option<u64> {
+        self.test.as_ref()?.last_game()
+    }
+
+    fn has_played(&self, game_id: u64) -> bool {
+        self.is_played.get(game_id as usize) == Some(&true)
+    }
+
+    fn give(&mut self, task: GameTask) -> Next<GameTask> {
+        Next::Task(GameTask { knowledge: self.learners.begin(task.scheduled()), ..task })
+    }
+
+    fn task(&mut self, scheduled: ScheduledGame<'a>) -> Result<GameTask> {
+        let ScheduledGame { game_id, iteration, game, players } = scheduled;
+        let kind = self.kinds.get_mut(&game).expect("a schedule has only the tournament's games");
+        Ok(GameTask {
+            game_id,
+            iteration,
+            opening: kind.opening_of(iteration)?,
+            conditions: kind.conditions.clone(),
+            players: players.map(|name| kind.entrants[name].clone()),
+            seeds: [0, 1].map(|side| combine(&[self.seed, Purpose::Game as u64, game_id, side])),
+            knowledge: None,
+        })
+    }
+}
+
+impl<'a> Kind<'a> {
+    fn new(plan: &Plan, tournament: &'a Tournament, game: GameId) -> Result<Self> {
+        let mut entrants = HashMap::new();
+        for name in &tournament.players {
+            let config = plan.player_in(name, game)?.clone();
+            entrants.insert(name.as_str(), Arc::new(Entrant { name: name.clone(), config }));
+        }
+        let openings = OpeningSequence::new(
+            game,
+            plan.referee(game).as_ref(),
+            &tournament.openings[&game],
+            plan.seed,
+            tournament.iterations,
         )?;
-        for (name, seat) in scheduled.players.into_iter().zip(seats.iter_mut()) {
-            seat.idle_use().inspect(|&used| lock(&self.idle_uses).add(name, used));
-        }
-        if let Some(link) = link {
-            link.study(&game, seats.each_mut().map(Seat::learner))?;
-        }
-        if self.plan.tournament.iter().any(|it| it.grade) {
-            grading::grade(scheduled.game, opening, &mut turns, &self.halt)?;
-        }
-        Ok((game, turns))
+        let conditions = Arc::new(Conditions::of(plan, tournament, game));
+        Ok(Self { conditions, entrants, openings, opening: String::new(), iteration: 0 })
     }
 
-    fn attempt(
-        &self,
-        attempt: &mut Attempt,
-        scheduled: ScheduledGame<'_>,
-        opening: &str,
-        seats: &mut [Seat; 2],
-        link: Option<&ChainLink<'_>>,
-    ) -> Result<Rows> {
-        let [first, second] =
-            scheduled.players.map(|name| self.plan.player_in(name, scheduled.game));
-        let settings = [first?, second?];
-        for (side, seat) in seats.iter_mut().enumerate() {
-            let parts = [self.plan.seed, Purpose::Game as u64, scheduled.game_id, side as u64];
-            seat.set_label(format!("game {} {}", scheduled.game_id, scheduled.players[side]));
-            seat.begin(scheduled.game, settings[side], combine(&parts))?;
+    /// Iterations must not go back. The openings of those that are left out are passed over.
+    fn opening_of(&mut self, iteration: u64) -> Result<String> {
+        while self.iteration < iteration {
+            let none_left = || Error::Failure("the openings have run out".into());
+            self.opening = self.openings.texts.next().ok_or_else(none_left)??;
+            self.iteration += 1;
         }
-        if let Some(link) = link {
-            link.give_profiles(scheduled.players, seats);
-        }
-        let adjudication = self.plan.tournament.as_ref().map(|it| it.adjudication(scheduled.game));
-        Referee::new(scheduled, opening, settings.map(TimeControl::of), self.cores)?
-            .with_adjudication(adjudication.unwrap_or_default())
-            .play_seats(seats, self.plan.referee(scheduled.game).as_ref(), attempt)
+        Ok(self.opening.clone())
     }
+}
 
-    fn commit_due_forfeits(&self) -> Result<()> {
-        let mut forfeits = lock(&self.forfeits);
-        while !self.halt.is_requested()
-            && let Some(rows) = forfeits.take_due()
-        {
-            self.commit(rows)?;
+impl Experiment for Games<'_> {
+    type Task = GameTask;
+    type Row = GameRow;
+
+    fn next(&mut self) -> Result<Next<GameTask>> {
+        let ready =
+            self.deferred.iter().position(|task| self.learners.are_free_for(task.scheduled()));
+        if let Some(task) = ready.and_then(|place| self.deferred.remove(place)) {
+            return Ok(self.give(task));
         }
-        Ok(())
-    }
-
-    /// Writes a game's turns and then its row, which is what makes it count.
-    fn commit(&self, (game, turns): Rows) -> Result<()> {
-        let (turn_lines, game_line) = (Lines::of(&turns), Lines::of(std::slice::from_ref(&game)));
-        let stored = &mut *lock(&self.stored);
-        stored.turns.append(&turn_lines)?;
-        stored.games.append(&game_line).inspect_err(|_| stored.turns.take_back(&turn_lines))?;
-        stored.played += 1;
-        stored.scoreboard.add(&game);
-        if let Some(test) = &mut stored.test {
-            test.add(game);
-            if test.last_game().is_some() {
-                self.halt.request();
+        while self.deferred.len() < MAX_DEFERRED {
+            match self.scheduler.next() {
+                Next::Task(scheduled) if self.has_played(scheduled.game_id) => {}
+                Next::Task(scheduled) => {
+                    let task = self.task(scheduled)?;
+                    if self.learners.are_free_for(scheduled) {
+                        return Ok(self.give(task));
+                    }
+                    self.deferred.push_back(task);
+                }
+                Next::Done if self.deferred.is_empty() => return Ok(Next::Done),
+                Next::Done | Next::Wait => break,
             }
         }
+        Ok(Next::Wait)
+    }
+
+    fn entries(&mut self, played: PlayedGame) -> Vec<Entry<GameRow>> {
+        let PlayedGame { row, turns, profiles } = played;
+        if let Some(profiles) = profiles {
+            self.learners.take_back(&row, profiles);
+        }
+        vec![Entry { has_fault: row.is_fault(), row, details: turns }]
+    }
+
+    fn record(&mut self, row: &GameRow) -> Result<()> {
+        let place = row.game_id as usize;
+        if self.is_played.len() <= place {
+            self.is_played.resize(place + 1, false);
+        }
+        self.is_played[place] = true;
+        self.played += 1;
+        self.scheduler.record(row);
+        self.learners.record(row);
+        self.scoreboard.add(row);
+        if let Some(test) = &mut self.test {
+            test.add(row);
+        }
         Ok(())
+    }
+
+    fn is_done(&self) -> bool {
+        self.played == self.scheduler.total() || self.deciding_game().is_some()
+    }
+
+    fn status(&self) -> Status {
+        Status {
+            done: self.deciding_game().unwrap_or(self.played),
+            total: self.scheduler.total(),
+            units: "games",
+            detail: self.test.as_ref().map(Sequential::status),
+            standings: self.scoreboard.lines(),
+        }
     }
 }

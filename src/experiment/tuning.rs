@@ -1,340 +1,269 @@
-//! Tunes a player by SPSA, in steps that are each a small match.
+//! Tuning by SPSA as an experiment. Each step is a small match, and one row of the log.
 
 use std::collections::{HashSet, VecDeque};
-use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::thread;
-use std::time::Instant;
+use std::sync::Arc;
 
-use super::interference::{FORFEIT_DELAY, IdleUses, play_undisturbed};
-use super::jobs::{self, TICK, lock};
+use super::game_task::{Conditions, Entrant, GameTask, PlayedGame};
 use super::openings::{OpeningSequence, Purpose};
-use super::progress::Console;
-use super::referee::{Referee, TimeControl};
-use super::schedule::ScheduledGame;
-use super::seat::Seat;
-use crate::config::{Plan, PlayerConfig, Tuning};
+use super::runner::{Entry, Experiment, Logged, Next, Status, WholeEntries};
+use crate::config::{Plan, Tuning};
 use crate::error::{Error, Result};
-use crate::os::{Machine, cores};
 use crate::random::{combine, generator};
-use crate::results::{GameRow, LockedFolder, TuningJournal, TuningRow, log_engine_errors};
-use crate::search::Stop;
+use crate::results::{Folder, GameRow, Shard, TuningFault, TuningRow};
 use crate::stats::{Parameter, Perturbation};
 
 /// A step is centred on the values of this many steps before it. So that many can be under way at
 /// once, and yet the result does not depend on which games end first.
-const LAG: u64 = 4;
+pub const LAG: u64 = 4;
 
-type Openings = Box<dyn Iterator<Item = Result<String>> + Send>;
-
-/// The tuning of a run that has passed every check.
+/// The steps of a tuning.
 pub struct Tuner<'a> {
     plan: &'a Plan,
-    /// The `[tuning]` table.
-    pub tuning: &'a Tuning,
-    /// One for each pair.
-    openings: Openings,
-    /// How many games to play at once.
-    pub jobs: usize,
-    /// What the user should know before it starts.
-    pub warnings: Vec<String>,
-    /// What the report should say too.
-    pub caution: Option<String>,
-}
-
-impl<'a> Tuner<'a> {
-    /// Draws the first openings, and fits the tuning to this machine.
-    pub fn new(
-        plan: &'a Plan,
-        tuning: &'a Tuning,
-        jobs: Option<usize>,
-        machine: &Machine,
-    ) -> Result<Self> {
-        // `threads` or `hash_mb` may be among the parameters.
-        let largest = plan.closing_match(tuning, &tuning.values(|it| it.max));
-        let largest =
-            largest.or_else(|_| plan.closing_match(tuning, &tuning.values(|it| it.start)))?;
-        let at_once = tuning.tournament(tuning.pairs.min(LAG * tuning.pairs_per_step));
-        let (jobs, warning) = jobs::choose(&largest, &at_once, jobs, machine)?;
-        let (openings, caution) = openings(plan, tuning)?;
-        Ok(Self { plan, tuning, openings, jobs, warnings: warning.into_iter().collect(), caution })
-    }
-
-    /// Plays the steps after `rows`. Returns the tuned values, and any warnings.
-    pub fn tune(
-        mut self,
-        rows: Vec<TuningRow>,
-        locked: &LockedFolder,
-        console: Console,
-        stop: &Stop,
-    ) -> Result<(Vec<f64>, Vec<String>)> {
-        let (mut journal, copy) = TuningJournal::open(locked, self.tuning, &rows)?;
-        copy.inspect(|copy| console.warn_of_copy(copy));
-        let played = rows.last().map_or(0, |row| row.pairs);
-        if played < self.tuning.pairs {
-            for _ in 0..played {
-                self.openings.next().transpose()?;
-            }
-        }
-        let state = State {
-            stored: rows.len(),
-            rows,
-            due: VecDeque::new(),
-            open: VecDeque::new(),
-            games_begun: 2 * played,
-            openings: self.openings,
-            opening: String::new(),
-            failure: None,
-        };
-        let shared = Shared {
-            plan: self.plan,
-            tuning: self.tuning,
-            parameters: self.tuning.parameters.iter().map(|(_, parameter)| *parameter).collect(),
-            names: ["+", "-"].map(|sign| format!("{} {sign}", self.tuning.player)),
-            folder: locked.path(),
-            cores: cores(),
-            state: Mutex::new(state),
-            step_ended: Condvar::new(),
-            idle_uses: Mutex::default(),
-            console,
-            halt: Stop::default(),
-        };
-
-        let mut progress = console.progress("pairs", played, self.tuning.pairs);
-        let mut tick = || {
-            if stop.is_requested() {
-                shared.fail(Error::Interrupted);
-            }
-            match shared.store_due_steps(&mut journal) {
-                Ok(pairs) => progress.show(pairs, None),
-                Err(error) => shared.fail(error),
-            }
-        };
-        jobs::run(self.jobs, || shared.work(), |error| shared.fail(error), &mut tick);
-        tick();
-        while !shared.halt.is_requested() && !lock(&shared.state).due.is_empty() {
-            thread::sleep(TICK);
-            tick();
-        }
-        let warnings = lock(&shared.idle_uses).warnings();
-        let mut state = lock(&shared.state);
-        state.failure.take().map_or(Ok(()), Err)?;
-        progress.finish(self.tuning.pairs);
-        journal.close()?;
-        Ok((shared.values_after(&state, self.tuning.steps()), warnings))
-    }
-}
-
-/// The closing match takes the first of the game's openings, and tuning all the others. If that
-/// would leave tuning fewer than the match, they share them, and a warning says so.
-fn openings(plan: &Plan, tuning: &Tuning) -> Result<(Openings, Option<String>)> {
-    let (game, reserved) = (tuning.game, tuning.match_pairs as usize);
-    let (referee, source) = (plan.referee(game), &tuning.conditions.openings[&game]);
-    let mut texts = OpeningSequence::new(game, referee.as_ref(), source, plan.seed, 1)?.texts;
-    let (mut first, mut seen) = (Vec::new(), HashSet::new());
-    for text in texts.by_ref().take(2 * reserved) {
-        let text = text?;
-        // A supply repeats itself only once it has given every opening.
-        if !seen.insert(text.clone()) {
-            let warning = format!(
-                "the distinct {game} openings ({}) are fewer than twice `match_pairs`, so the closing \
-                 match has openings that tuning used too, which can flatter the result; give more \
-                 `openings` or `opening_turns`, or lower `match_pairs`",
-                first.len()
-            );
-            return Ok((OpeningSequence::cycle(first, 1).texts, Some(warning)));
-        }
-        first.push(text);
-    }
-    let own = first.split_off(reserved);
-    let reserved: HashSet<String> = first.into_iter().collect();
-    let later = texts.filter(move |text| !text.as_ref().is_ok_and(|it| reserved.contains(it)));
-    Ok((Box::new(own.into_iter().map(Ok).chain(later)), None))
-}
-
-/// What the jobs share.
-struct Shared<'a> {
-    plan: &'a Plan,
-    tuning: &'a Tuning,
+    pub config: &'a Tuning,
     parameters: Vec<Parameter>,
-    /// What the two sides of a step are called in the engines' logs.
-    names: [String; 2],
-    folder: &'a Path,
-    cores: usize,
-    state: Mutex<State>,
-    step_ended: Condvar,
-    idle_uses: Mutex<IdleUses<'a>>,
-    console: Console,
-    /// Ends the games under way, on a failure or on Ctrl-C.
-    halt: Stop,
-}
-
-struct State {
-    /// The steps that have ended.
-    rows: Vec<TuningRow>,
-    /// How many of them are on disk, and when each of the others may be stored.
-    stored: usize,
-    due: VecDeque<Instant>,
-    /// The steps that follow, as far as they have begun.
-    open: VecDeque<Step>,
-    games_begun: u64,
-    openings: Openings,
-    /// That of the latest pair.
+    conditions: Arc<Conditions>,
+    /// One opening for each pair.
+    openings: OpeningSequence,
+    /// The opening that was drawn last, and its pair.
     opening: String,
-    failure: Option<Error>,
+    pair: u64,
+    /// The parameters at the start, and after each recorded step.
+    values: Vec<Vec<f64>>,
+    /// The steps that follow, as far as they have begun.
+    under_way: VecDeque<Step>,
+    games_given: u64,
 }
 
-/// A step under way.
+/// A step that has begun.
 struct Step {
     perturbation: Perturbation,
     /// The player with the perturbation added, and with it subtracted.
-    players: Arc<[PlayerConfig; 2]>,
+    players: [Arc<Entrant>; 2],
     games_left: u64,
+    /// The wins, draws and losses of the first of `players`.
     results: [u64; 3],
-    forfeits: u64,
+    /// The games that ended in a forfeit or a dispute.
+    faults: Vec<GameRow>,
 }
 
-/// One game of a step.
-struct Game {
-    /// Its place among all the games, from 1. In an odd one, the first of `players` moves first.
-    number: u64,
-    step: u64,
-    opening: String,
-    players: Arc<[PlayerConfig; 2]>,
-}
-
-impl Game {
-    /// Which of its players has each side.
-    fn order(&self) -> [usize; 2] {
-        if self.number % 2 == 1 { [0, 1] } else { [1, 0] }
-    }
-}
-
-impl Shared<'_> {
-    fn fail(&self, error: Error) {
-        lock(&self.state).failure.get_or_insert(error);
-        self.halt.request();
-    }
-
-    fn work(&self) -> Result<()> {
-        let mut seats = [(); 2].map(|()| Seat::new(self.halt.clone()));
-        while let Some(game) = self.next_game()? {
-            let row = self.play(&game, &mut seats)?;
-            log_engine_errors(self.folder, &row, seats.each_mut().map(Seat::take_error_output));
-            for used in seats.iter().filter_map(Seat::idle_use) {
-                lock(&self.idle_uses).add(&self.tuning.player, used);
-            }
-            self.record(&game, &row);
+impl<'a> Tuner<'a> {
+    pub fn new(plan: &'a Plan, config: &'a Tuning, shard: Shard) -> Result<Self> {
+        if shard != Shard::WHOLE {
+            let cause = "`[tuning]` cannot be used with --shard: each step rests on earlier ones";
+            return Err(Error::Input(cause.into()));
         }
+        let game = config.game;
+        let mut conditions = Conditions::of(plan, &config.conditions, game);
+        conditions.label = "tuning game";
+        // `grade` is for the closing match. The turns of tuning are not kept.
+        conditions.is_graded = false;
+        let source = &config.conditions.openings[&game];
+        let referee = plan.referee(game);
+        Ok(Self {
+            plan,
+            config,
+            parameters: config.parameters.iter().map(|(_, parameter)| *parameter).collect(),
+            conditions: Arc::new(conditions),
+            openings: OpeningSequence::new(game, referee.as_ref(), source, plan.seed, 1)?,
+            opening: String::new(),
+            pair: 0,
+            values: vec![config.values(|parameter| parameter.start)],
+            under_way: VecDeque::new(),
+            games_given: 0,
+        })
+    }
+
+    /// Leaves the first openings to the closing match. If tuning would then have fewer than the
+    /// match, they share them, and the warning that it returns says so.
+    pub fn reserve_openings(&mut self) -> Result<Option<String>> {
+        let reserved_count = self.config.match_pairs as usize;
+        let mut first = Vec::new();
+        let mut seen = HashSet::new();
+        for text in self.openings.texts.by_ref().take(2 * reserved_count) {
+            let text = text?;
+            // A supply repeats itself only once it has given every opening.
+            if !seen.insert(text.clone()) {
+                break;
+            }
+            first.push(text);
+        }
+        if first.len() < 2 * reserved_count {
+            let warning = format!(
+                "the distinct {} openings ({}) are fewer than twice `match_pairs`, so the closing \
+                 match has openings that tuning used too, which can flatter the result; give more \
+                 `openings` or `opening_turns`, or lower `match_pairs`",
+                self.config.game,
+                first.len()
+            );
+            self.openings = OpeningSequence::cycle(first, 1);
+            return Ok(Some(warning));
+        }
+        let own = first.split_off(reserved_count);
+        let reserved: HashSet<String> = first.into_iter().collect();
+        let later = std::mem::replace(&mut self.openings.texts, Box::new(std::iter::empty()));
+        let later = later.filter(move |text| !matches!(text, Ok(text) if reserved.contains(text)));
+        self.openings.texts = Box::new(own.into_iter().map(Ok).chain(later));
+        Ok(None)
+    }
+
+    /// The parameters after the last recorded step.
+    pub fn latest_values(&self) -> &[f64] {
+        &self.values[self.steps_done() as usize]
+    }
+
+    fn steps_done(&self) -> u64 {
+        self.values.len() as u64 - 1
+    }
+
+    fn step_of(&self, pair: u64) -> u64 {
+        pair.div_ceil(self.config.pairs_per_step)
+    }
+
+    /// Where the step of `pair` stands, or will stand, in `under_way`.
+    fn place_of(&self, pair: u64) -> usize {
+        (self.step_of(pair) - self.steps_done() - 1) as usize
+    }
+
+    fn begin_step(&self, number: u64) -> Result<Step> {
+        let Self { plan, config, .. } = self;
+        let centre = &self.values[number.saturating_sub(LAG) as usize];
+        let mut random = generator(&[plan.seed, Purpose::Perturbation as u64, number]);
+        let perturbation =
+            Perturbation::new(&self.parameters, centre, [number, config.steps()], &mut random);
+        let player = |sign: &str, values: &[f64]| -> Result<Arc<Entrant>> {
+            // A game may refuse a combination of weights. The centre, which is always valid, then
+            // stands in, and the step still measures the slope on the other side.
+            let player = plan.tuned(config, values).or_else(|_| plan.tuned(config, centre))?;
+            Ok(Arc::new(Entrant { name: format!("{} {sign}", config.player), config: player }))
+        };
+        Ok(Step {
+            players: [player("+", &perturbation.sides[0])?, player("-", &perturbation.sides[1])?],
+            perturbation,
+            games_left: 2 * (config.pairs_after(number) - config.pairs_after(number - 1)),
+            results: [0; 3],
+            faults: Vec::new(),
+        })
+    }
+
+    /// The entry of the finished step `number`, which moves the parameters on from `before`.
+    fn end_step(&self, number: u64, step: Step, before: &[f64]) -> Entry<TuningRow> {
+        let Step { perturbation, results, mut faults, .. } = step;
+        let [wins, _, losses] = results;
+        let after = perturbation.update(&self.parameters, before, wins as f64 - losses as f64);
+        let is_valid = self.plan.tuned(self.config, &after).is_ok();
+        faults.sort_by_key(|game| game.game_id);
+        let row = TuningRow {
+            pairs: self.config.pairs_after(number),
+            values: if is_valid { after } else { before.to_vec() },
+            results,
+            forfeits: faults.iter().filter(|game| game.termination.is_forfeit()).count() as u64,
+        };
+        Entry {
+            row,
+            has_fault: !faults.is_empty(),
+            details: faults.into_iter().map(TuningFault).collect(),
+        }
+    }
+}
+
+/// The side that the player with the perturbation added has in the game `game_id`.
+fn side_of_added(game_id: u64) -> usize {
+    usize::from(game_id.is_multiple_of(2))
+}
+
+impl Experiment for Tuner<'_> {
+    type Task = GameTask;
+    type Row = TuningRow;
+
+    fn next(&mut self) -> Result<Next<GameTask>> {
+        let game_id = self.games_given + 1;
+        let pair = game_id.div_ceil(2);
+        if pair > self.config.pairs {
+            return Ok(Next::Done);
+        } else if self.step_of(pair) > self.steps_done() + LAG {
+            return Ok(Next::Wait);
+        }
+        let place = self.place_of(pair);
+        if place == self.under_way.len() {
+            self.under_way.push_back(self.begin_step(self.step_of(pair))?);
+        }
+        while self.pair < pair {
+            let none_left = || Error::Failure("the openings have run out".into());
+            self.opening = self.openings.texts.next().ok_or_else(none_left)??;
+            self.pair += 1;
+        }
+        let mut players = self.under_way[place].players.clone();
+        players.rotate_left(side_of_added(game_id));
+        let seed = |side| combine(&[self.plan.seed, Purpose::TuningGame as u64, game_id, side]);
+        self.games_given = game_id;
+        Ok(Next::Task(GameTask {
+            game_id,
+            iteration: pair,
+            conditions: self.conditions.clone(),
+            opening: self.opening.clone(),
+            players,
+            seeds: [0, 1].map(seed),
+            knowledge: None,
+        }))
+    }
+
+    fn entries(&mut self, PlayedGame { row, .. }: PlayedGame) -> Vec<Entry<TuningRow>> {
+        let place = self.place_of(row.iteration);
+        let step = &mut self.under_way[place];
+        step.games_left -= 1;
+        if let Some(half_points) = row.half_points() {
+            step.results[2 - half_points[side_of_added(row.game_id)]] += 1;
+        }
+        if row.is_fault() {
+            step.faults.push(row);
+        }
+
+        let mut entries: Vec<Entry<TuningRow>> = Vec::new();
+        while let Some(step) = self.under_way.pop_front_if(|step| step.games_left == 0) {
+            let number = self.steps_done() + entries.len() as u64 + 1;
+            let before = entries.last().map_or(self.latest_values(), |entry| &entry.row.values);
+            entries.push(self.end_step(number, step, before));
+        }
+        entries
+    }
+
+    fn record(&mut self, row: &TuningRow) -> Result<()> {
+        self.values.push(row.values.clone());
+        self.games_given = self.games_given.max(2 * row.pairs);
         Ok(())
     }
 
-    /// Waits until the values that the next game needs are known.
-    fn next_game(&self) -> Result<Option<Game>> {
-        let mut state = lock(&self.state);
-        let step = loop {
-            if self.halt.is_requested() || state.games_begun == 2 * self.tuning.pairs {
-                return Ok(None);
-            }
-            let step = state.games_begun / 2 / self.tuning.pairs_per_step + 1;
-            if step <= state.rows.len() as u64 + LAG {
-                break step;
-            }
-            let woken = self.step_ended.wait_timeout(state, TICK);
-            state = woken.unwrap_or_else(PoisonError::into_inner).0;
-        };
-        let place = step as usize - state.rows.len() - 1;
-        if place == state.open.len() {
-            let begun =
-                self.begin_step(step, &self.values_after(&state, step.saturating_sub(LAG)))?;
-            state.open.push_back(begun);
-        }
-        if state.games_begun.is_multiple_of(2) {
-            let none_left = || Error::Failure("the openings have run out".into());
-            state.opening = state.openings.next().ok_or_else(none_left)??;
-        }
-        state.games_begun += 1;
-        let (opening, players) = (state.opening.clone(), state.open[place].players.clone());
-        Ok(Some(Game { number: state.games_begun, step, opening, players }))
+    fn is_done(&self) -> bool {
+        self.steps_done() == self.config.steps()
     }
 
-    fn values_after(&self, state: &State, steps: u64) -> Vec<f64> {
-        match steps {
-            0 => self.tuning.values(|parameter| parameter.start),
-            _ => state.rows[steps as usize - 1].values.clone(),
+    fn status(&self) -> Status {
+        Status {
+            done: self.config.pairs_after(self.steps_done()),
+            total: self.config.pairs,
+            units: "pairs",
+            ..Status::default()
         }
     }
+}
 
-    fn begin_step(&self, number: u64, centre: &[f64]) -> Result<Step> {
-        let Self { plan, tuning, parameters, .. } = self;
-        let mut random = generator(&[plan.seed, Purpose::Perturbation as u64, number]);
-        let perturbation =
-            Perturbation::new(parameters, centre, [number, tuning.steps()], &mut random);
-        // A game may refuse a combination of weights. The centre, which is always valid, then
-        // stands in, and the step still measures the slope on the other side.
-        let player = |values| plan.tuned(tuning, values).or_else(|_| plan.tuned(tuning, centre));
-        let players = Arc::new([player(&perturbation.sides[0])?, player(&perturbation.sides[1])?]);
-        let games_left = 2 * (tuning.pairs_after(number) - tuning.pairs_after(number - 1));
-        Ok(Step { perturbation, players, games_left, results: [0; 3], forfeits: 0 })
+impl Logged for TuningRow {
+    type Detail = TuningFault;
+
+    fn stored(folder: &Folder) -> Result<impl Iterator<Item = Result<Self>>> {
+        Ok(folder.tuning()?.into_iter().map(Ok))
     }
 
-    fn play(&self, game: &Game, seats: &mut [Seat; 2]) -> Result<GameRow> {
-        let Self { plan, tuning, .. } = self;
-        let (number, players) = (game.number, game.order().map(|it| &game.players[it]));
-        let scheduled = ScheduledGame {
-            game_id: number,
-            iteration: number.div_ceil(2),
-            game: tuning.game,
-            players: game.order().map(|it| self.names[it].as_str()),
-        };
-        let (row, _) = play_undisturbed(
-            |attempt| {
-                for (side, seat) in seats.iter_mut().enumerate() {
-                    let seed =
-                        combine(&[plan.seed, Purpose::TuningGame as u64, number, side as u64]);
-                    seat.set_label(format!("tuning game {number} {}", scheduled.players[side]));
-                    seat.begin(tuning.game, players[side], seed)?;
-                }
-                Referee::new(scheduled, &game.opening, players.map(TimeControl::of), self.cores)?
-                    .with_adjudication(tuning.conditions.adjudication(tuning.game))
-                    .play_seats(seats, plan.referee(tuning.game).as_ref(), attempt)
-            },
-            |cause| self.console.warn(&format!("{cause} during a game, so it is played again")),
-        )?;
-        Ok(row)
+    fn whole_entries(folder: &Folder) -> Result<WholeEntries> {
+        Ok(WholeEntries::up_to(folder.tuning()?.last().map_or(0, |step| step.pairs)))
     }
 
-    /// Counts a game, and ends the steps that have had all of theirs.
-    fn record(&self, game: &Game, row: &GameRow) {
-        let state = &mut *lock(&self.state);
-        let step = &mut state.open[game.step as usize - state.rows.len() - 1];
-        step.games_left -= 1;
-        step.results[2 - row.result.half_points()[game.order()[0]]] += 1;
-        step.forfeits += u64::from(row.termination.is_forfeit());
-
-        while let Some(step) = state.open.pop_front_if(|step| step.games_left == 0) {
-            let Step { perturbation, results: results @ [wins, _, losses], forfeits, .. } = step;
-            let ended = state.rows.len() as u64;
-            let before = self.values_after(state, ended);
-            let after = perturbation.update(&self.parameters, &before, wins as f64 - losses as f64);
-            let values = if self.plan.tuned(self.tuning, &after).is_ok() { after } else { before };
-            let pairs = self.tuning.pairs_after(ended + 1);
-            state.rows.push(TuningRow { pairs, values, results, forfeits });
-            // A shutdown may have caused the forfeit, and then the step must be played again.
-            state.due.push_back(Instant::now() + FORFEIT_DELAY * u32::from(forfeits > 0));
-            self.step_ended.notify_all();
-        }
+    fn number(&self) -> u64 {
+        self.pairs
     }
 
-    /// Returns the pairs of all the steps that have ended.
-    fn store_due_steps(&self, journal: &mut TuningJournal) -> Result<u64> {
-        let state = &mut *lock(&self.state);
-        while !self.halt.is_requested()
-            && state.due.pop_front_if(|due| *due <= Instant::now()).is_some()
-        {
-            journal.append(&state.rows[state.stored])?;
-            state.stored += 1;
-        }
-        Ok(state.rows.last().map_or(0, |row| row.pairs))
+    /// The iteration of a tuning's game is the number of its pair.
+    fn number_of(TuningFault(game): &TuningFault) -> u64 {
+        game.iteration
     }
 }

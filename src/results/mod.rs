@@ -15,7 +15,6 @@ pub mod pairs;
 mod rows;
 mod shard;
 mod sort;
-mod tuning;
 mod versions;
 
 pub use backup::Backup;
@@ -31,4 +30,3 @@ pub use rows::{
 };
 pub use shard::Shard;
 pub use sort::sort_games;
-pub use tuning::TuningJournal;

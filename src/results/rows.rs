@@ -213,6 +213,27 @@ row! {
         /// The longest chain of nodes that a scheme must search one after another. It is measured
         /// on one thread, and `nodes` over it bounds the speed-up on any number.
         critical_nodes: Option<u64>,
+        /// The time for which its threads had work but no core, summed, where that is known.
+        lost_ms: Option<f64>,
+    }
+}
+
+impl ScalingRow {
+    /// Whether other work, or a pause, took no more than a trifle of the search's time.
+    pub fn had_its_cores(&self) -> bool {
+        const MOST_LOST_SHARE: f64 = 0.05;
+        const TRIFLE_MS: f64 = 2.0;
+        let lost_ms = self.lost_ms.or_else(|| self.busy_less_cpu_ms()).unwrap_or(0.0);
+        let wanted_ms = self.wall_ms.max(self.cpu_ms.unwrap_or(0.0) + lost_ms);
+        lost_ms <= TRIFLE_MS.max(MOST_LOST_SHARE * wanted_ms)
+    }
+
+    /// What `lost_ms` would be, in a folder that lacks that column.
+    fn busy_less_cpu_ms(&self) -> Option<f64> {
+        let cpu_ms = self.cpu_ms?;
+        let busy_ms = self.busy_percent? / 100.0 * self.wall_ms * self.threads as f64;
+        let all_cores_ms = 100.0 * cpu_ms / self.cpu_percent?;
+        Some(busy_ms.min(all_cores_ms) - cpu_ms)
     }
 }
 
@@ -268,6 +289,7 @@ impl SimulatedRow {
             cpu_percent: None,
             busy_percent: self.busy_percent,
             critical_nodes: None,
+            lost_ms: None,
         }
     }
 }

@@ -104,6 +104,34 @@ fn no_stored_time_includes_a_pause() {
     }
 }
 
+/// Pauses the run again and again until it ends.
+fn throttle(sandbox: &Sandbox) {
+    let mut runner = start(sandbox, "out/games.csv");
+    let started = Instant::now();
+    while runner.try_wait().unwrap().is_none() {
+        if started.elapsed() > Duration::from_secs(120) {
+            runner.kill().unwrap();
+        }
+        pause(&runner, Duration::from_millis(100));
+        sleep(Duration::from_millis(100));
+    }
+    assert!(runner.wait().unwrap().success());
+}
+
+#[test]
+fn a_throttled_run_ends_and_plays_only_timed_games_again() {
+    let slow = "while read -r line; do case $line in go*) sleep 0.1;; esac; echo $line; done";
+    for limit in ["depth = 1", "movetime = '20s'"] {
+        let sandbox = duel(&format!(
+            "command = ['sh', '-c', '{slow} | \"$0\" engine connect6 --player depth=1', '{BINARY}']\n{limit}"
+        ));
+        throttle(&sandbox);
+        assert_eq!(sandbox.read("log").contains("played again"), limit != "depth = 1");
+        assert_eq!(column(&sandbox.rows("out/games.csv"), "termination"), ["normal"; 2]);
+        assert!(column(&sandbox.rows("out/turns.csv"), "wall_ms").contains(&""));
+    }
+}
+
 #[test]
 fn an_engine_that_uses_its_opponents_time_is_named() {
     for (prelude, is_named) in [("(while :; do :; done) &", true), ("", false)] {

@@ -5,7 +5,7 @@ use crate::game::GameId;
 use crate::report::document::Block;
 use crate::report::paper::Paper;
 use crate::report::reference::{Quantity, ReferencePoint};
-use crate::report::summary::{Standing, Summary};
+use crate::report::summary::{ScalingSummary, SetUp, Standing, Summary};
 use crate::report::table::Table;
 use crate::report::words::{count, fixed, list, or_nothing, percent, time, times};
 use crate::search::Algorithm;
@@ -34,6 +34,7 @@ const CPU_PERCENT: [f64; 2] = [18.46, 98.97];
 struct Comparison {
     source: &'static str,
     cores: Option<usize>,
+    is_simulated: bool,
     /// The serial search, then each parallel one.
     searches: Vec<Measurement>,
 }
@@ -47,7 +48,8 @@ struct Measurement {
 }
 
 fn compare(block: Block, summary: &Summary, game: GameId) -> Block {
-    let ours = [of_scaling(summary, game), of_match(summary, game)].into_iter().flatten();
+    let ours = [of_scaling(summary, game), of_simulation(summary, game), of_match(summary, game)];
+    let ours = ours.into_iter().flatten();
     let ours: Vec<Comparison> = ours.filter(|it| it.searches.len() > 1).collect();
     if ours.is_empty() {
         return block;
@@ -74,7 +76,8 @@ impl Comparison {
             let cpu = it.cpu_percent.map(|share| format!(" at {} CPU", percent(share)));
             format!("{} for {}{}", or_nothing(it.ratio, times), it.search, cpu.unwrap_or_default())
         };
-        let cores = self.cores.map(|cores| format!(", on {},", count(cores, "core")));
+        let core = if self.is_simulated { "simulated core" } else { "core" };
+        let cores = self.cores.map(|cores| format!(", on {},", count(cores, core)));
         let parts = list(self.searches[1..].iter().map(part));
         format!("{}{} gives {parts}.", self.source, cores.unwrap_or_default())
     }
@@ -104,27 +107,50 @@ fn of_paper() -> Comparison {
     Comparison {
         source: "The paper",
         cores: Some(CORES),
+        is_simulated: false,
         searches: searches.map(measurement).collect(),
     }
 }
 
+/// The real threads: as many as the paper had cores, if that many were timed and had a core each.
 fn of_scaling(summary: &Summary, game: GameId) -> Option<Comparison> {
-    let scaling = summary.scaling(game)?;
+    let has_the_cores = summary.cores() >= Some(CORES);
+    let searches = measurements(summary, summary.scaling(game)?, |set_ups| {
+        on_four_cores(set_ups).filter(|_| has_the_cores).or_else(|| summary.most_threads(set_ups))
+    })?;
+    let source = "This run's scaling experiment";
+    Some(Comparison { source, cores: summary.cores(), is_simulated: false, searches })
+}
+
+fn of_simulation(summary: &Summary, game: GameId) -> Option<Comparison> {
+    let searches = measurements(summary, summary.simulation(game)?, on_four_cores)?;
+    let source = "This run's simulation";
+    Some(Comparison { source, cores: Some(CORES), is_simulated: true, searches })
+}
+
+fn on_four_cores(set_ups: &[SetUp]) -> Option<&SetUp> {
+    set_ups.iter().find(|set_up| set_up.threads == CORES)
+}
+
+/// The serial search, and for each scheme the thread count that `pick` takes.
+fn measurements<'a>(
+    summary: &Summary,
+    scaling: &'a ScalingSummary,
+    pick: impl Fn(&'a [SetUp]) -> Option<&'a SetUp>,
+) -> Option<Vec<Measurement>> {
     // The paper's search is pvs. What an outside engine does with its threads is unknown.
     let own = scaling.deepest().filter(|all| all[0].search != OrEngine::Engine);
     let all = own.min_by_key(|all| all[0].search != Algorithm::Pvs)?;
-    let serial = all.first().filter(|it| it.is_serial())?;
+    let serial = all.first().filter(|set_up| set_up.is_serial())?;
     let searcher = scaling.searcher(serial, &summary.players.shown(serial.player));
-    let schemes = all.chunk_by(|a, b| a.scheme == b.scheme);
-    let parallel = schemes.filter_map(|set_ups| summary.most_threads(set_ups));
-    let searches = [serial].into_iter().chain(parallel).map(|it| Measurement {
-        search: format!("{searcher} {}", it.method()).trim_start().into(),
-        ms: it.typical_ms,
-        cpu_percent: it.cpu_percent.get(),
-        ratio: it.speedup.value,
+    let parallel = all.chunk_by(|a, b| a.scheme == b.scheme).filter_map(pick);
+    let searches = [serial].into_iter().chain(parallel).map(|set_up| Measurement {
+        search: format!("{searcher} {}", set_up.method()).trim_start().into(),
+        ms: set_up.typical_ms,
+        cpu_percent: set_up.cpu_percent.get(),
+        ratio: set_up.speedup.value,
     });
-    let searches = searches.filter(|it| it.ratio.is_some()).collect();
-    Some(Comparison { source: "This run's scaling experiment", cores: summary.cores(), searches })
+    Some(searches.filter(|search| search.ratio.is_some()).collect())
 }
 
 fn of_match(summary: &Summary, game: GameId) -> Option<Comparison> {
@@ -152,6 +178,7 @@ fn of_match(summary: &Summary, game: GameId) -> Option<Comparison> {
     Some(Comparison {
         source: "This run's match",
         cores: summary.cores(),
+        is_simulated: false,
         searches: searches.collect(),
     })
 }

@@ -11,14 +11,18 @@ use crate::report::reference::Quantity;
 use crate::report::summary::{NodeGrowth, ScalingSummary, SetUp, Summary};
 use crate::report::table::{MAX_ROWS, Table};
 use crate::report::words::{
-    NOTHING, count, fixed, list, or_nothing, percent, ratio, rounded, si, signed, time, times,
+    NOTHING, count, fixed, list, or_nothing, percent, ratio, rounded, short_list, si, signed, time,
+    times, whole,
 };
 
 /// The most sentences of one kind. The tables have the rest.
 const MAX_OF_A_KIND: usize = 8;
+/// Below this, waking the threads and reading the clocks are a large part of a search's time.
+const SHORTEST_SOUND_MS: f64 = 5.0;
 
 pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     for scaling in &summary.scalings {
+        document.cautions.extend(cautions(scaling).into_iter().flatten());
         let section = Section::of_game(scaling.game, "search")
             .answer(answer(summary, scaling))
             .block(speedup(summary, scaling))
@@ -35,11 +39,16 @@ fn answer(summary: &Summary, scaling: &ScalingSummary) -> Answer {
     let setting = scaling.setting(|id| summary.players.shown(id), true);
     let best = parallel.iter().max_by(|a, b| speedup_of(a).total_cmp(&speedup_of(b)));
     let timed = scaling.deepest().filter_map(|all| Some((all[0].typical_ms?, &all[0])));
+    let is_withheld = scaling.deepest().flatten().any(SetUp::is_withheld);
     let headline = match (best, timed.min_by(|a, b| a.0.total_cmp(&b.0))) {
-        (Some(best), _) => {
-            let (threads, ratio) = (count(best.threads, "thread"), ratio(&best.speedup));
-            let scheme = subject(summary, scaling, best, &best.scheme.to_string());
-            format!("{threads} give a speed-up of {ratio}, with {scheme}.")
+        (Some(best), _) => speedup_headline(summary, scaling, best),
+        (None, _) if is_withheld => {
+            let is_parallel = scaling.set_ups.iter().any(|set_up| !set_up.is_serial());
+            format!(
+                "No {} could be measured: the searches did not get their cores, because the \
+                 machine was busy or paused.",
+                if is_parallel { "speed-up" } else { "comparable time" }
+            )
         }
         (None, Some((ms, fastest))) => {
             let name = scaling.searcher_or_search(fastest, &summary.players.shown(fastest.player));
@@ -64,6 +73,77 @@ fn answer(summary: &Summary, scaling: &ScalingSummary) -> Answer {
         .skip(usize::from(best.is_none()));
     let charts = charts.map(|name| format!("{}-{name}", scaling.game)).collect();
     Answer { headline, details, table: None, charts }
+}
+
+fn speedup_headline(summary: &Summary, scaling: &ScalingSummary, best: &SetUp) -> String {
+    let threads = count(best.threads, "thread");
+    let ratio = ratio(&best.speedup);
+    let scheme = subject(summary, scaling, best, &best.scheme.to_string());
+    match (best.speedup.low, best.speedup.high) {
+        (Some(low), _) if low > 1.0 => {
+            format!("{threads} give a speed-up of {ratio}, with {scheme}.")
+        }
+        (_, Some(high)) if high < 1.0 => {
+            format!("{threads} are slower than one: they run at {ratio} its speed, with {scheme}.")
+        }
+        _ => format!("{threads} are not clearly faster than one: {ratio}, with {scheme}."),
+    }
+}
+
+/// Reasons to doubt the figures, and the figures that are missing.
+fn cautions(scaling: &ScalingSummary) -> [Option<String>; 6] {
+    let game = scaling.game.title();
+    let set_ups = || scaling.set_ups.iter();
+    let starved: usize = set_ups().map(|set_up| set_up.starved).sum();
+    let mut withheld: Vec<String> =
+        set_ups().filter(|set_up| set_up.is_withheld()).map(SetUp::method).collect();
+    withheld.sort();
+    withheld.dedup();
+    let long_enough = set_ups().filter(|set_up| set_up.typical_ms >= Some(SHORTEST_SOUND_MS));
+    let outliers: usize = long_enough.map(|set_up| set_up.outliers).sum();
+    let exact = set_ups().filter(|set_up| set_up.is_exact());
+    let differing: u64 = exact.map(|set_up| set_up.compared[1]).sum();
+    let parallel = scaling.deepest().filter(|all| all.iter().any(|set_up| !set_up.is_serial()));
+    let shortest = parallel.filter_map(|all| all[0].wall_ms.get()).reduce(f64::min);
+    [
+        (starved > 0).then(|| {
+            format!(
+                "{} of {} of {game} did not get their cores, and are left out.",
+                whole(starved as u64),
+                count(scaling.searches(), "timed search")
+            )
+        }),
+        (!withheld.is_empty()).then(|| {
+            format!(
+                "{game} has no figures for {}. Run it again with --fresh on an idle machine.",
+                short_list(withheld, MAX_OF_A_KIND)
+            )
+        }),
+        (outliers > 0).then(|| {
+            format!(
+                "Outliers: {} of {game} took a very different time from the other repeats. The \
+                 medians limit the effect; time it again on an idle machine, or raise `repeats`.",
+                count(outliers, "timed search")
+            )
+        }),
+        (differing > 0).then(|| {
+            format!(
+                "{} of {game} returned another value or turn than the serial search, so the times \
+                 are not of equal work.",
+                count(differing, "timed search")
+            )
+        }),
+        shortest.filter(|&ms| ms < SHORTEST_SOUND_MS).map(|ms| {
+            format!(
+                "The serial {game} search took only {} a position, too short to show what threads \
+                 can do. Raise the depth.",
+                time(ms)
+            )
+        }),
+        (scaling.positions == 1).then(|| {
+            format!("One {game} position was timed; its intervals say nothing about others.")
+        }),
+    ]
 }
 
 /// For each player, search and scheme at its greatest depth, the set-up with the most threads.

@@ -1,6 +1,6 @@
 //! How node counts grow with depth.
 
-use super::scaling::{ScalingSummary, SetUp, mean_nodes};
+use super::scaling::{ScalingSummary, SetUp};
 use crate::stats::geometric_mean;
 
 /// How the serial search of one player and algorithm grows with depth.
@@ -21,10 +21,10 @@ impl ScalingSummary {
 impl<'a> NodeGrowth<'a> {
     fn of(set_ups: &'a [SetUp]) -> Option<Self> {
         let serial: Vec<&SetUp> = set_ups.iter().filter(|set_up| set_up.is_serial()).collect();
-        let everywhere = |at: &usize| serial.iter().all(|it| it.positions.contains_key(at));
+        let everywhere = |at: &usize| serial.iter().all(|it| it.first_nodes.contains_key(at));
         let point = |set_up: &&SetUp| {
-            let positions = set_up.positions.iter().filter(|(at, _)| everywhere(at));
-            let nodes = geometric_mean(positions.filter_map(|(_, repeats)| mean_nodes(repeats)))?;
+            let positions = set_up.first_nodes.iter().filter(|(at, _)| everywhere(at));
+            let nodes = geometric_mean(positions.filter_map(|(_, nodes)| *nodes))?;
             Some((f64::from(set_up.depth?), nodes))
         };
         let nodes: Vec<_> = serial.iter().filter_map(point).collect();

@@ -41,6 +41,9 @@ pub struct SetUp {
     /// The geometric mean over positions of the median time. The speed-up is the ratio of two of
     /// these, so tables and charts show this time and not the mean.
     pub typical_ms: Option<f64>,
+    /// How many of its searches were timed, and how many of those did not get their cores.
+    pub timed: usize,
+    pub starved: usize,
     /// The timings that are far from the other repeats of the same search.
     pub outliers: usize,
     pub nodes: Mean,
@@ -54,7 +57,10 @@ pub struct SetUp {
     pub losses: Option<EfficiencyLosses>,
     /// The searches that could be compared with a serial one, and those whose answer differed.
     pub compared: [u64; 2],
-    pub(super) positions: BTreeMap<usize, Vec<TimedSearch>>,
+    /// By position: the timings that count.
+    positions: BTreeMap<usize, Vec<TimedSearch>>,
+    /// By position: the nodes of the first search. On one thread, no other work changes them.
+    pub(super) first_nodes: BTreeMap<usize, Option<f64>>,
 }
 
 /// Percentages of all the threads' time. With the efficiency they add up to 100; a negative one
@@ -68,10 +74,12 @@ pub struct EfficiencyLosses {
 
 /// One timed search.
 #[derive(Debug, Clone)]
-pub(super) struct TimedSearch {
-    pub nodes: Option<f64>,
+struct TimedSearch {
+    nodes: Option<f64>,
     wall_ms: f64,
+    cpu_percent: Option<f64>,
     busy_percent: Option<f64>,
+    had_its_cores: bool,
     answer: (String, Option<f64>),
 }
 
@@ -117,6 +125,9 @@ fn summarise(
         let next = known.len();
         let position = *known.entry(row.position.clone()).or_insert(next);
         set_ups.entry(key).or_insert_with(|| SetUp::new(player, &row)).add(position, row);
+    }
+    for set_up in set_ups.values_mut() {
+        set_up.leave_out_starved();
     }
 
     let scaling = |(&game, positions): (&GameId, &HashMap<_, _>)| {
@@ -176,7 +187,7 @@ impl ScalingSummary {
 
     /// How many searches were timed.
     pub fn searches(&self) -> usize {
-        self.set_ups.iter().flat_map(|set_up| set_up.positions.values()).map(Vec::len).sum()
+        self.set_ups.iter().map(|set_up| set_up.timed).sum()
     }
 
     /// Whether more than one depth was timed.
@@ -214,6 +225,11 @@ impl SetUp {
         }
     }
 
+    /// Whether it has no figures, because most of its searches did not get their cores.
+    pub fn is_withheld(&self) -> bool {
+        2 * self.starved > self.timed
+    }
+
     pub fn efficiency(&self) -> Option<f64> {
         Some(self.speedup.value? / self.threads as f64)
     }
@@ -227,6 +243,8 @@ impl SetUp {
             threads: row.threads,
             wall_ms: Mean::default(),
             typical_ms: None,
+            timed: 0,
+            starved: 0,
             outliers: 0,
             nodes: Mean::default(),
             cpu_percent: Mean::default(),
@@ -237,22 +255,40 @@ impl SetUp {
             losses: None,
             compared: [0; 2],
             positions: BTreeMap::new(),
+            first_nodes: BTreeMap::new(),
         }
     }
 
     fn add(&mut self, position: usize, row: ScalingRow) {
-        let ScalingRow { wall_ms, busy_percent, .. } = row;
-        self.wall_ms.add(Some(wall_ms));
+        let had_its_cores = row.had_its_cores();
         let nodes = row.nodes.map(|nodes| nodes as f64);
-        self.nodes.add(nodes);
-        self.cpu_percent.add_share(row.cpu_percent, Some(wall_ms));
-        self.busy_percent.add_share(busy_percent, Some(wall_ms));
+        self.timed += 1;
+        self.starved += usize::from(!had_its_cores);
+        self.first_nodes.entry(position).or_insert(nodes);
         self.positions.entry(position).or_default().push(TimedSearch {
             nodes,
-            wall_ms,
-            busy_percent,
+            wall_ms: row.wall_ms,
+            cpu_percent: row.cpu_percent,
+            busy_percent: row.busy_percent,
+            had_its_cores,
             answer: (row.turn, row.value),
         });
+    }
+
+    /// Takes the means, once every row is added. If most searches were starved, the few lucky ones
+    /// are no fair sample, and are left out too.
+    fn leave_out_starved(&mut self) {
+        let is_withheld = self.is_withheld();
+        self.positions.retain(|_, repeats| {
+            repeats.retain(|search| search.had_its_cores && !is_withheld);
+            !repeats.is_empty()
+        });
+        for search in self.positions.values().flatten() {
+            self.wall_ms.add(Some(search.wall_ms));
+            self.nodes.add(search.nodes);
+            self.cpu_percent.add_share(search.cpu_percent, Some(search.wall_ms));
+            self.busy_percent.add_share(search.busy_percent, Some(search.wall_ms));
+        }
     }
 
     /// What tells it from the other set-ups of its game.
@@ -301,7 +337,7 @@ impl SetUp {
     }
 
     fn speedup_over(&self, other: &Self) -> Estimate {
-        if std::ptr::eq(self, other) {
+        if std::ptr::eq(self, other) && !self.is_withheld() {
             return Estimate::around(1.0, 0.0);
         }
         let timings = self.shared_positions(other).filter_map(|(theirs, own)| {
@@ -332,7 +368,7 @@ impl SetUp {
     }
 }
 
-pub(super) fn mean_nodes(repeats: &[TimedSearch]) -> Option<f64> {
+fn mean_nodes(repeats: &[TimedSearch]) -> Option<f64> {
     let mut mean = Mean::default();
     repeats.iter().for_each(|timed| mean.add(timed.nodes));
     mean.get()

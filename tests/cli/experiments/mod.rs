@@ -1,10 +1,12 @@
 //! Configs, tournaments, scaling, resuming and shards.
 
 mod amending;
+mod busy_machines;
 mod configs;
 mod crashes;
 mod files;
 mod folders;
+mod mixtures;
 mod openings;
 mod requirements;
 pub mod runs;

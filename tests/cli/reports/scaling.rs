@@ -94,12 +94,20 @@ fn a_differing_answer_is_a_warning_unless_the_scheme_may_differ() {
 }
 
 #[test]
-fn a_serial_search_that_was_kept_waiting_is_a_warning() {
-    let mut made = experiment("threads = [1]");
-    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0]);
-    assert!(!made.report().contains("busy"));
-    made.scaling = made.scaling.replace(",100,50,100,", ",60,30,100,");
-    assert_says(&made.report(), "ran for only 60.0% of its time");
+fn searches_that_did_not_get_their_cores_give_no_figure() {
+    let mut made = experiment("threads = [2]");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0, 100.0, 100.0]);
+    made.timed("Ann,pvs,3,ybw,2", "AA", (1000, 100), &[50.0, 90.0, 50.0]);
+    assert!(!made.report().contains("their cores"));
+
+    // Two busy threads for 90 ms, with the CPU time of one.
+    made.scaling = made.scaling.replace(",90,180,100,", ",90,90,50,");
+    assert_says(&made.report(), "1 of 6 timed searches of Connect6 did not get their cores");
+    assert_figures(&made.rows("speedup.csv")[1], &[("speedup", "2"), ("mean_wall_ms", "50")]);
+
+    made.scaling = made.scaling.replacen(",50,100,100,", ",50,50,50,", 1);
+    assert_says(&made.brief(), "No speed-up could be measured");
+    assert_figures(&made.rows("speedup.csv")[1], &[("speedup", ""), ("slower_nodes_percent", "")]);
 }
 
 #[test]

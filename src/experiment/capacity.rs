@@ -1,0 +1,69 @@
+//! How many games a machine can play at once, and whether their tables fit its memory.
+
+use crate::config::{MAX_JOBS, Plan, PlayerConfig, Tournament};
+use crate::error::{Error, Result};
+use crate::os::Machine;
+
+/// The most search threads of all jobs together.
+const MAX_TOTAL_THREADS: usize = 8192;
+
+/// The jobs that were `asked` for, or else as many as fit the machine; and a warning if they do not.
+pub fn choose_jobs(
+    plan: &Plan,
+    tournament: &Tournament,
+    asked: Option<usize>,
+    machine: &Machine,
+) -> Result<(usize, Option<String>)> {
+    let players = tournament.players.iter();
+    let settings: Vec<&PlayerConfig> = players
+        .flat_map(|name| tournament.games.iter().filter_map(|&game| plan.settings(name, game)))
+        .collect();
+    let on_real_cores = settings.iter().filter(|player| !player.is_simulated());
+    let threads = on_real_cores.map(|player| player.threads()).max().unwrap_or(1);
+    // Each side of a game has a table of its own.
+    let job_mb = 2 * settings.iter().map(|player| table_mb(player)).max().unwrap_or(0);
+    let games = tournament.games_per_iteration() * tournament.iterations;
+    let jobs = asked
+        .or(tournament.jobs)
+        .unwrap_or_else(|| fitting_jobs(threads, job_mb, machine))
+        .min(games as usize);
+
+    check_memory(jobs as u64 * job_mb, machine)?;
+    let total = jobs * threads;
+    let cores = machine.cores;
+    let demand = format!("jobs × search threads is {jobs} × {threads} = {total}");
+    if total > MAX_TOTAL_THREADS {
+        return Err(Error::Input(format!("{demand}, above the limit of {MAX_TOTAL_THREADS}")));
+    }
+    let warning = (total > cores).then(|| {
+        format!(
+            "{demand}, more than the cores ({cores}), so searches will wait for each other and \
+             times will be too long; lower {}",
+            if jobs > 1 { "--jobs" } else { "`threads`" }
+        )
+    });
+    Ok((jobs, warning))
+}
+
+/// How many jobs fit the machine, if each needs that many `threads` and `job_mb` MiB of tables.
+pub fn fitting_jobs(threads: usize, job_mb: u64, machine: &Machine) -> usize {
+    let by_memory = machine.memory_mb.and_then(|mb| mb.checked_div(job_mb)).unwrap_or(u64::MAX);
+    (machine.cores / threads).min(by_memory as usize).clamp(1, MAX_JOBS)
+}
+
+/// The memory that a player's transposition table takes, in MiB.
+pub fn table_mb(player: &PlayerConfig) -> u64 {
+    let with_table = player.search().filter(|search| search.method.algorithm.uses_table());
+    with_table.map_or(0, |search| search.method.hash_mb as u64)
+}
+
+/// Refuses tables that would get the process killed.
+pub fn check_memory(needed_mb: u64, machine: &Machine) -> Result<()> {
+    match machine.memory_mb {
+        Some(memory_mb) if needed_mb > memory_mb => Err(Error::Input(format!(
+            "the transposition tables need {needed_mb} MiB, and this machine has {memory_mb} MiB; \
+             lower `hash_mb` or --jobs"
+        ))),
+        _ => Ok(()),
+    }
+}
