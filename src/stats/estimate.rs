@@ -41,7 +41,11 @@ impl Estimate {
     /// This estimate less an independent `other`. The interval is by the method of variance
     /// estimates recovery (MOVER), which also suits intervals that are not symmetric.
     pub fn minus(&self, other: &Self) -> Self {
-        let (Some(a), Some(b)) = (self.value, other.value) else { return Self::default() };
+        let (Some(a), Some(b)) = (self.value, other.value) else {
+            // With no value to measure from, the ends are as far apart as they can be.
+            let gap = |own: Option<f64>, theirs: Option<f64>| Some(own? - theirs?);
+            return Self { value: None, low: gap(self.low, other.high), high: gap(self.high, other.low) };
+        };
         let margin = |own: Option<f64>, theirs: Option<f64>| Some((own? - a).hypot(theirs? - b));
         Self {
             value: Some(a - b),

@@ -32,6 +32,8 @@ pub struct Ratings {
     pub scale: Scale,
     /// The players whose rating has a value, in the order of the fit.
     core: Vec<u32>,
+    /// The anchor's place in the fit.
+    zero: Option<usize>,
     fit: Option<Fit>,
 }
 
@@ -76,6 +78,7 @@ impl Ratings {
             advantage: fit.as_ref().and_then(Fit::advantage),
             scale: if fit.is_some() { Scale::Common } else { Scale::OwnOpponents },
             core,
+            zero,
             fit,
         }
     }
@@ -87,6 +90,18 @@ impl Ratings {
         };
         players.first().and(others.first())?;
         self.contrast(&[shares(players, 1.0), shares(others, -1.0)].concat())
+    }
+
+    /// The rating of `player` less the mean of `others`, who must all have a value. If the player has
+    /// only a bound, so has the result.
+    pub fn above(&self, player: u32, others: &[u32]) -> Estimate {
+        let bound = || {
+            let place = |other| Some((self.core.binary_search(other).ok()?, 1.0));
+            let places: Vec<_> = others.iter().map(place).collect::<Option<_>>()?;
+            let mean = self.fit.as_ref()?.mean_rating(&places, self.zero);
+            Some(self.players[player as usize].minus(&mean)).filter(|_| !others.is_empty())
+        };
+        self.lead(&[player], others).or_else(bound).unwrap_or_default()
     }
 
     /// The least-squares slope of some players' ratings against a number for each.

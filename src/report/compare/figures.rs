@@ -1,13 +1,16 @@
 //! Each run's figures, and how they differ from the first run's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
+use super::ratings::RatingChanges;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::named::named_enum;
-use crate::report::summary::{Summary, TournamentSummary};
-use crate::results::{GameRow, ScalingRow};
-use crate::stats::{Estimate, Scale, Timings, positive_mean, speedup};
+use crate::report::summary::Summary;
+use crate::report::tournament::TournamentSummary;
+use crate::report::words::{count, plain};
+use crate::results::ScalingRow;
+use crate::stats::{Estimate, Timings, positive_mean, speedup};
 
 named_enum! {
     /// What is measured. The names are those of the columns in a run's own files.
@@ -26,7 +29,7 @@ named_enum! {
         NodesPerSecond = "nodes_per_second",
         /// A timed search's wall time.
         SearchMs = "mean_wall_ms",
-        /// A parallel set-up's speed-up.
+        /// A parallel search's speed-up.
         Speedup = "speedup",
     }
 }
@@ -38,128 +41,174 @@ impl Measure {
     }
 }
 
-/// One measure of one player, pairing or set-up, in every run.
+/// The player, pairing or timed search that a figure is about.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Subject {
+    /// The name in `compare.csv`, by which the runs' figures are matched.
+    pub id: String,
+    /// The name in tables and sentences.
+    pub words: String,
+}
+
+/// One measure of one subject, in every run.
 pub struct Line {
     pub game: GameId,
     pub measure: Measure,
-    pub subject: String,
+    pub subject: Subject,
     /// By run, if it has the figure.
     pub values: Vec<Option<Estimate>>,
-    /// By run: its difference from the first run, or its ratio to it, if they can be compared.
+    /// By run: the difference from the first run, or the ratio to it, if the two can be compared.
     pub changes: Vec<Option<Estimate>>,
+    /// By run: whether the change is that of a rating against the opponents that both runs share.
+    pub through_opponents: Vec<bool>,
 }
 
 impl Line {
-    /// Whether the interval of the change in `run` leaves out no change.
-    pub fn differs_in(&self, run: usize) -> bool {
+    /// Whether the figure is clearly higher or clearly lower in `run` than in the first run.
+    /// `None` if it has not clearly changed.
+    pub fn has_risen(&self, run: usize) -> Option<bool> {
         let same = if self.measure.is_ratio() { 1.0 } else { 0.0 };
-        self.changes[run].is_some_and(|change| change.excludes(same))
+        let change = self.changes[run].filter(|change| change.excludes(same))?;
+        Some(change.low > Some(same))
+    }
+
+    /// Whether the change in `run` has an interval, and so can be judged.
+    pub fn is_compared(&self, run: usize) -> bool {
+        self.changes[run].is_some_and(|change| change.low.or(change.high).is_some())
     }
 }
 
 /// One figure in one run.
 struct Measured {
+    key: (GameId, Measure, Subject),
     estimate: Estimate,
-    /// Of a timed search: its times in each position.
+    /// For a timed search, its times in each position.
     times: BTreeMap<String, Vec<f64>>,
 }
 
-type Key = (GameId, Measure, String);
+impl Measured {
+    fn new(game: GameId, measure: Measure, subject: Subject, estimate: Estimate) -> Self {
+        Self { key: (game, measure, subject), estimate, times: BTreeMap::new() }
+    }
+
+    fn change_from(&self, first: &Self) -> Estimate {
+        // Positions differ far more than runs do, so those that both runs timed are paired.
+        let shared = self.times.iter().filter_map(|(position, times)| {
+            Some(Timings { baseline: times.clone(), candidate: first.times.get(position)?.clone() })
+        });
+        match shared.collect::<Vec<_>>() {
+            shared if 2 * shared.len() > self.times.len() => speedup(&shared),
+            _ if self.key.1.is_ratio() => self.estimate.over(&first.estimate),
+            _ => self.estimate.minus(&first.estimate),
+        }
+    }
+}
+
+impl Subject {
+    fn player(name: &str) -> Self {
+        Self { id: name.into(), words: plain(name) }
+    }
+
+    fn pairing([player, opponent]: [&str; 2]) -> Self {
+        Self { id: format!("{player} v {opponent}"), words: plain(&format!("{player} against {opponent}")) }
+    }
+
+    fn search([player, search, scheme]: [&str; 3], depth: Option<u8>, threads: usize) -> Self {
+        let with_depth = |text: &str| depth.map(|depth| format!("{text}{depth}")).unwrap_or_default();
+        Self {
+            id: format!("{player} {search}{} {scheme} threads={threads}", with_depth(" depth=")),
+            words: plain(&format!(
+                "{player} ({search}{}, {scheme}, {})",
+                with_depth(", depth "),
+                count(threads, "thread")
+            )),
+        }
+    }
+}
 
 /// Every figure that some run has, by game and measure, and then in the order of the runs.
 pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
-    let (mut places, mut table) = (HashMap::new(), Vec::<(Key, Vec<Option<Measured>>)>::new());
-    let mut orders = HashMap::new();
+    let mut places = HashMap::new();
+    let mut table: Vec<Vec<Option<Measured>>> = Vec::new();
     for (index, run) in runs.iter().enumerate() {
-        let strength = run.tournaments.iter().flat_map(|it| strength(run, it, &mut orders));
-        let plain = strength.chain(effort(run)?).chain(speedups(run));
-        let plain =
-            plain.map(|(key, estimate)| (key, Measured { estimate, times: BTreeMap::new() }));
-        for (key, measured) in plain.chain(search_times(run)?) {
-            if measured.estimate != Estimate::default() {
-                let place = *places.entry(key.clone()).or_insert(table.len());
-                if place == table.len() {
-                    table.push((key, runs.iter().map(|_| None).collect()));
-                }
-                table[place].1[index] = Some(measured);
+        let mut figures = Vec::new();
+        for tournament in &run.tournaments {
+            // A pairing keeps the order that the first run to have it gave its players.
+            let is_known = |subject| places.contains_key(&(tournament.game, Measure::PairingElo, subject));
+            figures.extend(strength(run, tournament, is_known));
+        }
+        figures.extend(effort(run)?.into_iter().chain(speedups(run)).chain(search_times(run)?));
+        for measured in figures.into_iter().filter(|figure| figure.estimate != Estimate::default()) {
+            let place = *places.entry(measured.key.clone()).or_insert(table.len());
+            if place == table.len() {
+                table.push(runs.iter().map(|_| None).collect());
             }
+            table[place][index] = Some(measured);
         }
     }
-    table.sort_by_key(|((game, measure, _), _)| (*game, *measure));
+    let mut keys: Vec<_> = places.into_iter().collect();
+    keys.sort_by_key(|&((game, measure, _), place)| (game, measure, place));
 
-    let games = runs[0].tournaments.iter().map(|tournament| tournament.game);
-    let all = games.flat_map(|game| (1..runs.len()).map(move |run| (run, game)));
-    let on_one_scale: Vec<_> =
-        all.filter(|&(run, it)| share_a_scale(&runs[0], &runs[run], it)).collect();
-    let line = |((game, measure, subject), all): (Key, Vec<Option<Measured>>)| {
-        let change = |run: usize| {
-            let comparable = measure != Measure::Elo || on_one_scale.contains(&(run, game));
-            let (own, first) = all[run].as_ref().zip(all[0].as_ref())?;
-            Some(change(measure, own, first))
-                .filter(|it| run > 0 && comparable && it.value.is_some())
-        };
-        let values = all.iter().map(|it| Some(it.as_ref()?.estimate)).collect();
-        Line { game, measure, subject, values, changes: (0..runs.len()).map(change).collect() }
-    };
-    Ok(table.into_iter().map(line).collect())
-}
-
-/// Whether ratings in `game` are measured from the same zero, among the same players.
-fn share_a_scale(one: &Summary, other: &Summary, game: GameId) -> bool {
-    let scale = |run: &Summary| {
-        let tournament = run.tournament(game).filter(|it| it.ratings.scale == Scale::Common)?;
-        let rated = tournament.standings.iter().filter(|it| it.rating.value.is_some());
-        let names: BTreeSet<String> = rated.map(|it| run.players.name(it.id).into()).collect();
-        Some((names, run.manifest.plan.tournament.as_ref().and_then(|it| it.anchor.clone())))
-    };
-    scale(one).is_some_and(|scale_of_one| Some(scale_of_one) == scale(other))
-}
-
-fn change(measure: Measure, own: &Measured, first: &Measured) -> Estimate {
-    // Positions differ far more than runs do, so those that both runs timed are paired.
-    let shared = own.times.iter().filter_map(|(position, times)| {
-        Some(Timings { baseline: times.clone(), candidate: first.times.get(position)?.clone() })
-    });
-    match shared.collect::<Vec<_>>() {
-        shared if 2 * shared.len() > own.times.len() => speedup(&shared),
-        _ if measure.is_ratio() => own.estimate.over(&first.estimate),
-        _ => own.estimate.minus(&first.estimate),
+    let mut ratings = HashMap::new();
+    let mut lines = Vec::new();
+    for ((game, measure, subject), place) in keys {
+        let figures = &table[place];
+        let mut changes = vec![None];
+        let mut through_opponents = vec![false];
+        for run in 1..runs.len() {
+            let (change, is_through_opponents) = if measure == Measure::Elo {
+                let of_run = || RatingChanges::between(&runs[0], &runs[run], game);
+                let ratings = ratings.entry((run, game)).or_insert_with(of_run);
+                (ratings.by_player.get(&subject.id).copied(), ratings.through_opponents)
+            } else {
+                let both = figures[run].as_ref().zip(figures[0].as_ref());
+                (both.map(|(own, first)| own.change_from(first)), false)
+            };
+            changes.push(change.filter(|change| *change != Estimate::default()));
+            through_opponents.push(is_through_opponents);
+        }
+        let values = figures.iter().map(|figure| Some(figure.as_ref()?.estimate)).collect();
+        lines.push(Line { game, measure, subject, values, changes, through_opponents });
     }
+    Ok(lines)
 }
 
-/// Ratings, leads and regrets. `orders` has each pairing's names as the first run to have it gave them.
+/// Leads, ratings and regrets. A pairing is turned round if it `is_known` that way.
 fn strength(
     run: &Summary,
     tournament: &TournamentSummary,
-    orders: &mut HashMap<BTreeSet<String>, String>,
-) -> Vec<(Key, Estimate)> {
-    let (game, mut figures) = (tournament.game, Vec::new());
-    for pairing in &tournament.pairings {
-        let names = pairing.players.map(|id| run.players.name(id).to_owned());
-        let own = names.join(" v ");
-        let subject = orders.entry(names.into()).or_insert_with(|| own.clone());
-        let outcomes = if *subject == own { pairing.outcomes } else { pairing.outcomes.reversed() };
-        figures.push(((game, Measure::PairingElo, subject.clone()), outcomes.elo()));
+    is_known: impl Fn(Subject) -> bool,
+) -> Vec<Measured> {
+    let game = tournament.game;
+    let subject = |players: [_; 2]| Subject::pairing(players.map(|id| run.players.name(id)));
+    let mut figures = Vec::new();
+    for &pairing in &tournament.pairings {
+        let reversed = pairing.reversed();
+        let pairing = if is_known(subject(reversed.players)) { reversed } else { pairing };
+        let elo = pairing.outcomes.elo();
+        figures.push(Measured::new(game, Measure::PairingElo, subject(pairing.players), elo));
     }
     for standing in &tournament.standings {
-        let key = |measure| (game, measure, run.players.name(standing.id).to_owned());
-        figures.push((key(Measure::Elo), standing.rating));
-        figures.push((key(Measure::Regret), standing.grades.regret()));
+        let player = Subject::player(run.players.name(standing.id));
+        let regret = standing.grades.regret();
+        let regret = Estimate { low: regret.low.map(|low| low.max(0.0)), ..regret };
+        figures.push(Measured::new(game, Measure::Elo, player.clone(), standing.rating));
+        figures.push(Measured::new(game, Measure::Regret, player, regret));
     }
     figures
 }
 
 /// Time and nodes over the same turns as in the standings. The turns from one opening are not
 /// independent, so the intervals take each iteration as one observation.
-fn effort(run: &Summary) -> Result<Vec<(Key, Estimate)>> {
+fn effort(run: &Summary) -> Result<Vec<Measured>> {
     const MEASURES: [Measure; 3] = [Measure::TurnMs, Measure::TurnNodes, Measure::NodesPerSecond];
+    let is_scheduled = run.manifest.plan.tournament.is_some();
     let mut games = HashMap::new();
     for row in run.folder.games()? {
-        let Some(row) = Some(row?).filter(GameRow::counts) else { continue };
-        let has_standings = run.tournament(row.game).is_some_and(|it| it.has_standings());
-        let group =
-            if run.manifest.plan.tournament.is_some() { row.iteration } else { row.game_id };
-        if row.first != row.second || !has_standings {
+        let row = row?;
+        let has_standings = run.tournament(row.game).is_some_and(TournamentSummary::has_standings);
+        if row.half_points().is_some() && (row.first != row.second || !has_standings) {
+            let group = if is_scheduled { row.iteration } else { row.game_id };
             games.insert(row.game_id, (row.game, group));
         }
     }
@@ -167,56 +216,54 @@ fn effort(run: &Summary) -> Result<Vec<(Key, Estimate)>> {
     for row in run.folder.turns()? {
         let row = row?;
         let Some(&(game, group)) = games.get(&row.game_id) else { continue };
-        let (nodes, seconds) = (row.nodes.map(|it| it as f64), row.wall_ms.map(|ms| ms / 1000.0));
+        let nodes = row.nodes.map(|nodes| nodes as f64);
+        let seconds = row.wall_ms.map(|ms| ms / 1000.0);
         let ratios = [row.wall_ms.zip(Some(1.0)), nodes.zip(Some(1.0)), nodes.zip(seconds)];
         let group = sums.entry((game, row.player)).or_default().entry(group).or_default();
         for ([sum, size], ratio) in group.iter_mut().zip(ratios) {
             let (above, below) = ratio.unwrap_or_default();
-            (*sum, *size) = (*sum + above, *size + below);
+            *sum += above;
+            *size += below;
         }
     }
     let mut figures = Vec::new();
     for ((game, player), groups) in sums {
         for (index, measure) in MEASURES.into_iter().enumerate() {
-            let mean = positive_mean(groups.values().map(|it| it[index]).filter(|it| it[1] > 0.0));
-            figures.push(((game, measure, player.clone()), mean));
+            let groups = groups.values().map(|sums| sums[index]).filter(|&[_, size]| size > 0.0);
+            figures.push(Measured::new(game, measure, Subject::player(&player), positive_mean(groups)));
         }
     }
     Ok(figures)
 }
 
-fn speedups(run: &Summary) -> impl Iterator<Item = (Key, Estimate)> {
-    run.scalings.iter().flat_map(move |scaling| {
-        scaling.set_ups.iter().filter(|it| !it.is_serial()).map(move |it| {
-            let name = run.players.name(it.player);
-            let subject = set_up([name, it.search.name(), it.scheme.name()], it.depth, it.threads);
-            ((scaling.game, Measure::Speedup, subject), it.speedup)
-        })
-    })
+fn speedups(run: &Summary) -> Vec<Measured> {
+    let mut figures = Vec::new();
+    for scaling in &run.scalings {
+        for timed in scaling.set_ups.iter().filter(|timed| !timed.is_serial()) {
+            let names = [run.players.name(timed.player), timed.search.name(), timed.scheme.name()];
+            let subject = Subject::search(names, timed.depth, timed.threads);
+            figures.push(Measured::new(scaling.game, Measure::Speedup, subject, timed.speedup));
+        }
+    }
+    figures
 }
 
-fn search_times(run: &Summary) -> Result<Vec<(Key, Measured)>> {
-    let mut set_ups: BTreeMap<_, BTreeMap<String, Vec<f64>>> = BTreeMap::new();
+fn search_times(run: &Summary) -> Result<Vec<Measured>> {
+    let mut searches: BTreeMap<_, BTreeMap<String, Vec<f64>>> = BTreeMap::new();
     for row in run.folder.scaling()? {
-        let ScalingRow {
-            game, player, search, depth, parallel, threads, position, wall_ms, ..
-        } = row?;
-        if wall_ms > 0.0 {
-            let times = set_ups.entry((game, player, search, depth, parallel, threads));
-            times.or_default().entry(position).or_default().push(wall_ms);
+        let row = row?;
+        if row.wall_ms > 0.0 {
+            let ScalingRow { game, player, search, depth, parallel, threads, .. } = row;
+            let times = searches.entry((game, player, search, depth, parallel, threads));
+            times.or_default().entry(row.position).or_default().push(row.wall_ms);
         }
     }
     let mut figures = Vec::new();
-    for ((game, player, search, depth, scheme, threads), times) in set_ups {
-        let subject = set_up([&player, search.name(), scheme.name()], depth, threads);
-        let estimate = positive_mean(times.values().map(|it| [it.iter().sum(), it.len() as f64]));
-        figures.push(((game, Measure::SearchMs, subject), Measured { estimate, times }));
+    for ((game, player, search, depth, scheme, threads), times) in searches {
+        let subject = Subject::search([&player, search.name(), scheme.name()], depth, threads);
+        let positions = times.values().map(|repeats| [repeats.iter().sum(), repeats.len() as f64]);
+        let mean = Measured::new(game, Measure::SearchMs, subject, positive_mean(positions));
+        figures.push(Measured { times, ..mean });
     }
     Ok(figures)
-}
-
-/// Such as `Drake pvs depth=6 ybw threads=2`.
-fn set_up([player, search, scheme]: [&str; 3], depth: Option<u8>, threads: usize) -> String {
-    let depth = depth.map(|depth| format!(" depth={depth}")).unwrap_or_default();
-    format!("{player} {search}{depth} {scheme} threads={threads}")
 }

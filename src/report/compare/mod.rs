@@ -1,7 +1,8 @@
 //! Runs side by side. Each figure comes from one run alone: nothing is pooled.
 
 mod figures;
-mod sections;
+mod findings;
+mod ratings;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -47,7 +48,7 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
         subtitle: format!("Of the runs {}.", list(runs.names.clone())),
         ..Document::default()
     };
-    sections::add(&mut document, &runs, &lines);
+    findings::add(&mut document, &runs, &lines);
     settings::add(&mut document, &runs);
     output::write(out, &mut document, &runs.privacy)?;
     let page = out.join(PAGE);
@@ -57,7 +58,7 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
 /// Refuses a folder in which a comparison would overwrite anything but an earlier one.
 fn check_out(out: &Path) -> Result<()> {
     let refuse = |cause: String| Err(Error::Input(format!("{cause}; choose another --out")));
-    let csv = out.join(format!("{}.csv", sections::DATA_FILE));
+    let csv = out.join(format!("{}.csv", findings::DATA_FILE));
     let listed = output::outputs(out);
     if out.is_file() {
         refuse(format!("{} is a file, not a folder", out.display()))
@@ -75,12 +76,12 @@ fn check_out(out: &Path) -> Result<()> {
 /// The folders' own names. If two are alike, their paths, or their numbers if a path would show
 /// where on the machine they are.
 fn names(paths: &[PathBuf]) -> Result<Vec<String>> {
-    let places: Vec<_> = paths.iter().map(|it| it.canonicalize().unwrap_or(it.clone())).collect();
-    if let Some(twice) = (1..paths.len()).find(|&it| places[..it].contains(&places[it])) {
+    let places: Vec<_> = paths.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
+    if let Some(twice) = (1..paths.len()).find(|&run| places[..run].contains(&places[run])) {
         return Err(Error::Input(format!("{} is named twice", paths[twice].display())));
     }
-    let own: Vec<&Path> = places.iter().map(|it| it.file_name().map_or(&**it, Path::new)).collect();
-    let are_distinct = (1..own.len()).all(|it| !own[..it].contains(&own[it]));
+    let own: Vec<&Path> = places.iter().map(|path| path.file_name().map_or(&**path, Path::new)).collect();
+    let are_distinct = (1..own.len()).all(|run| !own[..run].contains(&own[run]));
     let is_below = |path: &PathBuf| path.is_relative() && !path.starts_with("..");
     let are_below = paths.iter().all(is_below);
     let name = |run: usize| match (are_distinct, are_below) {

@@ -3,24 +3,30 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Runs;
+use crate::config::StoredPlan;
 use crate::os::Machine;
 use crate::report::document::{Answer, Block, Document, Section};
 use crate::report::summary::Summary;
 use crate::report::table::{MAX_ROWS, Table};
-use crate::report::words::{NOTHING, short_list};
+use crate::report::words::{self, NOTHING, capitalised, short_list};
 
 /// The characters of a hash that are shown.
 const HASH_LENGTH: usize = "sha256:".len() + 12;
 
+/// The most differences that the headline lists.
+const MAX_LISTED: usize = 6;
+
 /// One thing that `run.toml` says of a run.
 #[derive(Clone)]
 struct Fact {
-    /// Its name and value as they are stored, by which runs are compared.
+    /// The name and value as they are stored, by which runs are compared.
     key: String,
     value: String,
     /// What may be shown of the two.
     label: String,
     shown: Option<String>,
+    /// The name in a sentence.
+    words: String,
 }
 
 pub fn add(document: &mut Document, runs: &Runs) {
@@ -46,14 +52,17 @@ pub fn add(document: &mut Document, runs: &Runs) {
         let cells = (0..of_runs.len()).map(cell);
         differs.then(|| [fact.label.clone()].into_iter().chain(cells).collect())
     };
-    let rows: Vec<Vec<String>> = distinct.filter_map(row).collect();
+    let (differing, rows): (Vec<&Fact>, Vec<Vec<String>>) =
+        distinct.filter_map(|fact| Some((fact, row(fact)?))).unzip();
 
-    let headline = match short_list(rows.iter().map(|row| format!("`{}`", row[0])), 6) {
+    let mut said = HashSet::new();
+    let phrases = differing.iter().map(|fact| fact.words.clone());
+    let headline = match short_list(phrases.filter(|words| said.insert(words.clone())), MAX_LISTED) {
         none if none.is_empty() => "Nothing that run.toml records.".into(),
-        names => format!("{names}."),
+        phrases => capitalised(&phrases) + ".",
     };
-    let headings: Vec<&str> =
-        ["Setting"].into_iter().chain(runs.names.iter().map(|it| &**it)).collect();
+    let mut headings = vec!["Setting"];
+    headings.extend(runs.names.iter().map(String::as_str));
     let table = (!rows.is_empty()).then(|| {
         let table = Table::new("Settings that differ", headings.len(), &headings, rows);
         table.named("differences").limit(MAX_ROWS, "Each run.toml")
@@ -63,12 +72,26 @@ pub fn add(document: &mut Document, runs: &Runs) {
     document.add(Section::new("differences", "What differs").answer(answer).block(block));
 }
 
+/// A dotted key of the config as a sentence names it, such as `Kira's depth`.
+fn in_words(key: &str, plan: &StoredPlan) -> String {
+    let of_player = plan.players.iter().find_map(|player| {
+        let (_game, key) = key.strip_prefix(&format!("player.{}.", player.name))?.split_once('.')?;
+        Some(format!("{}'s {}", player.name, words::key(key)))
+    });
+    let mut parts = key.split('.');
+    of_player.unwrap_or_else(|| match (parts.next(), parts.next()) {
+        (Some("game"), _) => "the game's rules".into(),
+        (Some(table), Some(key)) => format!("the {table}'s {}", words::key(key)),
+        _ => format!("the {}", words::key(key)),
+    })
+}
+
 /// What `run.toml` says of `run`. The keys and files of a player that some run lacks are left out,
 /// since the list of players already differs.
 fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let mut manifest = run.manifest.clone();
     let is_shared = |name: &str| {
-        runs.summaries.iter().all(|it| it.manifest.plan.players.iter().any(|it| it.name == name))
+        runs.summaries.iter().all(|run| run.manifest.plan.players.iter().any(|player| player.name == name))
     };
     let others = manifest.plan.players.extract_if(.., |player| !is_shared(&player.name));
     let marks: Vec<String> = others.map(|player| format!(" ({} in ", player.name)).collect();
@@ -82,6 +105,7 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let fact = |key: &str, value: String, shown: Option<String>| Fact {
         key: key.into(),
         label: key.into(),
+        words: format!("the {key}"),
         value,
         shown,
     };
@@ -103,12 +127,12 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     for (key, value) in manifest.plan.flat_keys() {
         let shown = runs.privacy.value(&key, &value).map(text);
-        facts.push(fact(&key, text(value), shown));
+        facts.push(Fact { words: in_words(&key, &manifest.plan), ..fact(&key, text(value), shown) });
     }
     for (name, hash) in &manifest.hashes {
         let start = hash.chars().take(HASH_LENGTH).collect();
         let label = runs.privacy.hashed(name, hash);
-        facts.push(Fact { label, ..fact(name, hash.clone(), Some(start)) });
+        facts.push(Fact { words: label.clone(), label, ..fact(name, hash.clone(), Some(start)) });
     }
     facts
 }
