@@ -44,7 +44,11 @@ impl Estimate {
         let (Some(a), Some(b)) = (self.value, other.value) else {
             // With no value to measure from, the ends are as far apart as they can be.
             let gap = |own: Option<f64>, theirs: Option<f64>| Some(own? - theirs?);
-            return Self { value: None, low: gap(self.low, other.high), high: gap(self.high, other.low) };
+            return Self {
+                value: None,
+                low: gap(self.low, other.high),
+                high: gap(self.high, other.low),
+            };
         };
         let margin = |own: Option<f64>, theirs: Option<f64>| Some((own? - a).hypot(theirs? - b));
         Self {

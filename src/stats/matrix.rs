@@ -57,7 +57,8 @@ impl Matrix {
 impl Factored {
     /// The `x` for which matrix · `x` = `vector`.
     pub fn solve(&self, vector: &[f64]) -> Vec<f64> {
-        let (lower, mut x) = (&self.0, vector.to_vec());
+        let lower = &self.0;
+        let mut x = vector.to_vec();
         for row in 0..x.len() {
             x[row] = (x[row] - dot(lower.row_start(row, row), &x)) / lower[(row, row)];
         }

@@ -1,6 +1,43 @@
-//! Means over observations that come in related groups, such as the turns from one opening.
+//! Running means, and means over observations that come in related groups.
 
 use super::estimate::{Estimate, t_95};
+
+/// A ratio of sums that counts only what was measured.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mean {
+    sum: f64,
+    weight: f64,
+}
+
+impl Mean {
+    /// Adds a value, if there is one.
+    pub fn add(&mut self, value: Option<f64>) {
+        self.add_ratio(value, Some(1.0));
+    }
+
+    /// Adds to both sums, if both parts were measured.
+    pub fn add_ratio(&mut self, above: Option<f64>, below: Option<f64>) {
+        if let (Some(above), Some(below)) = (above, below) {
+            self.sum += above;
+            self.weight += below;
+        }
+    }
+
+    /// Adds a share of some time. Weighting it by that time gives the ratio of the sums behind it.
+    pub fn add_share(&mut self, share: Option<f64>, time: Option<f64>) {
+        self.add_ratio(share.zip(time).map(|(share, time)| share * time), time);
+    }
+
+    /// Adds all the values of another mean.
+    pub fn merge(&mut self, other: Self) {
+        self.add_ratio(Some(other.sum), Some(other.weight));
+    }
+
+    /// The mean, unless nothing was measured.
+    pub fn get(self) -> Option<f64> {
+        Some(self.sum / self.weight).filter(|mean| mean.is_finite())
+    }
+}
 
 /// The ratio of the groups' sums to their sizes, each group given as `[sum, size]`. The interval
 /// takes only the groups to be independent, and is open until two of them differ.

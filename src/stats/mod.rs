@@ -15,7 +15,7 @@ mod spsa;
 
 pub use estimate::{Estimate, elo_of};
 pub use fit::RatedGame;
-pub use means::{grouped_mean, positive_mean};
+pub use means::{Mean, grouped_mean, positive_mean};
 pub use outcomes::{Lead, Outcomes};
 pub use ratings::{MAX_RATED_PLAYERS, Ratings, Scale};
 pub use speedup::{Timings, count_outliers, geometric_mean, median, speedup};

@@ -1,6 +1,8 @@
 //! Seeded checks that intervals cover, and tests err, as often as they claim.
 //! `cargo test --lib simulations -- --nocapture` prints the rates.
 
+use std::collections::HashSet;
+
 use rand::RngExt;
 
 use super::estimate::{ELO_PER_LOGIT, elo_of};
@@ -45,8 +47,9 @@ fn check_intervals(
     trial: impl Fn(&mut Generator) -> (Estimate, f64),
 ) {
     let estimates: Vec<_> = (0..trials).map(|seed| trial(&mut generator(&[seed]))).collect();
-    let intervals: Vec<bool> = estimates.iter().filter_map(|it| covers(it.0, it.1)).collect();
-    let one_sided = estimates.iter().filter(|(it, _)| it.low.is_some() != it.high.is_some());
+    let intervals: Vec<bool> =
+        estimates.iter().filter_map(|&(estimate, truth)| covers(estimate, truth)).collect();
+    let one_sided = estimates.iter().filter(|(ends, _)| ends.low.is_some() != ends.high.is_some());
     for (kind, count, most) in [
         ("no interval", estimates.len() - intervals.len(), allowed.most_missing),
         ("one end", one_sided.count(), allowed.most_one_sided),
@@ -68,7 +71,9 @@ fn draw(chances: &[f64], random: &mut Generator) -> usize {
 
 fn pairs(chances: &[f64; 5], count: u32, random: &mut Generator) -> Outcomes {
     let mut counts = [0; 5];
-    (0..count).for_each(|_| counts[draw(chances, random)] += 1);
+    for _ in 0..count {
+        counts[draw(chances, random)] += 1;
+    }
     Outcomes::pairs(counts)
 }
 
@@ -80,7 +85,8 @@ fn leaning(shift: f64) -> [f64; 5] {
 /// The true logistic and normalised Elo of pairs with these chances.
 fn true_elo(chances: &[f64; 5]) -> (f64, f64) {
     let moment = |power| (0..5).map(|i| chances[i] * (i as f64 / 4.0).powi(power)).sum::<f64>();
-    let (mean, variance) = (moment(1), moment(2) - moment(1).powi(2));
+    let mean = moment(1);
+    let variance = moment(2) - mean.powi(2);
     (elo_of(mean), ELO_PER_DEVIATION * (mean - 0.5) / (2.0 * variance).sqrt())
 }
 
@@ -88,20 +94,192 @@ fn normal(random: &mut Generator) -> f64 {
     (0..12).map(|_| random.random::<f64>()).sum::<f64>() - 6.0
 }
 
+/// The chances of each pair of independent games at a lead of `elo`, where `drawn` is the share of
+/// the underdog's points that come from draws.
+fn at_lead(elo: f64, drawn: f64) -> [f64; 5] {
+    let conceded = 1.0 - score_of(elo);
+    let draw = 2.0 * drawn * conceded;
+    let game = [conceded - draw / 2.0, draw, 1.0 - conceded - draw / 2.0];
+    let mut chances = [0.0; 5];
+    for (first, second) in (0..9).map(|cell| (cell / 3, cell % 3)) {
+        chances[first + second] += game[first] * game[second];
+    }
+    chances
+}
+
+fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + (-elo / ELO_PER_LOGIT).exp())
+}
+
+/// Checks that at least `least` percent of the intervals hold the truth. One with no ends does.
+fn check_coverage(
+    what: &str,
+    trials: u64,
+    least: f64,
+    trial: impl Fn(&mut Generator) -> (Estimate, f64),
+) {
+    check_rate(what, trials, [least, 100.0], |random| {
+        let (estimate, truth) = trial(random);
+        covers(estimate, truth) != Some(false)
+    });
+}
+
 #[test]
 fn pairing_intervals_cover() {
-    let chances = leaning(0.05);
-    let (elo, normalized) = true_elo(&chances);
-    for (count, least, most_open) in [(10, 87.0, 0.2), (30, 92.5, 0.0), (200, 93.5, 0.0)] {
-        let allowed =
-            Allowed { covering: [least, 96.0], most_missing: 0.0, most_one_sided: most_open };
-        check_intervals(&format!("Elo, {count} pairs"), 20_000, allowed, |random| {
-            (pairs(&chances, count, random).elo(), elo)
+    for (count, least) in [(3, 92.0), (5, 92.0), (10, 92.0), (30, 94.0), (100, 94.0), (300, 94.0)] {
+        for (elo, drawn) in [(0.0, 0.0), (0.0, 0.8), (200.0, 0.3), (500.0, 0.0), (500.0, 0.8)] {
+            let chances = at_lead(elo, drawn);
+            let what = format!("Elo {elo}, {drawn} drawn, {count} pairs");
+            check_coverage(&what, 6000, least, |random| {
+                (pairs(&chances, count, random).elo(), elo)
+            });
+        }
+        let chances = leaning(0.05);
+        check_coverage(&format!("nElo, {count} pairs"), 6000, least - 1.0, |random| {
+            (pairs(&chances, count, random).normalized_elo(), true_elo(&chances).1)
         });
-        // Outcomes that are all alike have no normalised Elo.
-        let allowed = Allowed { most_missing: most_open, most_one_sided: 0.0, ..allowed };
-        check_intervals(&format!("nElo, {count} pairs"), 20_000, allowed, |random| {
-            (pairs(&chances, count, random).normalized_elo(), normalized)
+    }
+}
+
+#[test]
+fn every_figure_agrees_with_the_interval() {
+    for seed in 0..4000 {
+        let mut random = generator(&[seed]);
+        let count = [3, 8, 30, 260, 1000][seed as usize % 5];
+        // The lead is near the least that so many pairs can show.
+        let elo = random.random_range(-900.0..900.0) / f64::from(count).sqrt();
+        let outcomes = pairs(&at_lead(elo, 0.3), count, &mut random);
+        let is_ahead = outcomes.elo().low > Some(0.0);
+        assert_eq!(outcomes.lead() == Lead::Ahead, is_ahead, "{outcomes:?}");
+        if let Some(superiority) = outcomes.superiority() {
+            assert_eq!(superiority > 97.5, is_ahead, "{outcomes:?}");
+            assert_eq!(outcomes.normalized_elo().low > Some(0.0), is_ahead, "{outcomes:?}");
+        }
+    }
+}
+
+/// Player 0's outcomes against player 1, and the games from which ratings are fitted.
+struct Match {
+    outcomes: Outcomes,
+    games: Vec<RatedGame>,
+    seen: HashSet<[u32; 2]>,
+}
+
+impl Match {
+    fn new() -> Self {
+        Self { outcomes: Outcomes::pairs([0; 5]), games: Vec::new(), seen: HashSet::new() }
+    }
+
+    /// Adds a pair. Each game has its course, and player 0's half points unless it was disputed.
+    fn add(&mut self, games: [(u32, Option<usize>); 2]) {
+        let is_repeat = !self.seen.insert(games.map(|(course, _)| course));
+        let range =
+            [0, 2].map(|disputed| games.iter().map(|game| game.1.unwrap_or(disputed)).sum());
+        self.outcomes.add(range, is_repeat);
+        for (first, (course, earned)) in (0..).zip(games) {
+            let own = earned.unwrap_or(1) as u8;
+            self.games.push(RatedGame {
+                group: self.outcomes.total() as u32,
+                first,
+                second: 1 - first,
+                course,
+                half_points: if first == 0 { own } else { 2 - own },
+                is_disputed: earned.is_none(),
+                is_forfeit: false,
+                is_repeat,
+            });
+        }
+    }
+
+    fn rated_lead(self) -> Estimate {
+        Ratings::new(2, self.games, 2, None).lead(&[0], &[1]).unwrap_or_default()
+    }
+}
+
+/// Two slightly random players. From each opening and with each colour, nine games in ten follow
+/// one main line, and the rest one of 50 others. Player 0 wins just the main lines that are `won`,
+/// and four in five of the others.
+fn slightly_random(won: &[[bool; 2]], iterations: usize, random: &mut Generator) -> Match {
+    let mut played = Match::new();
+    for opening in (0..won.len()).cycle().take(iterations) {
+        played.add([0, 1].map(|colour| {
+            let line: u32 = if random.random_bool(0.9) { 0 } else { random.random_range(1..=50) };
+            let wins = if line == 0 { won[opening][colour] } else { line <= 40 };
+            (1 + line + 100 * (2 * opening + colour) as u32, Some(2 * usize::from(wins)))
+        }));
+    }
+    played
+}
+
+#[test]
+fn slightly_random_players_are_measured_without_bias() {
+    let few = [[true, false], [false, false], [false, true], [false, false]];
+    for (openings, won) in [("one opening", &[[false; 2]][..]), ("four openings", &few)] {
+        let main_lines = won.iter().filter(|won| won[0]).count() as f64 / won.len() as f64;
+        let truth = elo_of(0.9 * main_lines + 0.1 * 0.8);
+        for iterations in [12, 60, 400] {
+            let what = format!("slightly random, {openings}, {iterations} iterations");
+            check_coverage(&format!("{what}, pairing"), 400, 94.0, |random| {
+                (slightly_random(won, iterations, random).outcomes.elo(), truth)
+            });
+            check_coverage(&format!("{what}, ratings"), 400, 94.0, |random| {
+                (slightly_random(won, iterations, random).rated_lead(), truth)
+            });
+            // Player 0 is far the weaker, although it wins most of the distinct games.
+            check_rate(&format!("{what}, false h1"), 100, [0.0, 0.0], |random| {
+                let sprt = Sprt { elo1: 100.0, ..Sprt::default() };
+                let outcomes = slightly_random(won, iterations, random).outcomes;
+                sprt.verdict_at(sprt.llr(&outcomes)) == Verdict::H1
+            });
+        }
+    }
+}
+
+#[test]
+fn copies_of_one_opponent_are_no_more_evidence_than_one() {
+    let copies: Vec<u32> = (1..=12).collect();
+    for (iterations, truth) in [(3, 0.0), (3, 200.0), (10, 200.0), (30, 200.0)] {
+        let what = format!("12 copies, Elo {truth}, {iterations} iterations");
+        check_coverage(&what, 400, 93.0, |random| {
+            let mut games = Vec::new();
+            for (group, colour) in (0..iterations).flat_map(|group| [(group, 0), (group, 1)]) {
+                let first_wins = random.random_bool(score_of(truth)) == (colour == 0);
+                games.extend(copies.iter().map(|&copy| RatedGame {
+                    group,
+                    first: [0, copy][colour],
+                    second: [copy, 0][colour],
+                    course: 1 + 2 * group + colour as u32,
+                    half_points: 2 * u8::from(first_wins),
+                    ..RatedGame::default()
+                }));
+            }
+            let ratings = Ratings::new(13, games, 2, None);
+            // A perfect score has a bound against the player's opponents.
+            (ratings.lead(&[0], &copies).unwrap_or(ratings.players[0]), truth)
+        });
+    }
+}
+
+#[test]
+fn intervals_cover_when_a_player_disputes_its_losses() {
+    for (truth, share) in [(-100.0, 1.0), (-100.0, 0.2), (300.0, 0.2)] {
+        let play = |random: &mut Generator| {
+            let mut played = Match::new();
+            for iteration in 1..=100 {
+                played.add([0, 1].map(|colour| {
+                    let wins = random.random_bool(score_of(truth));
+                    let is_admitted = wins || !random.random_bool(share);
+                    (2 * iteration + colour, is_admitted.then_some(2 * usize::from(wins)))
+                }));
+            }
+            played
+        };
+        let what = format!("Elo {truth}, {share} of the losses disputed");
+        check_coverage(&format!("{what}, pairing"), 400, 94.0, |random| {
+            (play(random).outcomes.elo(), truth)
+        });
+        check_coverage(&format!("{what}, ratings"), 400, 94.0, |random| {
+            (play(random).rated_lead(), truth)
         });
     }
 }
@@ -123,8 +301,8 @@ fn sequential_tests_err_at_their_stated_rates() {
         let cases = [(0.0, Verdict::H1, [3.5, 6.5]), (0.035, Verdict::H0, [8.0, 12.0])];
         for (shift, wrong, range) in cases {
             check_rate(&format!("{model} test, false {wrong}"), 2500, range, |random| {
-                let (mut counts, verdict) =
-                    ([0; 5], |it| sprt.verdict_at(sprt.llr(&Outcomes::pairs(it))));
+                let verdict = |counts| sprt.verdict_at(sprt.llr(&Outcomes::pairs(counts)));
+                let mut counts = [0; 5];
                 while verdict(counts) == Verdict::Undecided {
                     counts[draw(&leaning(shift), random)] += 1;
                 }
@@ -168,7 +346,7 @@ fn tournament(iterations: u32, gauntlet: bool, random: &mut Generator) -> Rating
                 continue;
             }
             let lead = TRUE_RATINGS[first as usize] - TRUE_RATINGS[second as usize];
-            let score = 1.0 / (1.0 + (-(lead + TRUE_ADVANTAGE) / ELO_PER_LOGIT).exp());
+            let score = score_of(lead + TRUE_ADVANTAGE);
             let luck = if random.random() { opening_luck } else { random.random() };
             let half_points = u8::from(luck < score - 0.08) + u8::from(luck < score + 0.08);
             games.push(RatedGame { group, first, second, half_points, ..RatedGame::default() });

@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use super::Estimate;
 use super::estimate::{TAIL, normal_below, t_95};
+use super::{Estimate, Mean};
 use crate::random::{Generator, generator};
 
 const RESAMPLES: usize = 2000;
@@ -21,7 +21,7 @@ pub struct Timings {
     pub candidate: Vec<f64>,
 }
 
-/// The middle of `values`, which must not be empty. It reorders them.
+/// The middle of `values`, which must not be empty. They are left sorted.
 pub fn median(values: &mut [f64]) -> f64 {
     values.sort_unstable_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
@@ -29,15 +29,19 @@ pub fn median(values: &mut [f64]) -> f64 {
 
 /// The geometric mean, if there are values and all are positive.
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(s, n), x| (s + x.ln(), n + 1.0));
-    let mean: f64 = sum / count;
-    mean.is_finite().then(|| mean.exp())
+    let mut logarithms = Mean::default();
+    for value in values {
+        logarithms.add(Some(value.ln()));
+    }
+    logarithms.get().map(f64::exp)
 }
 
 /// The geometric mean over positions of the ratio of median times. Its interval resamples the
 /// positions, and then the repeats within each; the same times always give the same interval.
 pub fn speedup(positions: &[Timings]) -> Estimate {
-    let ratio = |t: &Timings| median(&mut t.baseline.clone()) / median(&mut t.candidate.clone());
+    let ratio = |times: &Timings| {
+        median(&mut times.baseline.clone()) / median(&mut times.candidate.clone())
+    };
     let value = geometric_mean(positions.iter().map(ratio));
     let nothing_varies =
         matches!(positions, [one] if one.baseline.len().min(one.candidate.len()) < 2);

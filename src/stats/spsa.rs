@@ -19,15 +19,15 @@ const STEP_SHARE: f64 = 1.0 / 6.0;
 /// A number to tune.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Parameter {
-    /// Its value before the first step.
+    /// The value before the first step.
     pub start: f64,
-    /// The least that it may be.
+    /// The least that the value may be.
     pub min: f64,
-    /// The most that it may be.
+    /// The most that the value may be.
     pub max: f64,
     /// The perturbation at the last step.
     pub step: f64,
-    /// At the last step, a game won moves it by this share of `step`.
+    /// At the last step, a game won moves the value by this share of `step`.
     pub rate: f64,
     /// Whether a player is given only whole numbers.
     pub is_whole: bool,
@@ -81,7 +81,9 @@ impl Perturbation {
         [number, steps]: [u64; 2],
         generator: &mut Generator,
     ) -> Self {
-        let (k, n) = (number as f64, steps as f64);
+        // The letters are those of Spall's formulas.
+        let k = number as f64;
+        let n = steps as f64;
         let mut perturbation = Self { sides: Default::default(), gains: Vec::new() };
         for (parameter, value) in parameters.iter().zip(values) {
             let Parameter { step, rate, is_whole, .. } = *parameter;

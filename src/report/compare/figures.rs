@@ -110,11 +110,15 @@ impl Subject {
     }
 
     fn pairing([player, opponent]: [&str; 2]) -> Self {
-        Self { id: format!("{player} v {opponent}"), words: plain(&format!("{player} against {opponent}")) }
+        Self {
+            id: format!("{player} v {opponent}"),
+            words: plain(&format!("{player} against {opponent}")),
+        }
     }
 
     fn search([player, search, scheme]: [&str; 3], depth: Option<u8>, threads: usize) -> Self {
-        let with_depth = |text: &str| depth.map(|depth| format!("{text}{depth}")).unwrap_or_default();
+        let with_depth =
+            |text: &str| depth.map(|depth| format!("{text}{depth}")).unwrap_or_default();
         Self {
             id: format!("{player} {search}{} {scheme} threads={threads}", with_depth(" depth=")),
             words: plain(&format!(
@@ -134,11 +138,13 @@ pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
         let mut figures = Vec::new();
         for tournament in &run.tournaments {
             // A pairing keeps the order that the first run to have it gave its players.
-            let is_known = |subject| places.contains_key(&(tournament.game, Measure::PairingElo, subject));
+            let is_known =
+                |subject| places.contains_key(&(tournament.game, Measure::PairingElo, subject));
             figures.extend(strength(run, tournament, is_known));
         }
         figures.extend(effort(run)?.into_iter().chain(speedups(run)).chain(search_times(run)?));
-        for measured in figures.into_iter().filter(|figure| figure.estimate != Estimate::default()) {
+        for measured in figures.into_iter().filter(|figure| figure.estimate != Estimate::default())
+        {
             let place = *places.entry(measured.key.clone()).or_insert(table.len());
             if place == table.len() {
                 table.push(runs.iter().map(|_| None).collect());
@@ -230,7 +236,12 @@ fn effort(run: &Summary) -> Result<Vec<Measured>> {
     for ((game, player), groups) in sums {
         for (index, measure) in MEASURES.into_iter().enumerate() {
             let groups = groups.values().map(|sums| sums[index]).filter(|&[_, size]| size > 0.0);
-            figures.push(Measured::new(game, measure, Subject::player(&player), positive_mean(groups)));
+            figures.push(Measured::new(
+                game,
+                measure,
+                Subject::player(&player),
+                positive_mean(groups),
+            ));
         }
     }
     Ok(figures)

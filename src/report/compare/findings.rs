@@ -12,7 +12,9 @@ use crate::report::draw::{Bars, Colour, Mark, Panel};
 use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
 use crate::report::tournament::Standing;
-use crate::report::words::{self, NOTHING, capitalised, fixed, list, or_nothing, short_list, signed};
+use crate::report::words::{
+    self, NOTHING, capitalised, fixed, list, or_nothing, short_list, signed,
+};
 use crate::stats::Estimate;
 
 /// The name of the CSV file.
@@ -137,7 +139,9 @@ fn sentence(runs: &Runs, (line, run): Entry) -> String {
         Measure::Regret => ["gives away less per turn", "gives away more per turn"],
         Measure::TurnMs => ["takes less time per turn", "takes more time per turn"],
         Measure::TurnNodes => ["searches fewer nodes per turn", "searches more nodes per turn"],
-        Measure::NodesPerSecond => ["searches fewer nodes a second", "searches more nodes a second"],
+        Measure::NodesPerSecond => {
+            ["searches fewer nodes a second", "searches more nodes a second"]
+        }
         Measure::SearchMs => ["takes less time", "takes more time"],
         Measure::Speedup => ["has a lower speed-up", "has a higher speed-up"],
     };
@@ -208,14 +212,20 @@ fn chart(runs: &Runs, lines: &[Line]) -> Chart {
     let Line { game, measure, .. } = lines[0];
     let rows: Vec<Entry> = entries(lines).take(charts::MAX_ROWS).collect();
     let mark = |run: usize, estimate: Option<Estimate>, text: String| match estimate {
-        Some(estimate) => (Mark::Interval(estimate, Colour::of_player(run)), text.replace('-', "−")),
+        Some(estimate) => {
+            (Mark::Interval(estimate, Colour::of_player(run)), text.replace('-', "−"))
+        }
         None => (Mark::Bar(Vec::new()), String::new()),
     };
     let values = rows.iter().map(|&(line, run)| mark(run, line.values[run], value(line, run)));
     let changes = rows.iter().map(|&(line, run)| match line.changes[run] {
         Some(ratio) if measure.is_ratio() => {
             let percent = ratio.map(|ratio| 100.0 * (ratio - 1.0));
-            mark(run, Some(percent), or_nothing(percent.value, |value| format!("{}%", signed(value, 1))))
+            mark(
+                run,
+                Some(percent),
+                or_nothing(percent.value, |value| format!("{}%", signed(value, 1))),
+            )
         }
         difference => mark(run, difference, change(line, run)),
     });

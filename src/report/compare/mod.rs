@@ -76,11 +76,13 @@ fn check_out(out: &Path) -> Result<()> {
 /// The folders' own names. If two are alike, their paths, or their numbers if a path would show
 /// where on the machine they are.
 fn names(paths: &[PathBuf]) -> Result<Vec<String>> {
-    let places: Vec<_> = paths.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
+    let places: Vec<_> =
+        paths.iter().map(|path| path.canonicalize().unwrap_or(path.clone())).collect();
     if let Some(twice) = (1..paths.len()).find(|&run| places[..run].contains(&places[run])) {
         return Err(Error::Input(format!("{} is named twice", paths[twice].display())));
     }
-    let own: Vec<&Path> = places.iter().map(|path| path.file_name().map_or(&**path, Path::new)).collect();
+    let own: Vec<&Path> =
+        places.iter().map(|path| path.file_name().map_or(&**path, Path::new)).collect();
     let are_distinct = (1..own.len()).all(|run| !own[..run].contains(&own[run]));
     let is_below = |path: &PathBuf| path.is_relative() && !path.starts_with("..");
     let are_below = paths.iter().all(is_below);

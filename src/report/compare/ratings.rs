@@ -41,7 +41,8 @@ impl RatingChanges {
             Some(Shared { name, standings, is_altered: is_altered(runs, name, game) })
         });
         let shared: Vec<Shared> = shared.collect();
-        let rated: Vec<&Shared> = shared.iter().filter(|player| player.change().value.is_some()).collect();
+        let rated: Vec<&Shared> =
+            shared.iter().filter(|player| player.change().value.is_some()).collect();
 
         let is_same_field = [before, after].iter().all(|tournament| {
             let values = tournament.standings.iter().filter_map(|player| player.rating.value);
@@ -79,7 +80,8 @@ fn steady<'a>(rated: &[&'a Shared<'a>]) -> Vec<&'a Shared<'a>> {
     if rated.iter().any(|player| !player.is_altered) {
         candidates.retain(|player| !player.is_altered);
     }
-    let mut changes: Vec<f64> = candidates.iter().filter_map(|player| player.change().value).collect();
+    let mut changes: Vec<f64> =
+        candidates.iter().filter_map(|player| player.change().value).collect();
     if changes.len() < 3 {
         return candidates;
     }

@@ -57,7 +57,8 @@ pub fn add(document: &mut Document, runs: &Runs) {
 
     let mut said = HashSet::new();
     let phrases = differing.iter().map(|fact| fact.words.clone());
-    let headline = match short_list(phrases.filter(|words| said.insert(words.clone())), MAX_LISTED) {
+    let headline = match short_list(phrases.filter(|words| said.insert(words.clone())), MAX_LISTED)
+    {
         none if none.is_empty() => "Nothing that run.toml records.".into(),
         phrases => capitalised(&phrases) + ".",
     };
@@ -75,7 +76,8 @@ pub fn add(document: &mut Document, runs: &Runs) {
 /// A dotted key of the config as a sentence names it, such as `Kira's depth`.
 fn in_words(key: &str, plan: &StoredPlan) -> String {
     let of_player = plan.players.iter().find_map(|player| {
-        let (_game, key) = key.strip_prefix(&format!("player.{}.", player.name))?.split_once('.')?;
+        let (_game, key) =
+            key.strip_prefix(&format!("player.{}.", player.name))?.split_once('.')?;
         Some(format!("{}'s {}", player.name, words::key(key)))
     });
     let mut parts = key.split('.');
@@ -91,7 +93,9 @@ fn in_words(key: &str, plan: &StoredPlan) -> String {
 fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let mut manifest = run.manifest.clone();
     let is_shared = |name: &str| {
-        runs.summaries.iter().all(|run| run.manifest.plan.players.iter().any(|player| player.name == name))
+        runs.summaries
+            .iter()
+            .all(|run| run.manifest.plan.players.iter().any(|player| player.name == name))
     };
     let others = manifest.plan.players.extract_if(.., |player| !is_shared(&player.name));
     let marks: Vec<String> = others.map(|player| format!(" ({} in ", player.name)).collect();
@@ -127,7 +131,8 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
     let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     for (key, value) in manifest.plan.flat_keys() {
         let shown = runs.privacy.value(&key, &value).map(text);
-        facts.push(Fact { words: in_words(&key, &manifest.plan), ..fact(&key, text(value), shown) });
+        facts
+            .push(Fact { words: in_words(&key, &manifest.plan), ..fact(&key, text(value), shown) });
     }
     for (name, hash) in &manifest.hashes {
         let start = hash.chars().take(HASH_LENGTH).collect();
