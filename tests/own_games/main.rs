@@ -61,6 +61,7 @@ fn app(name: &str) -> App {
             .player("first", players::first_turn::<Heaps>)
             .player("any", players::any_turn)
             .player("echo", players::Echo::default())
+            .player("slow", players::slow)
             .player("cheat", players::cheat),
         "same game" => app.game::<Coins>(),
         "no game" => app.evaluation("fragile", fragile),

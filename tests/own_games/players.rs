@@ -1,5 +1,7 @@
 //! A user's own players and evaluations.
 
+use std::time::Duration;
+
 use plybench::{Context, Game, Player};
 
 use crate::support::{Row, Sandbox, output, refusal, rows};
@@ -10,6 +12,8 @@ crate::tests!(
     a_player_is_told_its_limits_and_its_figures_are_kept,
     a_player_is_new_in_each_game_and_follows_the_seed,
     an_illegal_turn_forfeits,
+    overrunning_movetime_by_more_than_the_margin_forfeits,
+    hints_name_the_users_program,
     a_player_is_served_and_can_be_stopped,
     keys_of_the_search_are_refused,
     an_evaluation_takes_the_place_of_the_games_own,
@@ -26,6 +30,11 @@ pub fn any_turn(position: &ConnectFour, context: &mut Context) -> u8 {
 
 pub fn cheat(_: &ConnectFour, _: &mut Context) -> u8 {
     7
+}
+
+pub fn slow(position: &ConnectFour, context: &mut Context) -> u8 {
+    std::thread::sleep(Duration::from_millis(60));
+    first_turn(position, context)
 }
 
 /// Reports what it is told. With no depth or clock, it counts nodes until it should stop.
@@ -100,6 +109,42 @@ fn an_illegal_turn_forfeits() {
     let [games, _] = tournament("{ name = 'Cheat' }, { name = 'Any' }", "games = ['connect4']");
     let ends: Vec<_> = games.iter().map(|row| (&*row["result"], &*row["termination"])).collect();
     assert_eq!(ends, [("second", "illegal"), ("first", "illegal")]);
+}
+
+fn overrunning_movetime_by_more_than_the_margin_forfeits() {
+    let ends = |keys: &str| {
+        let players = format!("{{ name = 'Slow', movetime = '1ms'{keys} }}, {{ name = 'Any' }}");
+        let [games, _] = tournament(&players, "games = ['connect4']\nmax_turns = 2");
+        games
+            .iter()
+            .map(|row| format!("{} {}", row["result"], row["termination"]))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ends(""), ["second time", "first time"]);
+    assert_eq!(ends(", time_margin = '1h'"), ["draw adjudicated"; 2]);
+}
+
+fn hints_name_the_users_program() {
+    let sandbox = Sandbox::new();
+    let program = std::env::current_exe().unwrap();
+    let name = program.file_stem().unwrap().to_str().unwrap();
+    sandbox.write(
+        "c.toml",
+        "player = [{ name = 'Any' }, { name = 'Random' }]\n\
+         tournament = { games = ['connect4'], iterations = 1 }",
+    );
+    for (line, hint) in [
+        ("--help", "init && "),
+        ("analyse --help", "analyse linja"),
+        ("init", "run plybench.toml"),
+        ("run c.toml", "report "),
+    ] {
+        let said = output(&mut own(&sandbox, line));
+        assert_has(&said, &format!("{name} {hint}"));
+        assert!(!said.contains(&format!("plybench {hint}")), "{said}");
+    }
+    assert!(!sandbox.read("results/c/report.html").contains("plybench show"));
+    assert_has(&output(&mut own(&sandbox, "completions fish")), &format!("complete -c {name} "));
 }
 
 fn a_player_is_served_and_can_be_stopped() {

@@ -40,3 +40,30 @@ fn what_is_wrong_is_named_with_its_position() {
     let checked = sandbox.plybench(&["check", "linja", "./absent"]).assert().code(1);
     assert_says(&String::from_utf8_lossy(&checked.get_output().stdout), &["no program `./absent`"]);
 }
+
+#[test]
+fn an_engine_that_ignores_a_limit_fails_and_one_that_polls_late_or_proves_a_mate_does_not() {
+    for (info, faults) in [
+        ("depth 1 nodes 8192", &[][..]),
+        ("depth 30 nodes 900 score mate 15", &[]),
+        ("depth 1 nodes 500000", &["limit on nodes: it was allowed 1000 and reported 500000"]),
+        ("depth 9 nodes 900", &["limit on depth: it was allowed 1 and reported 9"]),
+    ] {
+        let engine = format!(
+            "\"$0\" engine linja --player depth=1 | while read -r word rest; do \
+             if [ $word = info ]; then echo info {info}; else echo $word $rest; fi; done"
+        );
+        let checked = plybench(&["check", "linja", "--", "sh", "-c", &engine, BINARY]).assert();
+        let said = String::from_utf8_lossy(&checked.get_output().stdout);
+        assert_eq!(said.matches("FAIL").count(), faults.len(), "{said}");
+        assert_says(&said, faults);
+        assert_eq!(checked.get_output().status.success(), faults.is_empty());
+    }
+}
+
+#[test]
+fn plybenchs_own_searches_keep_to_their_limits() {
+    for (game, player) in [("connect6", "neutral"), ("linja", "search=uct,nodes=3000")] {
+        output(&mut plybench(&["check", game, "--", BINARY, "engine", game, "--player", player]));
+    }
+}

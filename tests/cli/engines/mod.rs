@@ -9,6 +9,7 @@ mod matches;
 mod options;
 mod processes;
 mod protocols;
+mod referees;
 mod serving;
 mod starting;
 

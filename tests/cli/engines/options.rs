@@ -1,8 +1,10 @@
 //! UGI options, whose types and forms are UCI's.
 
+use std::collections::BTreeSet;
+
 use super::{SCRIPTED, duel};
 use crate::experiments::runs::{assert_says, messages, run};
-use crate::support::{Sandbox, output};
+use crate::support::{Sandbox, output, refusal};
 
 const LISTED: &str = "\
 option name Hash type spin default 16 min 1 max 1024
@@ -63,4 +65,49 @@ fn a_value_that_the_engine_does_not_list_is_a_warning_everywhere() {
     assert_says(&String::from_utf8_lossy(&analysed.get_output().stderr), &warnings);
     let checked = sandbox.plybench(&["check", "connect6", "--player", "c.toml:E"]).assert();
     assert_says(&String::from_utf8_lossy(&checked.get_output().stdout), &warnings);
+}
+
+#[test]
+fn any_of_thousands_of_options_can_be_set_and_a_typo_gets_a_short_error() {
+    let option = |index| format!("option name Map[{index}] type spin default 0 min -9 max 9\n");
+    let listed: String = (0..3000).map(option).collect();
+    let sandbox = with_options("options = { 'map[2999]' = 3 }");
+    sandbox.write("listed", &listed);
+    output(&mut run(&sandbox, "out", &["--dry-run"]));
+    assert_says(&sandbox.read("heard"), &["setoption name Map[2999] value 3"]);
+
+    let sandbox = with_options("options = { 'Mop[2999]' = 3 }");
+    sandbox.write("listed", &listed);
+    let said = refusal(&mut run(&sandbox, "out", &[]));
+    assert_says(&said, &["did you mean `Map[2999]`", "and 2950 more"]);
+}
+
+#[test]
+fn a_spin_is_never_sent_a_fraction() {
+    for keys in ["options = { Hash = 1.5 }", "sweep = { 'options.Hash' = [1, 1.5] }"] {
+        let sandbox = with_options(keys);
+        let said = refusal(&mut run(&sandbox, "out", &[]));
+        assert_says(&said, &["`1.5` for its option `Hash`, which takes a whole number"]);
+        assert!(!sandbox.read("heard").contains("1.5"));
+    }
+    let sandbox = with_options("options = { Hash = '64.0' }");
+    output(&mut run(&sandbox, "out", &["--dry-run"]));
+    assert_says(&sandbox.read("heard"), &["setoption name Hash value 64\n"]);
+}
+
+#[test]
+fn a_spin_is_tuned_in_whole_numbers_however_small_its_step() {
+    let sandbox = with_options("");
+    let config = sandbox.read("c.toml");
+    let (player, _) = config.split_once("[[player]]\nname = 'Random'").unwrap();
+    let tuning = "[tuning]\ngame = 'connect6'\npairs = 4\npairs_per_step = 1\nmatch_pairs = 1\n\
+                  parameters = { 'options.hash' = { start = 3.0, min = 1, max = 6, step = 0.3 } }";
+    sandbox.write("c.toml", format!("{player}{tuning}"));
+    output(&mut run(&sandbox, "out", &[]));
+    let heard = sandbox.read("heard");
+    let values = heard.lines().filter_map(|line| line.strip_prefix("setoption name Hash value "));
+    let values: BTreeSet<u8> = values.map(|value| value.parse().unwrap()).collect();
+    assert!(values.contains(&2) || values.contains(&4), "{values:?}");
+    // The stored tuning is the one that the same config leads to again.
+    output(&mut run(&sandbox, "out", &[]));
 }
