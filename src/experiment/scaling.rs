@@ -239,6 +239,7 @@ fn timed_player(
         (PlayerConfig::Engine(settings), ..) => {
             settings.budget = budget;
             settings.threads = threads;
+            settings.measures_busy_time = true;
             settings.threats = false;
         }
         _ => {}
