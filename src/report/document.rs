@@ -74,6 +74,11 @@ impl Document {
         self.sections.iter().flat_map(|section| &section.blocks)
     }
 
+    pub fn charts_mut(&mut self) -> impl Iterator<Item = &mut Chart> {
+        let blocks = self.sections.iter_mut().flat_map(|section| &mut section.blocks);
+        blocks.flat_map(|block| &mut block.charts)
+    }
+
     /// Passes every text through `privacy`, but for the title, which the user chose for readers.
     pub fn redact(&mut self, privacy: &Privacy) {
         let Self { title: _, subtitle, cautions, sections, remarks, data_files } = self;
@@ -123,7 +128,7 @@ impl Section {
             texts.push(title);
             texts.extend(findings.iter_mut().chain(notes));
             texts.extend(tables.iter_mut().flat_map(Table::texts_mut));
-            texts.extend(charts.iter_mut().flat_map(Chart::texts_mut));
+            texts.extend(charts.iter_mut().flat_map(|chart| chart.figure.texts_mut()));
         }
         texts
     }

@@ -45,7 +45,7 @@ pub struct Privacy {
     is_private: bool,
     /// The hosts, and the words of commands that are not plain words, the longest first.
     secrets: Vec<String>,
-    /// Swept commands and paths, which are in players' names, each with what stands for it.
+    /// The commands and paths in players' names, as a sweep makes them, each with what stands for it.
     aliases: Vec<(String, String)>,
 }
 
@@ -167,21 +167,27 @@ fn is_telling(word: &str) -> bool {
     word.contains(char::is_alphabetic) && !word.chars().all(char::is_lowercase)
 }
 
-/// Adds what stands for each swept command or path. No two values get the same.
+/// Adds what stands for each command or path in a player's name. No two get the same.
 fn add_aliases(manifest: &Manifest, aliases: &mut Vec<(String, String)>) {
-    for sweep in &manifest.plan.sweeps {
-        for (key, value) in sweep.values.iter().flat_map(|values| sweep.keys.iter().zip(values)) {
-            let alias = match key.as_str() {
-                _ if aliases.iter().any(|(known, _)| known == value) => continue,
-                "command" => format!("command {}", aliases.len() + 1),
-                _ if starts_with_path(value) => format!("{HIDDEN}/{}", last_part(value)),
-                _ if without_paths(value) != *value => without_paths(value),
-                _ => continue,
-            };
-            let is_taken = aliases.iter().any(|(_, taken)| *taken == alias);
-            let alias = if is_taken { format!("{alias} ({})", aliases.len() + 1) } else { alias };
-            aliases.push((value.clone(), alias));
-        }
+    let plan = &manifest.plan;
+    let swept = plan.sweeps.iter().flat_map(|sweep| {
+        sweep.values.iter().flat_map(|values| sweep.keys.iter().map(String::as_str).zip(values))
+    });
+    for (key, value) in swept.chain(plan.players.iter().map(|player| ("name", &player.name))) {
+        let has_path = without_paths(value) != *value;
+        let alias = match key {
+            _ if key != "command" && !has_path => continue,
+            _ if aliases.iter().any(|(known, _)| known == value) => continue,
+            "name" if aliases.iter().any(|(known, _)| value.contains(&format!("={known}"))) => {
+                continue;
+            }
+            "command" => format!("command {}", aliases.len() + 1),
+            _ if starts_with_path(value) => format!("{HIDDEN}/{}", last_part(value)),
+            _ => without_paths(value),
+        };
+        let is_taken = aliases.iter().any(|(_, taken)| *taken == alias);
+        let alias = if is_taken { format!("{alias} ({})", aliases.len() + 1) } else { alias };
+        aliases.push((value.clone(), alias));
     }
 }
 
@@ -217,10 +223,12 @@ fn without_paths(text: &str) -> String {
     let mut kept = String::new();
     let mut rest = text;
     while let Some(letter) = rest.chars().next() {
-        if may_precede_path(&kept) && starts_with_path(rest) {
-            let (path, after) = rest.split_at(path_length(kept.chars().next_back(), rest));
+        let is_start = may_precede_path(&kept) && starts_with_path(rest);
+        let path = &rest[..if is_start { path_length(kept.chars().next_back(), rest) } else { 0 }];
+        // A slash with one word after it, as in `/fast`, tells nothing and may be part of a name.
+        if path.trim_start_matches('/').contains(SEPARATORS) {
             kept += &stand_in(path);
-            rest = after;
+            rest = &rest[path.len()..];
         } else {
             kept.push(letter);
             rest = &rest[letter.len_utf8()..];
@@ -236,7 +244,7 @@ fn may_precede_path(before: &str) -> bool {
         // A flag of one letter, as in `-I/usr/include`.
         [Some(_), Some('-'), None | Some(' ')] => true,
         [Some(last), ..] => {
-            last.is_whitespace() || QUOTES.contains(&last) || "([{<>=,:;@|：".contains(last)
+            last.is_whitespace() || QUOTES.contains(&last) || "([{>=,:;@|：".contains(last)
         }
         [None, ..] => true,
     }
@@ -324,7 +332,7 @@ mod tests {
 
     #[test]
     fn fractions_units_and_relative_names_stay() {
-        let text = r"37/51, 1 / 2, Time/turn, (ms)/turn, subs/ann, 611110/011116/r, a\b, …/x.bin";
+        let text = r"37/51, 1 / 2, Time/turn, (ms)/turn, subs/ann, 611110/011116/r, a\b, …/x.bin, </b>, A /B";
         assert_eq!(without_paths(text), text);
     }
 }

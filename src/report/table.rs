@@ -1,13 +1,17 @@
 //! A table of finished text, for the terminal, the page and LaTeX.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
+use super::data_file::{DataFile, Datum};
+use super::draw::wrap;
 use super::words::{NOTHING, count, plain};
+use crate::results::escape;
 
 /// The most rows of a table in the page.
 pub const MAX_ROWS: usize = 1000;
 const TERMINAL_WIDTH: usize = 100;
-const MAX_CELL_WIDTH: usize = 40;
+/// A wider cell would push the figures off the terminal, so it is wrapped.
+const MAX_CELL_WIDTH: f64 = 44.0;
 
 #[derive(Debug, Clone)]
 pub struct Table {
@@ -36,7 +40,9 @@ impl Table {
         let mut lines: Vec<Vec<String>> = [headings].into_iter().chain(rows).collect();
         for column in (labels..lines[0].len()).rev() {
             if lines[1..].iter().all(|row| row[column] == NOTHING) {
-                lines.iter_mut().for_each(|line| drop(line.remove(column)));
+                for line in &mut lines {
+                    line.remove(column);
+                }
             }
         }
         Self {
@@ -92,14 +98,50 @@ impl Table {
         format!("{}\n{}{notes}", plain(&self.title), self.columns())
     }
 
+    /// The headings and the rows as CSV. A cell in which nothing was measured is empty.
+    pub fn csv(&self) -> String {
+        let cell = |(column, text): (usize, &String)| match text.strip_prefix('-') {
+            _ if column < self.labels => Datum::Text(plain(text)),
+            _ if text == NOTHING => Datum::Empty,
+            _ if text.parse::<f64>().is_ok() => Datum::Number(text.clone()),
+            // A spreadsheet would take a sign before anything but a number for a formula.
+            Some(rest) => Datum::Text(format!("−{rest}")),
+            None => Datum::text(text.trim_start_matches('+')),
+        };
+        let headings = self.lines[0].iter().map(|heading| escape(&plain(heading)).into_owned());
+        let rows = self.lines[1..].iter().map(|line| line.iter().enumerate().map(cell).collect());
+        DataFile::new("", headings, rows).csv
+    }
+
+    /// The headings and the rows, with a star before each row that stands out.
+    pub fn marked_lines(&self) -> Vec<Vec<String>> {
+        let mut lines = self.lines.clone();
+        for &row in &self.marked {
+            if let Some(first) = lines.get_mut(row + 1).and_then(|line| line.first_mut()) {
+                first.insert_str(0, "* ");
+            }
+        }
+        lines
+    }
+
     /// The headings and rows alone, aligned.
     pub fn columns(&self) -> String {
-        let fit = |line: &Vec<String>| line.iter().map(|cell| shorten(&plain(cell))).collect();
-        let lines: Vec<Vec<String>> = self.lines.iter().map(fit).collect();
+        let mut lines: Vec<Vec<String>> = Vec::new();
+        for cells in self.marked_lines() {
+            let start = lines.len();
+            for (column, cell) in cells.iter().enumerate() {
+                let parts = wrap(&plain(cell), MAX_CELL_WIDTH, |part| part.width() as f64);
+                lines
+                    .resize(lines.len().max(start + parts.len()), vec![String::new(); cells.len()]);
+                for (line, part) in lines[start..].iter_mut().zip(parts) {
+                    line[column] = part;
+                }
+            }
+        }
         let width = |column: usize| lines.iter().map(|line| line[column].width()).max();
-        let widths: Vec<usize> = (0..lines[0].len()).filter_map(width).collect();
+        let widths: Vec<usize> = (0..self.lines[0].len()).filter_map(width).collect();
         let mut text = String::new();
-        for (number, line) in lines.iter().enumerate() {
+        for line in &lines {
             let mut row = String::new();
             for (column, cell) in line.iter().enumerate() {
                 let room = " ".repeat(widths[column] - cell.width());
@@ -108,9 +150,6 @@ impl Table {
                 } else {
                     ["  ", &room, cell]
                 });
-            }
-            if number > 0 && self.marked.contains(&(number - 1)) {
-                row.replace_range(..1, "*");
             }
             text.extend([row.trim_end(), "\n"]);
         }
@@ -121,33 +160,12 @@ impl Table {
 /// `text` wrapped for the terminal, with `lead` before its first line and as much space before the
 /// others.
 pub fn paragraph(lead: &str, text: &str) -> String {
-    let (mut lines, mut line) = (String::new(), String::new());
-    for word in plain(text).split(' ').filter(|word| !word.is_empty()) {
-        if line.is_empty() {
-            line = format!("{lead}{word}");
-        } else if line.width() + 1 + word.width() <= TERMINAL_WIDTH {
-            line.extend([" ", word]);
-        } else {
-            lines.extend([&line, "\n"]);
-            line = " ".repeat(lead.width()) + word;
-        }
+    let text = plain(text);
+    if text.trim().is_empty() {
+        return String::new();
     }
-    if line.is_empty() { lines } else { lines + &line + "\n" }
-}
-
-/// Cuts the middle out of a cell that would push the figures off the screen.
-fn shorten(cell: &str) -> String {
-    fn half(letters: impl Iterator<Item = char>) -> Vec<char> {
-        let mut width = 0;
-        let fits = |letter: &char| {
-            width += letter.width().unwrap_or(0);
-            width < MAX_CELL_WIDTH / 2
-        };
-        letters.take_while(fits).collect()
-    }
-    if cell.width() <= MAX_CELL_WIDTH {
-        return cell.into();
-    }
-    let tail = half(cell.chars().rev()).into_iter().rev();
-    half(cell.chars()).into_iter().chain(['…']).chain(tail).collect()
+    // A word that is too long, such as a path, stays whole so that it can be copied.
+    let width = |line: &str| if line.contains(' ') { line.width() as f64 } else { 0.0 };
+    let lines = wrap(text.trim(), (TERMINAL_WIDTH - lead.width()) as f64, width);
+    format!("{lead}{}\n", lines.join(&format!("\n{}", " ".repeat(lead.width()))))
 }

@@ -1,11 +1,12 @@
-// Opens reports in Chromium, and holds what they show against their CSV files.
+// Opens reports in a browser, and holds what they show against their CSV files.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
 
-import { DESKTOP, Folder, PHONE, expectClosed, expectGame } from "./support.js";
+import { DESKTOP, Folder, IS_FIREFOX, PHONE, expectClosed, expectGame } from "./support.js";
 import { hash, phone, plybench, text } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
@@ -22,8 +23,9 @@ run.writeRows("turns.csv", turns);
 run.writeRows("games.csv", games);
 plybench("report", run.path);
 
-const won = games.find((it) => it.game === "connect6" && it.result !== "draw");
+const won = games.find((row) => row.game === "connect6" && row.result !== "draw");
 assert.ok(won);
+const markup = games.map((game) => game.first).find((name) => name.includes("markup")) ?? "";
 
 /**
  * A folder with the run's columns, whose games are the run's first with some `changes`.
@@ -41,6 +43,14 @@ function madeUp(name, editManifest, changes, turnChanges) {
   folder.writeRows("turns.csv", changed(turns[0], turnChanges));
   plybench("report", folder.path);
   return folder;
+}
+
+/**
+ * How far below the top of the screen an element starts.
+ * @type {(page: Page, selector: string) => Promise<number>}
+ */
+function top(page, selector) {
+  return page.locator(selector).evaluate((element) => element.getBoundingClientRect().top);
 }
 
 /**
@@ -69,7 +79,9 @@ async function choose(page, choices) {
 function pieces(page, side) {
   return page
     .locator(`#replay-board .piece.${side}`)
-    .evaluateAll((all) => all.map((it) => ["cx", "cy"].map((at) => Number(it.getAttribute(at)))));
+    .evaluateAll((all) =>
+      all.map((shape) => ["cx", "cy"].map((at) => Number(shape.getAttribute(at)))),
+    );
 }
 
 /**
@@ -92,8 +104,8 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   describe(name, () => {
     check("a cell of the score matrix opens the game behind its scores", async (page) => {
       // The first cells are the first iteration's: Drake has the first row.
-      const cell = page.locator("#linja-scores a").first();
-      const game = games.find((it) => it.game === "linja" && it.second === "Drake");
+      const cell = page.locator("#linja-scores a:visible").first();
+      const game = games.find((row) => row.game === "linja" && row.second === "Drake");
       assert.ok(game);
       await cell.scrollIntoViewIfNeeded();
       const box = await cell.boundingBox();
@@ -101,7 +113,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
       const under = await page.evaluate(
         ([x, y]) =>
-          document.elementsFromPoint(x, y).find((it) => it.tagName === "text")?.textContent,
+          document.elementsFromPoint(x, y).find((shape) => shape.tagName === "text")?.textContent,
         [x, y],
       );
       assert.equal(under?.trim(), `${game.second_score}/${game.first_score}`);
@@ -114,8 +126,8 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       assert.equal(await page.locator("#markup").count(), 0, "a name became markup");
       assert.equal(await linjaBoard(page), game.opening.slice(0, 17));
 
-      const [, next] = games.filter((it) =>
-        ["game", "first", "second"].every((key) => it[key] === game[key]),
+      const [, next] = games.filter((row) =>
+        ["game", "first", "second"].every((key) => row[key] === game[key]),
       );
       await page.locator("#replay-others a").first().click();
       await expectGame(page, next.game_id);
@@ -185,7 +197,9 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       const marked = await page
         .locator("#replay-board .marked")
         .evaluateAll((all) =>
-          all.map((it) => String(["x", "y"].map((at) => Math.ceil(Number(it.getAttribute(at)))))),
+          all.map((shape) =>
+            String(["x", "y"].map((at) => Math.ceil(Number(shape.getAttribute(at))))),
+          ),
         );
       assert.ok(marked.length >= 6);
       assert.deepEqual(new Set(marked), new Set(sixes));
@@ -241,36 +255,191 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
         assert.deepEqual((await listed(page)).sort(), ids.sort());
       };
       /** @type {(game: Row, ...names: string[]) => boolean} */
-      const has = (game, ...names) => names.every((it) => [game.first, game.second].includes(it));
+      const has = (game, ...names) =>
+        names.every((name) => [game.first, game.second].includes(name));
       /** @param {Row} game */
       const winner = (game) => game[game.result];
 
       assert.equal((await listed(page)).length, 200);
       await page.getByRole("button", { name: `List all ${games.length}` }).click();
       await expectList({}, () => true);
-      await expectList({ Termination: "time" }, (it) => it.termination === "time");
-      await expectList({ Termination: "Any", Player: "Alex" }, (it) => has(it, "Alex"));
-      await expectList({ Result: "The player won" }, (it) => winner(it) === "Alex");
-      await expectList({ Opponent: "Drake", Result: "Any" }, (it) => has(it, "Alex", "Drake"));
+      await expectList({ Termination: "time" }, (row) => row.termination === "time");
+      await expectList({ Termination: "Any", Player: "Alex" }, (row) => has(row, "Alex"));
+      await expectList({ Result: "The player won" }, (row) => winner(row) === "Alex");
+      await expectList({ Opponent: "Drake", Result: "Any" }, (row) => has(row, "Alex", "Drake"));
       await expectList(
         { Result: "The player lost" },
-        (it) => has(it, "Alex") && winner(it) === "Drake",
+        (row) => has(row, "Alex") && winner(row) === "Drake",
       );
-      await expectList({ Player: "Any" }, (it) => has(it, "Drake"));
+      await expectList({ Player: "Any" }, (row) => has(row, "Drake"));
       await expectList(
         { Opponent: "Any", Game: "Linja", Result: "Second side won" },
-        (it) => it.game === "linja" && it.result === "second",
+        (row) => row.game === "linja" && row.result === "second",
       );
+    });
+
+    check("the link carries the filters, and a new one lists from the top", async (page) => {
+      const list = page.locator(".games");
+      await list.evaluate((box) => box.scrollTo(0, 500));
+      await choose(page, { Player: games[0].second, Result: "The player lost" });
+      assert.equal(await list.evaluate((box) => box.scrollTop), 0);
+      await choose(page, { Player: markup });
+      const ids = await listed(page);
+      await page.locator(".games a").first().click();
+      await expectGame(page, ids[0]);
+
+      const tab = await page.context().newPage();
+      await tab.goto(page.url());
+      await expectGame(tab, ids[0]);
+      await tab.locator("#replay-others a").first().click();
+      await tab.getByRole("button", { name: "Close" }).click();
+      await expectClosed(tab);
+      assert.deepEqual(await listed(tab), ids);
+      assert.ok((await top(tab, "#game-filters")) < 700, "the list is not in view");
+      await tab.goBack();
+      assert.ok(!tab.url().includes("#game-"), "Back has opened a game again");
+    });
+
+    check("closing a game returns to the reader's place", async (page) => {
+      await page.locator("#game-more").focus();
+      const cell = page.locator("#linja-scores a:visible").first();
+      await cell.scrollIntoViewIfNeeded();
+      const before = await top(page, "#linja-scores");
+      await cell.click();
+      await page.locator("#replay-others a").first().click();
+      await page.keyboard.press("Escape");
+      await expectClosed(page);
+      await page.waitForFunction(
+        (before) => document.getElementById("linja-scores")?.getBoundingClientRect().top === before,
+        before,
+      );
+    });
+
+    check("the text of every chart can be read, and every result is in view", async (page) => {
+      const sizes = await page.locator("figure svg:visible").evaluateAll((charts) =>
+        charts.map((chart) => {
+          const { viewBox, clientWidth } = /** @type {SVGSVGElement} */ (chart);
+          const texts = [...chart.querySelectorAll("text")];
+          const least = Math.min(...texts.map((text) => Number(text.getAttribute("font-size"))));
+          return (least * clientWidth) / viewBox.baseVal.width;
+        }),
+      );
+      assert.ok(sizes.length > 10 && Math.min(...sizes) >= 9.9, String(sizes));
+      const width = screen.viewport?.width ?? 0;
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      for (const result of [".games tbody td:nth-child(5)", ".block td:not(.label)"]) {
+        const box = await page.locator(result).first().boundingBox();
+        assert.ok(box && box.x + box.width <= width, result);
+      }
     });
   });
 }
+
+run.check("on a phone, names stay in view as a table scrolls", { screen: PHONE }, async (page) => {
+  const table = page.locator("#linja-tournament-section .scroll:has(table)").first();
+  await table.and(page.locator(".has-more")).waitFor();
+  await table.evaluate((box) => box.scrollTo(box.scrollWidth, 0));
+  await table.and(page.locator(":not(.has-more)")).waitFor();
+  const name = await table.getByRole("cell", { name: "Alex" }).boundingBox();
+  assert.ok(name && name.x >= 0);
+});
+
+describe("a page that was sent without its folder", () => {
+  const alone = new Folder("alone");
+  alone.write("report.html", run.read("report.html"));
+
+  /** @type {(page: Page, file: string) => Promise<string>} */
+  const saved = async (page, file) => {
+    const download = page.waitForEvent("download");
+    await page.locator(`[data-file="${file}"]`).last().click();
+    assert.equal((await download).suggestedFilename(), file);
+    return readFileSync(await (await download).path(), "utf8");
+  };
+
+  alone.check("saves its charts and tables, and links to no file", {}, async (page) => {
+    assert.equal(await saved(page, "linja-pairings.tex"), run.read("tables/linja-pairings.tex"));
+    const csv = await saved(page, "linja-standings.csv");
+    assert.ok(csv.startsWith("\ufeff#,Player,") && csv.includes('""markup"">棋士'), csv);
+    const words = (/** @type {string} */ svg) =>
+      svg.replace(/<[^>]*>|\s/g, "").replaceAll("&quot;", '"');
+    const svg = await saved(page, "linja-scores.svg");
+    assert.equal(words(svg), words(run.read("charts/linja-scores.svg")));
+    assert.match(svg, /^<svg [^>]*xmlns=/);
+    await page.locator("a.beside-folder").first().waitFor({ state: "detached" });
+  });
+
+  run.check("links to the PDF and the PNG once it is beside its folder", {}, async (page) => {
+    const link = page.locator("#linja-ratings").getByRole("link", { name: "PDF" });
+    assert.ok(run.read((await link.getAttribute("href")) ?? "").startsWith("%PDF"));
+  });
+});
+
+run.check(
+  "in print, the answers start on the first sheet and nothing is folded",
+  {},
+  async (page) => {
+    const folded = page.locator("section details:not([open])");
+    const count = await folded.count();
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    assert.ok(count > 0 && (await folded.count()) === 0);
+    await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+    assert.equal(await folded.count(), count);
+    // Only Chromium can be told to use the styles for print.
+    if (IS_FIREFOX) return;
+    await page.emulateMedia({ media: "print" });
+    assert.ok((await top(page, ".answers")) < 200);
+    assert.equal(
+      await page.locator(".answers").evaluate((box) => getComputedStyle(box).display),
+      "block",
+    );
+  },
+);
+
+describe("a graded forfeit, and a game of a player against itself", () => {
+  const record = games[0].record.split(" ").slice(0, 3);
+  const reason = `exited with status 1; its last error output was: ${"a long line ".repeat(12)}end`;
+  const lost = { first: "Drake", second: "Alex", result: "first", termination: "crash", reason };
+  const grades = [
+    { player: "Drake", exact_value: "10", regret: "9" },
+    { player: "Alex", exact_value: "-1", regret: "0" },
+    { player: "Drake", exact_value: "1", regret: "3" },
+  ];
+  const folder = madeUp(
+    "graded",
+    String,
+    [
+      { ...lost, turns: "3", record: record.join(" ") },
+      { game_id: "2", first: "Alex", second: "Alex", result: "first" },
+    ],
+    grades.map((grade, index) => ({ ...grade, number: String(index + 1), turn: record[index] })),
+  );
+
+  folder.check("is told whole on a phone", { screen: PHONE, hash: "#game-1" }, async (page) => {
+    await expectGame(page, 1);
+    assert.ok(
+      (await text(page, "ending")).endsWith(`Alex (blue) forfeited by crashing: ${reason}.`),
+    );
+    const ending = page.locator("#replay-ending");
+    assert.ok(await ending.evaluate((box) => box.scrollHeight <= box.clientHeight));
+    await page.getByRole("button", { name: "Turn 3" }).click();
+    assert.match(await text(page, "status"), /changes the result. best play blue \+2/);
+    assert.deepEqual(await page.locator("#replay .marked td:first-child").allTextContents(), ["3"]);
+  });
+
+  folder.check("is neither won nor lost by that player", {}, async (page) => {
+    await choose(page, { Player: "Alex", Result: "The player lost" });
+    assert.deepEqual(await listed(page), ["1"]);
+    await choose(page, { Result: "The player won" });
+    assert.deepEqual(await listed(page), []);
+  });
+});
 
 describe("the board and its controls fit the screen", () => {
   for (const screen of [DESKTOP, PHONE, phone(320, 480), phone(375, 553), phone(740, 320)]) {
     const { width, height } = screen.viewport ?? DESKTOP.viewport;
     run.check(`of ${width} by ${height}`, { screen, hash: "#game-1" }, async (page) => {
       for (const game of ["linja", "connect6"].map((kind) =>
-        games.filter((it) => it.game === kind).at(-1),
+        games.filter((row) => row.game === kind).at(-1),
       )) {
         assert.ok(game);
         await page.goto(`${run.address}#game-${game.game_id}-turn-9999`);
@@ -336,6 +505,17 @@ describe("a game that plybench does not know", () => {
     assert.equal(await page.locator("#replay-board").isVisible(), false);
   });
 
+  const boards = rows.map((row) => ({ ...row, board: `|${row.number}  |\\n|<b>|` }));
+  const drawn = [{ ...game, record: record.join(" "), opening_board: "empty" }];
+  madeUp("drawn", edit, drawn, boards).check(
+    "has the boards that its referee drew",
+    { screen: PHONE, hash: "#game-1-turn-2" },
+    async (page) => {
+      await expectGame(page, 1, 2);
+      assert.equal(await page.locator("#replay-position").innerText(), "|2  |\n|<b>|");
+    },
+  );
+
   // Only a program that has such a game writes its pictures, so here they are put in by hand.
   const pictured = new Folder("pictured");
   const [, json] = unknown.read("report.html").match(/id="replay-data".*?>(.*?)<\/script>/) ?? [];
@@ -365,7 +545,7 @@ describe("a game that plybench does not know", () => {
       assert.equal(await page.locator("#replay-board .marked").count(), 1);
       const fills = await page
         .locator("#replay-board .piece")
-        .evaluateAll((all) => all.map((it) => getComputedStyle(it).fill));
+        .evaluateAll((all) => all.map((shape) => getComputedStyle(shape).fill));
       assert.deepEqual(fills, ["rgb(26, 26, 26)", "rgb(255, 255, 255)"]);
     },
   );

@@ -1,5 +1,5 @@
 // Results folders for the tests, and a browser to open their pages in.
-// scripts/check-replay.sh sets PLYBENCH and CHROMIUM.
+// scripts/check-replay.sh sets PLYBENCH, and either CHROMIUM or FIREFOX.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -10,26 +10,48 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
 import { parse } from "csv-parse/sync";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("playwright-core").BrowserContextOptions} Screen */
 /** @typedef {Record<string, string>} Row */
 
+export const IS_FIREFOX = Boolean(process.env.FIREFOX);
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = phone(360, 740);
 
 const root = mkdtempSync(join(tmpdir(), "plybench-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const browser = await launch();
 
 after(async () => {
   await browser.close();
   rmSync(root, { recursive: true });
 });
 
+/** Starts the browser, with nothing that would use the network by itself. */
+function launch() {
+  if (!IS_FIREFOX) {
+    const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
+    return chromium.launch({ executablePath: process.env.CHROMIUM, args });
+  }
+  const firefoxUserPrefs = {
+    "network.dns.disabled": true,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": false,
+    "network.connectivity-service.enabled": false,
+    "dom.push.connection.enabled": false,
+    "extensions.update.enabled": false,
+    "media.gmp-manager.updateEnabled": false,
+    "toolkit.telemetry.enabled": false,
+  };
+  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  const channel = "moz-firefox";
+  return firefox.launch({ channel, executablePath: process.env.FIREFOX, firefoxUserPrefs });
+}
+
 /** @type {(width: number, height: number) => Screen} */
 export function phone(width, height) {
-  return { viewport: { width, height }, isMobile: true, hasTouch: true };
+  return { viewport: { width, height }, ...(IS_FIREFOX ? {} : { isMobile: true, hasTouch: true }) };
 }
 
 /** @param {...string} words */
@@ -69,23 +91,31 @@ export class Folder {
   }
 
   /**
-   * A test that opens the page at `hash`. It must raise no error and ask for no other file.
+   * A test that opens the page at `hash`. It must raise no error and ask for no file
+   * outside its folder.
    * @param {string} name
    * @param {{ screen?: Screen, hash?: string }} options
    * @param {(page: Page) => Promise<void>} steps
    */
   check(name, { screen = DESKTOP, hash = "" }, steps) {
     test(name, async () => {
-      const context = await browser.newContext({ ...screen, offline: true });
+      const context = await browser.newContext(screen);
       /** @type {string[]} */
       const problems = [];
-      context.on("weberror", (it) => problems.push(it.error().message));
-      context.on("request", (it) => it.url().startsWith(this.address) || problems.push(it.url()));
+      const folder = pathToFileURL(this.path).href;
+      context.on("weberror", (event) => problems.push(event.error().message));
+      context.on("request", (request) => {
+        const address = request.url();
+        if (!address.startsWith(folder) && !address.startsWith("blob:")) problems.push(address);
+      });
       const page = await context.newPage();
-      await page.goto(this.address + hash);
-      if (hash) await page.locator("#replay").waitFor();
-      await steps(page);
-      await context.close();
+      try {
+        await page.goto(this.address + hash);
+        if (hash) await page.locator("#replay").waitFor();
+        await steps(page);
+      } finally {
+        await context.close();
+      }
       assert.deepEqual(problems, []);
     });
   }

@@ -35,6 +35,7 @@ pub fn speedup(
             key: Key::Line(colour, Some(marker)),
             points: serial.into_iter().chain(set_ups.iter().filter_map(point)).collect(),
             intervals: set_ups.iter().filter_map(interval).collect(),
+            point_labels: Vec::new(),
         }
     };
     let mut series: Vec<Series> = schemes.map(line).filter(|it| !it.points.is_empty()).collect();

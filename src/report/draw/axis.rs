@@ -5,6 +5,11 @@ use super::colour::Colour;
 use super::font::{BODY, SMALL};
 use crate::report::words::{fixed, si};
 
+/// The longest line of a label that reads upward.
+const MAX_UPWARD_WIDTH: f64 = 170.0;
+/// The least room between two labels.
+const LABEL_GAP: f64 = 6.0;
+
 /// Maps values to places along one side of a chart.
 #[derive(Debug, Clone)]
 pub struct Axis {
@@ -125,7 +130,9 @@ impl Axis {
     /// Drops the ticks between whole numbers, for an axis that counts things.
     pub fn whole(mut self) -> Self {
         self.ticks.retain(|(value, _)| (value - value.round()).abs() < 1e-9);
-        self.ticks.iter_mut().for_each(|(_, text)| *text = text.trim_end_matches(".0").into());
+        for (_, text) in &mut self.ticks {
+            *text = text.trim_end_matches(".0").into();
+        }
         self
     }
 
@@ -147,19 +154,38 @@ impl Canvas {
     /// Draws `axis` from `span.0` to `span.1` along the chart's lower edge, with grid lines up to
     /// `top`, and returns the height that its labels take.
     pub(super) fn bottom_axis(&mut self, axis: &Axis, span: (f64, f64), top: f64) -> f64 {
-        let (bottom, mut taken) = (self.height, f64::NEG_INFINITY);
-        for (value, text) in &axis.ticks {
-            let (x, half) = (axis.place(*value, span), SMALL.width(text) / 2.0);
+        let bottom = self.height;
+        let places: Vec<f64> =
+            axis.ticks.iter().map(|&(value, _)| axis.place(value, span)).collect();
+        let pitch = places.windows(2).map(|pair| pair[1] - pair[0]).fold(span.1 - span.0, f64::min);
+        // Where the ticks are the data, each needs its label. Elsewhere some may go without.
+        let widest = SMALL.widest(axis.ticks.iter().map(|(_, text)| text));
+        let is_upward = axis.discrete && widest + LABEL_GAP > pitch && widest > 2.0 * SMALL.size;
+        let mut taken = f64::NEG_INFINITY;
+        let mut labels_height = SMALL.size;
+        for (&x, (_, text)) in places.iter().zip(&axis.ticks) {
             self.rule((x, top), (x, bottom), 0.7, Colour::FAINT);
-            if x - half > taken + 6.0 {
-                self.rule((x, bottom), (x, bottom + 4.0), 0.7, Colour::MUTED);
+            let lines =
+                if is_upward { SMALL.wrap(text, MAX_UPWARD_WIDTH) } else { vec![text.clone()] };
+            let half = match is_upward {
+                true => (lines.len() as f64 * SMALL.leading() - LABEL_GAP - 3.0) / 2.0,
+                false => SMALL.width(text) / 2.0,
+            };
+            if x - half <= taken + LABEL_GAP {
+                continue;
+            }
+            taken = x + half;
+            self.rule((x, bottom), (x, bottom + 4.0), 0.7, Colour::MUTED);
+            if is_upward {
+                self.lines(&lines, (x, bottom + 8.0), Anchor::UpwardEnd, SMALL);
+                labels_height = labels_height.max(SMALL.widest(&lines));
+            } else {
                 self.text(text, (x, bottom + 14.0), Anchor::Middle, SMALL);
-                taken = x + half;
             }
         }
         self.rule((span.0, bottom), (span.1, bottom), 0.7, Colour::MUTED);
-        let mut height = 26.0;
-        for line in BODY.wrap(&axis.title, span.1 - span.0 + 50.0) {
+        let mut height = labels_height + 15.0;
+        for line in BODY.wrap(&axis.title, span.1 - span.0 + 24.0) {
             self.text(
                 &line,
                 (span.0.midpoint(span.1), bottom + height + 8.0),

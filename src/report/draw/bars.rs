@@ -11,6 +11,8 @@ use crate::report::words::fixed;
 use crate::stats::Estimate;
 
 const MIN_PLOT_WIDTH: f64 = 140.0;
+/// The least and the most room for a row's label beside its bars.
+const LABEL_ROOM: [f64; 2] = [140.0, 280.0];
 const GAP: f64 = 8.0;
 
 /// What one row shows in one panel.
@@ -57,7 +59,7 @@ impl Mark {
 
 impl Panel {
     fn text_width(&self) -> f64 {
-        SMALL.widest(self.marks.iter().map(|(_, text)| text)) + 2.0 * GAP
+        SMALL.widest(self.marks.iter().map(|(_, text)| text)) + 2.5 * GAP
     }
 
     fn axis(&self, width: f64) -> Axis {
@@ -81,47 +83,33 @@ impl Panel {
 }
 
 impl Bars {
-    pub(super) fn lay_out(&self, options: Options) -> Canvas {
-        let left = MARGIN + BODY.widest(&self.rows) + GAP;
-        let texts: f64 = self.panels.iter().map(Panel::text_width).sum();
-        let count = self.panels.len() as f64;
-        let plot_width = ((WIDTH - left - texts - GAP) / count).max(MIN_PLOT_WIDTH);
-        let width = left + texts + count * plot_width + GAP;
+    pub(super) fn lay_out(&self, options: Options, width: f64) -> Canvas {
+        let is_narrow = width < WIDTH;
+        // On a phone the panels stand one below the other.
+        let groups: Vec<&[Panel]> =
+            self.panels.chunks(if is_narrow { 1 } else { self.panels.len().max(1) }).collect();
+        let least_width = |panels: &&[Panel]| -> f64 {
+            panels.iter().map(|panel| MIN_PLOT_WIDTH + panel.text_width()).sum()
+        };
+        let plots = groups.iter().map(least_width).fold(0.0, f64::max);
+        let spare = width - plots - MARGIN - GAP;
+        let are_above = is_narrow && BODY.widest(&self.rows) > spare;
+        let room = if are_above {
+            width - 2.0 * MARGIN
+        } else {
+            spare.clamp(LABEL_ROOM[0], LABEL_ROOM[1])
+        };
+        let lines: Vec<_> = self.rows.iter().map(|label| BODY.wrap(label, room)).collect();
+        let beside = if are_above { 0.0 } else { BODY.widest(lines.iter().flatten()) + GAP };
+        let labels = Labels { lines, are_above, left: MARGIN + beside };
+
+        let width = width.max(labels.left + plots);
         let mut canvas = Canvas::new([&self.title, &self.subtitle], width, options);
         canvas.reserve_hatchings(self.legend.iter().map(|(key, _)| key.colour()));
         canvas.reserve_hatchings(self.colours());
-
-        let (top, pitch) = (canvas.height, if self.rows.len() > 12 { 19.0 } else { 28.0 });
-        let middle = |row: usize| top + (row as f64 + 0.5) * pitch;
-        for (row, label) in self.rows.iter().enumerate() {
-            canvas.text(label, (left - GAP, middle(row)), Anchor::End, BODY);
+        for panels in groups {
+            draw_panels(&mut canvas, panels, &labels);
         }
-        canvas.height += self.rows.len() as f64 * pitch + 3.0;
-
-        let (mut start, mut below) = (left, 0.0);
-        for panel in &self.panels {
-            let (axis, span) = (panel.axis(plot_width), (start, start + plot_width));
-            below = canvas.bottom_axis(&axis, span, top).max(below);
-            let x = |value| axis.place(value, span);
-            canvas.rule((x(0.0), top), (x(0.0), canvas.height), 0.7, Colour::MUTED);
-            for (row, (mark, text)) in panel.marks.iter().enumerate() {
-                let y = middle(row);
-                let end = match mark {
-                    Mark::Bar(parts) => bar(&mut canvas, parts, x, y, 0.33 * pitch),
-                    Mark::Interval(estimate, colour) => {
-                        let colour = if options.greyscale { Colour::INK } else { *colour };
-                        interval(&mut canvas, estimate, colour, x, y);
-                        span.1 + 3.0
-                    }
-                };
-                // No grid line runs through the figure.
-                let corner = (end + 7.0 + SMALL.width(text), y + 7.0);
-                canvas.rectangle((end + 3.0, y - 7.0), corner, Colour::WHITE);
-                canvas.text(text, (end + 5.0, y), Anchor::Start, SMALL);
-            }
-            start = span.1 + panel.text_width();
-        }
-        canvas.height += below;
         canvas.finish(self.legend.iter().map(|(key, label)| ((*key).into(), label.as_str())))
     }
 
@@ -134,6 +122,67 @@ impl Bars {
         });
         parts.map(|&(_, colour)| colour).collect()
     }
+}
+
+/// The rows' labels, broken into lines.
+struct Labels {
+    lines: Vec<Vec<String>>,
+    /// Whether each stands above its row, and not at its left.
+    are_above: bool,
+    /// Where the first plot starts.
+    left: f64,
+}
+
+/// Adds `panels` side by side, with the rows' labels.
+fn draw_panels(canvas: &mut Canvas, panels: &[Panel], labels: &Labels) {
+    let top = canvas.height;
+    let pitch = if labels.lines.len() > 12 || labels.are_above { 19.0 } else { 28.0 };
+    // For each row, the height of the middle of its label and of its marks.
+    let mut middles = Vec::new();
+    for lines in &labels.lines {
+        let label_height = lines.len() as f64 * BODY.leading() + 4.0;
+        let height = if labels.are_above { label_height + pitch } else { label_height.max(pitch) };
+        middles.push(match labels.are_above {
+            true => [label_height / 2.0 + 2.0, height - pitch / 2.0].map(|y| canvas.height + y),
+            false => [canvas.height + height / 2.0; 2],
+        });
+        canvas.height += height;
+    }
+    canvas.height += 3.0;
+
+    let texts: f64 = panels.iter().map(Panel::text_width).sum();
+    let plot_width = (canvas.width - labels.left - texts) / panels.len() as f64;
+    let mut start = labels.left;
+    let mut below = 0.0;
+    for panel in panels {
+        let axis = panel.axis(plot_width);
+        let span = (start, start + plot_width);
+        below = canvas.bottom_axis(&axis, span, top).max(below);
+        let x = |value| axis.place(value, span);
+        canvas.rule((x(0.0), top), (x(0.0), canvas.height), 0.7, Colour::MUTED);
+        for ((mark, text), &[_, y]) in panel.marks.iter().zip(&middles) {
+            let end = match mark {
+                Mark::Bar(parts) => bar(canvas, parts, x, y, 0.33 * pitch),
+                Mark::Interval(estimate, colour) => {
+                    let colour = if canvas.greyscale { Colour::INK } else { *colour };
+                    interval(canvas, estimate, colour, x, y);
+                    span.1 + 3.0
+                }
+            };
+            canvas.clear((end + 5.0, y), SMALL.width(text), 14.0);
+            canvas.text(text, (end + 5.0, y), Anchor::Start, SMALL);
+        }
+        start = span.1 + panel.text_width();
+    }
+    for (lines, &[y, _]) in labels.lines.iter().zip(&middles) {
+        if labels.are_above {
+            canvas.clear((MARGIN, y), BODY.widest(lines), lines.len() as f64 * BODY.leading());
+            canvas.lines(lines, (MARGIN, y), Anchor::Start, BODY);
+        } else {
+            canvas.lines(lines, (labels.left - GAP, y), Anchor::End, BODY);
+        }
+    }
+    canvas.height += below + GAP;
 }
 
 /// Writes each part's length in a stacked bar where it fits, and returns the bar's right end.

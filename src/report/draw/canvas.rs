@@ -5,8 +5,11 @@ use super::font::{BODY, Font, SMALL, TITLE};
 use super::key::{Hatching, Key, Marker, Pen};
 use crate::report::words::plain;
 
-/// The usual width. At 100 units an inch it fills a page's text block.
-pub(super) const WIDTH: f64 = 660.0;
+pub(super) const UNITS_PER_INCH: f64 = 100.0;
+/// The usual width, which fills a printed page's text block.
+pub const WIDTH: f64 = 660.0;
+/// The width on a phone, where a unit is then about a pixel.
+pub const NARROW_WIDTH: f64 = 330.0;
 pub(super) const MARGIN: f64 = 14.0;
 pub(super) const LINE_HEIGHT: f64 = 16.0;
 /// The distance between the lines of a hatching.
@@ -32,8 +35,23 @@ pub(super) enum Anchor {
     End,
     /// The middle of a text that reads upward.
     UpwardMiddle,
-    /// The start of a text that reads upward.
-    UpwardStart,
+    /// The end of a text that reads upward.
+    UpwardEnd,
+}
+
+impl Anchor {
+    /// The share of the text that comes before the point.
+    pub fn share_before(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Middle | Self::UpwardMiddle => 0.5,
+            Self::End | Self::UpwardEnd => 1.0,
+        }
+    }
+
+    pub fn is_upward(self) -> bool {
+        matches!(self, Self::UpwardMiddle | Self::UpwardEnd)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -56,7 +74,7 @@ pub struct Link {
 pub struct Canvas {
     pub(super) title: String,
     pub(super) greyscale: bool,
-    pub(super) width: f64,
+    pub width: f64,
     pub(super) height: f64,
     pub(super) shapes: Vec<(Shape, Colour)>,
     /// Each with the top left and the bottom right corner of its area.
@@ -94,9 +112,11 @@ impl Canvas {
                 (_, false) => 26.0,
                 (_, true) => 52.0,
             };
-            let width = sample + 6.0 + BODY.width(label);
+            let lines = BODY.wrap(label, self.width - 2.0 * MARGIN - sample - 6.0);
+            let width = sample + 6.0 + BODY.widest(&lines);
             if x + width > self.width - MARGIN {
-                (x, self.height) = (MARGIN, self.height + LINE_HEIGHT + 4.0);
+                x = MARGIN;
+                self.height += LINE_HEIGHT + 4.0;
             }
             let y = self.height - 6.0;
             if let Key::Patch(colour) = pen.key {
@@ -104,8 +124,11 @@ impl Canvas {
             }
             self.trace(pen, &[(x, y), (x + sample, y)]);
             self.mark(pen.key, (x + sample / 2.0, y));
-            self.text(label, (x + sample + 6.0, y), Anchor::Start, BODY);
-            x += width + 18.0;
+            let more = (lines.len() - 1) as f64 * BODY.leading();
+            self.lines(&lines, (x + sample + 6.0, y + more / 2.0), Anchor::Start, BODY);
+            self.height += more;
+            // A label of several lines has them to itself.
+            x += if lines.len() > 1 { f64::INFINITY } else { width + 18.0 };
         }
         self.height += MARGIN;
         self
@@ -113,6 +136,20 @@ impl Canvas {
 
     pub(super) fn text(&mut self, text: &str, at: Point, anchor: Anchor, font: Font) {
         self.coloured_text(text, at, anchor, font, Colour::INK);
+    }
+
+    /// Lines of text, the middle one of which is at `(x, y)`.
+    pub(super) fn lines(&mut self, lines: &[String], (x, y): Point, anchor: Anchor, font: Font) {
+        for (index, line) in lines.iter().enumerate() {
+            let shift = (index as f64 - (lines.len() - 1) as f64 / 2.0) * font.leading();
+            let at = if anchor.is_upward() { (x + shift, y) } else { (x, y + shift) };
+            self.text(line, at, anchor, font);
+        }
+    }
+
+    /// The white ground under every shape.
+    pub(super) fn paper(&self) -> (Shape, Colour) {
+        (Shape::Rectangle((0.0, 0.0), (self.width.round(), self.height.round())), Colour::WHITE)
     }
 
     /// A text with its middle at `at`, which can be read on an area of the colour `behind`.
@@ -128,6 +165,12 @@ impl Canvas {
     pub(super) fn rectangle(&mut self, a: Point, b: Point, colour: Colour) {
         let [top_left, bottom_right] = corners(a, b);
         self.shapes.push((Shape::Rectangle(top_left, bottom_right), colour));
+    }
+
+    /// Whitens the place of a text that starts at `(x, y)`, so that no grid line runs through it.
+    pub(super) fn clear(&mut self, (x, y): Point, width: f64, height: f64) {
+        let corner = (x + width + 2.0, y + height / 2.0);
+        self.rectangle((x - 2.0, y - height / 2.0), corner, Colour::WHITE);
     }
 
     /// A rectangle whose colour has a meaning, which in greyscale a hatching keeps.
@@ -239,7 +282,9 @@ fn dashes(points: &[Point], pattern: &[f64]) -> Vec<Vec<Point>> {
         return vec![points.to_vec()];
     };
     // Dashes and gaps in turn.
-    let (mut parts, mut part, mut left) = (Vec::new(), vec![start], first);
+    let mut parts = Vec::new();
+    let mut part = vec![start];
+    let mut left = first;
     for ends in points.windows(2) {
         let (from, to) = (ends[0], ends[1]);
         let length = (to.0 - from.0).hypot(to.1 - from.1);

@@ -3,7 +3,7 @@
 use super::bars::Bars;
 use super::canvas::{Canvas, Options};
 use super::grid::{Grid, Grids};
-use super::lines::Lines;
+use super::lines::{Lines, Series};
 
 /// What a chart shows.
 #[derive(Clone)]
@@ -42,7 +42,9 @@ impl Figure {
             }
             Self::Lines(Lines { title, subtitle, x, y, series }) => {
                 texts.extend([title, subtitle]);
-                texts.extend(series.iter_mut().map(|series| &mut series.label));
+                for Series { label, point_labels, .. } in series {
+                    texts.extend([label].into_iter().chain(point_labels));
+                }
                 for axis in [x, y] {
                     texts.push(&mut axis.title);
                     texts.extend(axis.ticks.iter_mut().map(|(_, text)| text));
@@ -52,11 +54,12 @@ impl Figure {
         texts
     }
 
-    pub fn lay_out(&self, options: Options) -> Canvas {
+    /// The chart at that `width`, or wider if it cannot be read otherwise.
+    pub fn lay_out(&self, options: Options, width: f64) -> Canvas {
         match self {
-            Self::Bars(bars) => bars.lay_out(options),
-            Self::Grids(grids) => grids.lay_out(options),
-            Self::Lines(lines) => lines.lay_out(options),
+            Self::Bars(bars) => bars.lay_out(options, width),
+            Self::Grids(grids) => grids.lay_out(options, width),
+            Self::Lines(lines) => lines.lay_out(options, width),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Square tables of coloured cells, with the same labels on rows and columns.
 
-use super::canvas::{Anchor, Canvas, Link, MARGIN, Options, WIDTH};
+use super::canvas::{Anchor, Canvas, Link, MARGIN, Options};
 use super::colour::Colour;
 use super::font::{BODY, SMALL, STRONG};
 use super::key::Key;
@@ -8,6 +8,10 @@ use super::key::Key;
 const GAP: f64 = 8.0;
 /// The room for the words that say what the rows, or the columns, are.
 const ROLE: f64 = 18.0;
+/// The room above the cells, for the heading, the columns' role and their labels.
+const HEAD: f64 = 58.0;
+/// The least and the most room for a row's label.
+const LABEL_ROOM: [f64; 2] = [100.0, 280.0];
 
 #[derive(Debug, Clone)]
 pub struct Cell {
@@ -40,84 +44,113 @@ pub struct Grids {
 
 /// The measurements that all grids of one chart share.
 struct Layout<'a> {
-    labels: &'a [String],
     roles: [&'a str; 2],
-    cell: (f64, f64),
-    /// From a grid's top left corner to that of its first cell.
-    inset: (f64, f64),
-    upward_labels: bool,
+    /// Each row's label, in lines.
+    rows: Vec<Vec<String>>,
+    /// The labels themselves if they fit a cell, or else the numbers that the rows then have.
+    columns: Vec<String>,
+    cell_width: f64,
+    /// The distance of each row's top from the first's, and then that of the last row's bottom.
+    tops: Vec<f64>,
+    /// From a grid's left edge to that of its first cell.
+    inset: f64,
 }
 
 impl Grids {
-    pub(super) fn lay_out(&self, options: Options) -> Canvas {
-        let Self { title, subtitle, labels, roles, grids, legend } = self;
-        let roles = roles.each_ref().map(String::as_str);
-        let layout = Layout::new(labels, roles, grids);
-        let count = labels.len() as f64;
-        let width = layout.inset.0 + (count * layout.cell.0).max(SMALL.width(roles[1]));
-        let height = layout.inset.1 + (count * layout.cell.1).max(SMALL.width(roles[0]));
-        let columns = if grids.len() > 1 && 2.0 * width < 1.3 * WIDTH { 2 } else { 1 };
-        let used = columns as f64 * (width + 2.0 * MARGIN);
-        let mut canvas = Canvas::new([title, subtitle], used.max(WIDTH), options);
-        canvas.reserve_hatchings(legend.iter().map(|&(colour, _)| colour));
+    pub(super) fn lay_out(&self, options: Options, width: f64) -> Canvas {
+        let layout = Layout::new(self, width);
+        let outer = layout.width() + 2.0 * MARGIN;
+        let columns = if self.grids.len() > 1 && 2.0 * outer < 1.15 * width { 2 } else { 1 };
+        let used = columns as f64 * outer;
+        let mut canvas = Canvas::new([&self.title, &self.subtitle], used.max(width), options);
+        canvas.reserve_hatchings(self.legend.iter().map(|&(colour, _)| colour));
         let spare = (canvas.width - used) / columns as f64;
-        for row in grids.chunks(columns) {
+        for row in self.grids.chunks(columns) {
             for (column, grid) in row.iter().enumerate() {
-                let left = column as f64 * (width + 2.0 * MARGIN + spare) + MARGIN + spare / 2.0;
+                let left = column as f64 * (outer + spare) + MARGIN + spare / 2.0;
                 layout.draw(&mut canvas, grid, left);
             }
-            canvas.height += height + MARGIN;
+            canvas.height += layout.height() + MARGIN;
         }
         canvas.height -= GAP;
-        canvas.finish(
-            legend.iter().map(|(colour, label)| (Key::Patch(*colour).into(), label.as_str())),
-        )
+        let legend = self.legend.iter();
+        canvas.finish(legend.map(|(colour, label)| (Key::Patch(*colour).into(), label.as_str())))
     }
 }
 
 impl<'a> Layout<'a> {
-    fn new(labels: &'a [String], roles: [&'a str; 2], grids: &[Grid]) -> Self {
+    fn new(Grids { labels, roles, grids, .. }: &'a Grids, width: f64) -> Self {
         let cells = grids.iter().flat_map(|grid| grid.cells.iter().flatten());
-        let text =
-            cells.map(|it| BODY.width(&it.text).max(SMALL.width(&it.detail))).fold(0.0, f64::max);
-        let label = BODY.widest(labels);
-        let cell = if text > 0.0 { ((text + 12.0).max(64.0), 36.0) } else { (18.0, 18.0) };
-        let upward_labels = label + GAP > cell.0;
-        let inset =
-            (ROLE + label + GAP, 2.0 * ROLE + GAP + if upward_labels { label } else { 14.0 });
-        Self { labels, roles, cell, inset, upward_labels }
+        let widths = cells.map(|cell| BODY.width(&cell.text).max(SMALL.width(&cell.detail)));
+        let text = widths.fold(0.0, f64::max);
+        let count = labels.len() as f64;
+        let spare = width - 2.0 * MARGIN - ROLE - GAP;
+        let roomy = ((spare - LABEL_ROOM[0]) / count).min(64.0);
+        let (cell_width, cell_height) =
+            if text > 0.0 { ((text + GAP).max(roomy), 36.0) } else { (18.0, 18.0) };
+
+        let are_numbered = SMALL.widest(labels) + 2.0 > cell_width;
+        let room = (spare - count * cell_width).clamp(LABEL_ROOM[0], LABEL_ROOM[1]);
+        let mut rows = Vec::new();
+        let mut columns = Vec::new();
+        let mut tops = vec![0.0];
+        for (index, label) in labels.iter().enumerate() {
+            let number = index + 1;
+            let row = if are_numbered { format!("{number}. {label}") } else { label.clone() };
+            let lines = BODY.wrap(&row, room);
+            tops.push(tops[index] + (lines.len() as f64 * BODY.leading() + 3.0).max(cell_height));
+            rows.push(lines);
+            columns.push(if are_numbered { number.to_string() } else { row });
+        }
+        let inset = ROLE + BODY.widest(rows.iter().flatten()) + GAP;
+        Self { roles: roles.each_ref().map(String::as_str), rows, columns, cell_width, tops, inset }
+    }
+
+    fn width(&self) -> f64 {
+        self.inset + (self.rows.len() as f64 * self.cell_width).max(SMALL.width(self.roles[1]))
+    }
+
+    fn height(&self) -> f64 {
+        let cells = self.tops[self.rows.len()];
+        // The rows' role is centred on the cells, and may reach beyond them at both ends.
+        HEAD + cells.max(cells.midpoint(SMALL.width(self.roles[0])))
     }
 
     fn draw(&self, canvas: &mut Canvas, grid: &Grid, left: f64) {
-        let (top, size) = (canvas.height, self.labels.len());
-        let x = |column: f64| left + self.inset.0 + column * self.cell.0;
-        let y = |row: f64| top + self.inset.1 + row * self.cell.1;
-        let half = size as f64 / 2.0;
-        canvas.text(&grid.heading, (x(half), top + 7.0), Anchor::Middle, STRONG);
-        canvas.text(self.roles[0], (left + 6.0, y(half)), Anchor::UpwardMiddle, SMALL);
-        canvas.text(self.roles[1], (x(half), top + ROLE + 8.0), Anchor::Middle, SMALL);
-        let (anchor, lift) =
-            if self.upward_labels { (Anchor::UpwardStart, 5.0) } else { (Anchor::Middle, 11.0) };
-        for (index, label) in self.labels.iter().enumerate() {
-            let middle = index as f64 + 0.5;
-            canvas.text(label, (x(0.0) - GAP, y(middle)), Anchor::End, BODY);
-            canvas.text(label, (x(middle), y(0.0) - lift), anchor, BODY);
+        let top = canvas.height;
+        let size = self.rows.len();
+        let x = |column: usize| left + self.inset + column as f64 * self.cell_width;
+        let y = |row: usize| top + HEAD + self.tops[row];
+        let across = x(0).midpoint(x(size));
+        let down = y(0).midpoint(y(size));
+        canvas.text(&grid.heading, (across, top + 7.0), Anchor::Middle, STRONG);
+        canvas.text(self.roles[0], (left + 6.0, down), Anchor::UpwardMiddle, SMALL);
+        canvas.text(self.roles[1], (across, top + ROLE + 8.0), Anchor::Middle, SMALL);
+        for (index, (row, column)) in self.rows.iter().zip(&self.columns).enumerate() {
+            canvas.lines(row, (x(0) - GAP, y(index).midpoint(y(index + 1))), Anchor::End, BODY);
+            canvas.text(
+                column,
+                (x(index).midpoint(x(index + 1)), y(0) - 11.0),
+                Anchor::Middle,
+                SMALL,
+            );
         }
-        canvas.rectangle((x(0.0), y(0.0)), (x(2.0 * half), y(2.0 * half)), Colour::FAINT);
+        canvas.rectangle((x(0), y(0)), (x(size), y(size)), Colour::FAINT);
         for (index, cell) in grid.cells.iter().enumerate() {
-            let (row, column) = ((index / size) as f64, (index % size) as f64);
-            let corners =
-                [(x(column) + 0.7, y(row) + 0.7), (x(column + 1.0) - 0.7, y(row + 1.0) - 0.7)];
+            let row = index / size;
+            let column = index % size;
+            let near = (x(column) + 0.7, y(row) + 0.7);
+            let far = (x(column + 1) - 0.7, y(row + 1) - 0.7);
             let Some(cell) = cell else {
-                canvas.rectangle(corners[0], corners[1], Colour::WHITE);
+                canvas.rectangle(near, far, Colour::WHITE);
                 continue;
             };
-            canvas.area(corners[0], corners[1], cell.colour);
-            let (across, down) = (x(column + 0.5), y(row + 0.5));
+            canvas.area(near, far, cell.colour);
+            let middle = (near.0.midpoint(far.0), near.1.midpoint(far.1));
             let lift = if cell.detail.is_empty() { 0.0 } else { 7.0 };
-            canvas.text_on(&cell.text, (across, down - lift), BODY, cell.colour);
-            canvas.text_on(&cell.detail, (across, down + lift), SMALL, cell.colour);
-            canvas.links.extend(cell.link.clone().map(|link| (corners, link)));
+            canvas.text_on(&cell.text, (middle.0, middle.1 - lift), BODY, cell.colour);
+            canvas.text_on(&cell.detail, (middle.0, middle.1 + lift), SMALL, cell.colour);
+            canvas.links.extend(cell.link.clone().map(|link| ([near, far], link)));
         }
     }
 }

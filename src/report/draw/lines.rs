@@ -1,7 +1,7 @@
 //! Charts of one quantity against another.
 
 use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, MARGIN, Options, WIDTH};
+use super::canvas::{Anchor, Canvas, MARGIN, Options, Point};
 use super::colour::Colour;
 use super::font::{BODY, SMALL};
 use super::key::{Key, Pen};
@@ -20,6 +20,8 @@ pub struct Series {
     pub points: Vec<(f64, f64)>,
     /// Error bars, each as an x with the lowest and the highest y. An infinite end is an arrow.
     pub intervals: Vec<(f64, f64, f64)>,
+    /// A text beside each point, or none.
+    pub point_labels: Vec<String>,
 }
 
 /// Series on one pair of axes. [`Series::xs`] and [`Series::ys`] give what each axis must hold.
@@ -34,7 +36,7 @@ pub struct Lines {
 
 impl Series {
     pub fn new(label: impl Into<String>, key: Key, points: Vec<(f64, f64)>) -> Self {
-        Self { label: label.into(), key, points, intervals: Vec::new() }
+        Self { label: label.into(), key, points, intervals: Vec::new(), point_labels: Vec::new() }
     }
 
     /// A point for each estimate that has a value, and an error bar for each that has a bound.
@@ -55,6 +57,11 @@ impl Series {
             }
         }
         series
+    }
+
+    /// Writes each of `labels` beside the point at the same place in the series.
+    pub fn with_point_labels(self, labels: Vec<String>) -> Self {
+        Self { point_labels: labels, ..self }
     }
 
     /// Cuts the error bars off at the least and the greatest y that is possible.
@@ -86,13 +93,14 @@ impl Series {
 }
 
 impl Lines {
-    pub(super) fn lay_out(&self, options: Options) -> Canvas {
-        let longest = BODY.widest(self.series.iter().map(|series| &series.label));
-        let mut canvas =
-            Canvas::new([&self.title, &self.subtitle], WIDTH.max(longest + 90.0), options);
-        let left = MARGIN + 30.0 + SMALL.widest(self.y.ticks.iter().map(|(_, text)| text));
-        let (across, up) =
-            ((left, canvas.width - 2.0 * MARGIN), (canvas.height + PLOT_HEIGHT, canvas.height));
+    pub(super) fn lay_out(&self, options: Options, width: f64) -> Canvas {
+        let mut canvas = Canvas::new([&self.title, &self.subtitle], width, options);
+        let title = BODY.wrap(&self.y.title, PLOT_HEIGHT + 2.0 * MARGIN);
+        let title_width = title.len() as f64 * BODY.leading();
+        let ticks_width = SMALL.widest(self.y.ticks.iter().map(|(_, text)| text));
+        let left = MARGIN + title_width + 15.0 + ticks_width;
+        let across = (left, width - 2.0 * MARGIN);
+        let up = (canvas.height + PLOT_HEIGHT, canvas.height);
         canvas.height = up.0;
 
         for (value, text) in &self.y.ticks {
@@ -101,13 +109,15 @@ impl Lines {
             canvas.rule((left - 4.0, y), (left, y), 0.7, Colour::MUTED);
             canvas.text(text, (left - 8.0, y), Anchor::End, SMALL);
         }
-        canvas.text(&self.y.title, (MARGIN + 6.0, up.0.midpoint(up.1)), Anchor::UpwardMiddle, BODY);
+        let middle = (MARGIN + title_width / 2.0 - 1.5, up.0.midpoint(up.1));
+        canvas.lines(&title, middle, Anchor::UpwardMiddle, BODY);
         canvas.height += canvas.bottom_axis(&self.x, across, up.1);
         canvas.rule((left, up.0), (left, up.1), 0.7, Colour::MUTED);
 
         let keys = self.series.iter().map(|series| series.key);
         let pens =
             if options.greyscale { Pen::in_greyscale(keys) } else { keys.map(Pen::from).collect() };
+        let mut labels = Vec::new();
         for ((series, &pen), shift) in self.series.iter().zip(&pens).zip(self.shifts()) {
             let place = |x: f64, y: f64| (self.x.place(x, across) + shift, self.y.place(y, up));
             let colour = pen.key.colour();
@@ -123,18 +133,45 @@ impl Lines {
             }
             let points: Vec<_> = series.points.iter().map(|&(x, y)| place(x, y)).collect();
             canvas.trace(pen, &points);
-            points.iter().for_each(|&point| canvas.mark(pen.key, point));
+            labels.extend(points.iter().copied().zip(&series.point_labels));
+            for point in points {
+                canvas.mark(pen.key, point);
+            }
         }
+        label_points(&mut canvas, &labels);
         canvas.finish(pens.into_iter().zip(self.series.iter().map(|series| series.label.as_str())))
     }
 
     /// How far to move each series sideways, so that error bars at one tick do not hide each other.
     /// None moves beside a series with no bars, such as the ideal line, which it could seem to pass.
     fn shifts(&self) -> impl Iterator<Item = f64> {
-        let moves = self.x.discrete && self.series.iter().all(|it| !it.intervals.is_empty());
+        let moves =
+            self.x.discrete && self.series.iter().all(|series| !series.intervals.is_empty());
         let count = self.series.len() as f64;
         let step = if moves { (SPREAD / count).min(10.0) } else { 0.0 };
         (0..self.series.len()).map(move |index| (index as f64 - (count - 1.0) / 2.0) * step)
+    }
+}
+
+/// Writes each label at the first corner of its point where it covers no other label or point.
+fn label_points(canvas: &mut Canvas, labels: &[(Point, &String)]) {
+    // The middle of each thing that is in the way, and half of its width and height.
+    let mut taken: Vec<[Point; 2]> = labels.iter().map(|&(point, _)| [point, (4.0, 4.0)]).collect();
+    for &((x, y), label) in labels {
+        let lines = SMALL.wrap(label, canvas.width / 3.0);
+        let half = (SMALL.widest(&lines) / 2.0, lines.len() as f64 * SMALL.leading() / 2.0);
+        let corners = [(1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 1.0)]
+            .map(|(right, down)| (x + right * (half.0 + 5.0), y + down * (half.1 + 1.0)));
+        let mut inside =
+            corners.into_iter().filter(|&(x, _)| (half.0..canvas.width - half.0).contains(&x));
+        let is_free = |&(x, y): &Point| {
+            taken.iter().all(|[middle, other]| {
+                (x - middle.0).abs() > half.0 + other.0 || (y - middle.1).abs() > half.1 + other.1
+            })
+        };
+        let middle = inside.clone().find(is_free).or(inside.next()).unwrap_or((x, y));
+        taken.push([middle, half]);
+        canvas.lines(&lines, middle, Anchor::Middle, SMALL);
     }
 }
 

@@ -1,195 +1,116 @@
-//! A plotters back end that writes one page of vector PDF. Every colour is opaque.
+//! A canvas as one page of vector PDF, since plotters has no back end for it.
 
+use std::collections::BTreeMap;
 use std::io;
 
 use pdf_writer::types::LineJoinStyle;
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, Str};
-use plotters_backend::text_anchor::{HPos, VPos};
-use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
-    FontStyle,
-};
 
-use super::font::{BASELINE_DROP, Font, PLOTTERS_SIZE_FACTOR};
-use super::pdf_font::{EmbeddedFont, write_compressed};
+use super::canvas::{Anchor, Canvas, Point, Shape, UNITS_PER_INCH};
+use super::colour::Colour;
+use super::font::{BASELINE_DROP, Font};
+use super::pdf_font::{EmbeddedFont, GLYPH_UNITS, write_compressed};
 
-const POINTS_PER_INCH: f32 = 72.0;
+/// PDF's points in one of a canvas's units.
+const SCALE: f32 = 72.0 / UNITS_PER_INCH as f32;
 
-type Drawn = Result<(), DrawingErrorKind<io::Error>>;
-
-pub(super) struct PdfBackend {
-    size: (u32, u32),
-    /// The side of a pixel, in points.
-    scale: f32,
+struct Page {
     content: Content,
-    /// The regular face and the bold one.
-    fonts: [EmbeddedFont; 2],
+    /// By their PostScript names.
+    fonts: BTreeMap<&'static str, EmbeddedFont>,
 }
 
-impl PdfBackend {
-    pub fn new(size: (u32, u32), pixels_per_inch: f64) -> Self {
-        let (scale, mut content) = (POINTS_PER_INCH / pixels_per_inch as f32, Content::new());
-        // Plotters counts down from the top, and PDF up from the bottom.
-        content.transform([scale, 0.0, 0.0, -scale, 0.0, scale * size.1 as f32]);
-        content.set_line_join(LineJoinStyle::RoundJoin);
-        Self { size, scale, content, fonts: [false, true].map(EmbeddedFont::new) }
+/// The file has no date, so the same drawing always gives the same bytes.
+pub(super) fn file(canvas: &Canvas) -> io::Result<Vec<u8>> {
+    let [width, height] = [canvas.width, canvas.height].map(|side| SCALE * side.round() as f32);
+    let mut drawing = Page { content: Content::new(), fonts: BTreeMap::new() };
+    // A canvas counts down from the top, and PDF up from the bottom.
+    drawing.content.transform([SCALE, 0.0, 0.0, -SCALE, 0.0, height]);
+    drawing.content.set_line_join(LineJoinStyle::RoundJoin);
+    for (shape, colour) in [canvas.paper()].iter().chain(&canvas.shapes) {
+        drawing.draw(shape, *colour);
     }
 
-    /// The file. It has no date, so the same drawing always gives the same bytes.
-    pub fn finish(self) -> io::Result<Vec<u8>> {
-        let (mut pdf, mut next) = (Pdf::new(), Ref::new(1));
-        // pdfLaTeX warns of a figure whose version is later than its own output's.
-        pdf.set_version(1, 4);
-        let [catalog, pages, page, content] = [(); 4].map(|()| next.bump());
-        let mut fonts = Vec::new();
-        for font in self.fonts.iter().filter(|font| font.is_used()) {
-            fonts.push((Name(font.name().as_bytes()), font.write(&mut pdf, &mut next)?));
+    let mut pdf = Pdf::new();
+    // pdfLaTeX warns of a figure whose version is later than its own output's.
+    pdf.set_version(1, 4);
+    let mut next = Ref::new(1);
+    let [catalog, pages, page, content] = [(); 4].map(|()| next.bump());
+    let mut fonts = Vec::new();
+    for (name, font) in &drawing.fonts {
+        fonts.push((Name(name.as_bytes()), font.write(&mut pdf, &mut next)?));
+    }
+    pdf.catalog(catalog).pages(pages);
+    pdf.pages(pages).kids([page]).count(1);
+    pdf.page(page)
+        .parent(pages)
+        .media_box(Rect::new(0.0, 0.0, width, height))
+        .contents(content)
+        .resources()
+        .fonts()
+        .pairs(fonts);
+    write_compressed(&mut pdf, content, drawing.content.finish().as_slice(), |_| {})?;
+    Ok(pdf.finish())
+}
+
+impl Page {
+    fn draw(&mut self, shape: &Shape, colour: Colour) {
+        let [red, green, blue] = colour.channels().map(|channel| f32::from(channel) / 255.0);
+        if red == green && green == blue {
+            // A grey is written as one, so that a press prints it with black ink alone.
+            self.content.set_fill_gray(red).set_stroke_gray(red);
+        } else {
+            self.content.set_fill_rgb(red, green, blue).set_stroke_rgb(red, green, blue);
         }
-        let [width, height] = [self.size.0, self.size.1].map(|side| self.scale * side as f32);
-        pdf.catalog(catalog).pages(pages);
-        pdf.pages(pages).kids([page]).count(1);
-        pdf.page(page)
-            .parent(pages)
-            .media_box(Rect::new(0.0, 0.0, width, height))
-            .contents(content)
-            .resources()
-            .fonts()
-            .pairs(fonts);
-        write_compressed(&mut pdf, content, self.content.finish().as_slice(), |_| {})?;
-        Ok(pdf.finish())
-    }
-
-    /// A grey is written as one, so that a press prints it with black ink alone.
-    fn set_fill(&mut self, colour: BackendColor) {
-        match channels(colour) {
-            [red, green, blue] if red == green && green == blue => self.content.set_fill_gray(red),
-            [red, green, blue] => self.content.set_fill_rgb(red, green, blue),
-        };
-    }
-
-    fn set_stroke(&mut self, style: &impl BackendStyle) {
-        self.content.set_line_width(style.stroke_width() as f32);
-        match channels(style.color()) {
-            [red, green, blue] if red == green && green == blue => {
-                self.content.set_stroke_gray(red)
+        match shape {
+            &Shape::Rectangle(a, b) => {
+                self.path(&[a, (b.0, a.1), b, (a.0, b.1)]).fill_nonzero();
             }
-            [red, green, blue] => self.content.set_stroke_rgb(red, green, blue),
-        };
+            Shape::Polygon(corners) => {
+                self.path(corners).fill_nonzero();
+            }
+            Shape::Path { points, thickness } => {
+                self.content.set_line_width(*thickness as f32);
+                self.path(points).stroke();
+            }
+            Shape::Text { text, at, anchor, font } => self.text(text, *at, *anchor, *font),
+        }
     }
 
-    fn add_path(&mut self, points: impl IntoIterator<Item = BackendCoord>) {
-        for (index, (x, y)) in points.into_iter().enumerate() {
+    fn path(&mut self, points: &[Point]) -> &mut Content {
+        for (index, &(x, y)) in points.iter().enumerate() {
             let step = if index == 0 { Content::move_to } else { Content::line_to };
             step(&mut self.content, x as f32, y as f32);
         }
-    }
-}
-
-impl DrawingBackend for PdfBackend {
-    type ErrorType = io::Error;
-
-    fn get_size(&self) -> (u32, u32) {
-        self.size
+        &mut self.content
     }
 
-    fn ensure_prepared(&mut self) -> Drawn {
-        Ok(())
-    }
-
-    fn present(&mut self) -> Drawn {
-        Ok(())
-    }
-
-    fn draw_pixel(&mut self, (x, y): BackendCoord, colour: BackendColor) -> Drawn {
-        self.draw_rect((x, y), (x + 1, y + 1), &colour, true)
-    }
-
-    fn draw_line<S: BackendStyle>(&mut self, a: BackendCoord, b: BackendCoord, style: &S) -> Drawn {
-        self.draw_path([a, b], style)
-    }
-
-    fn draw_rect<S: BackendStyle>(
-        &mut self,
-        (left, top): BackendCoord,
-        (right, bottom): BackendCoord,
-        style: &S,
-        fill: bool,
-    ) -> Drawn {
-        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
-        if fill {
-            return self.fill_polygon(corners, style);
-        }
-        self.set_stroke(style);
-        self.add_path(corners);
-        self.content.close_and_stroke();
-        Ok(())
-    }
-
-    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        path: I,
-        style: &S,
-    ) -> Drawn {
-        self.set_stroke(style);
-        self.add_path(path);
-        self.content.stroke();
-        Ok(())
-    }
-
-    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
-        &mut self,
-        corners: I,
-        style: &S,
-    ) -> Drawn {
-        self.set_fill(style.color());
-        self.add_path(corners);
-        self.content.fill_nonzero();
-        Ok(())
-    }
-
-    /// Every family is set in the built-in font.
-    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
-        let bold = matches!(style.style(), FontStyle::Bold);
-        let font = Font { size: style.size() / PLOTTERS_SIZE_FACTOR, bold };
-        let back = match style.anchor().h_pos {
-            HPos::Left => 0.0,
-            HPos::Center => font.width(text) / 2.0,
-            HPos::Right => font.width(text),
-        } as f32;
-        let drop = match style.anchor().v_pos {
-            VPos::Top => 2.0 * BASELINE_DROP * font.size,
-            VPos::Center => BASELINE_DROP * font.size,
-            VPos::Bottom => 0.0,
-        } as f32;
-        let direction = |(x, y)| {
-            let (x, y) = style.transform().transform(x, y);
-            (x as f32, y as f32)
+    fn text(&mut self, text: &str, (x, y): Point, anchor: Anchor, font: Font) {
+        let back = anchor.share_before() * font.width(text);
+        let drop = BASELINE_DROP * font.size;
+        let matrix = match anchor.is_upward() {
+            true => [0.0, -1.0, -1.0, 0.0, x + drop, y + back],
+            false => [1.0, 0.0, 0.0, -1.0, x - back, y + drop],
         };
-        let [along, up] = [(1, 0), (0, -1)].map(direction);
-        let x = at.0 as f32 - back * along.0 - drop * up.0;
-        let y = at.1 as f32 - back * along.1 - drop * up.1;
-
-        self.set_fill(style.color());
-        let face = &mut self.fonts[usize::from(bold)];
-        self.content.begin_text();
-        self.content.set_font(Name(face.name().as_bytes()), font.size as f32);
-        self.content.set_text_matrix([along.0, along.1, up.0, up.1, x, y]);
-        {
+        self.content.begin_text().set_text_matrix(matrix.map(|number| number as f32));
+        let mut glyphs = Vec::new();
+        font.set(text, |glyph| glyphs.push(glyph));
+        let mut end = 0.0;
+        for run in glyphs.chunk_by(|a, b| std::ptr::eq(a.face, b.face)) {
+            let face = run[0].face;
+            let embedded = self.fonts.entry(&face.name).or_insert_with(|| EmbeddedFont::new(face));
+            self.content.set_font(Name(face.name.as_bytes()), font.size as f32);
             let mut operation = self.content.show_positioned();
             let mut items = operation.items();
-            for (code, kerning) in face.encode(text) {
+            for glyph in run {
+                let kerning = (glyph.x - end) * GLYPH_UNITS / font.size;
                 if kerning.abs() > 0.01 {
                     items.adjust(-kerning as f32);
                 }
-                items.show(Str(&code.to_be_bytes()));
+                items.show(Str(&embedded.code(glyph).to_be_bytes()));
+                end = glyph.x + face.advance(glyph.id, font.size);
             }
         }
         self.content.end_text();
-        Ok(())
     }
-}
-
-fn channels(colour: BackendColor) -> [f32; 3] {
-    let (red, green, blue) = colour.rgb;
-    [red, green, blue].map(|channel| f32::from(channel) / 255.0)
 }

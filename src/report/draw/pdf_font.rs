@@ -1,4 +1,4 @@
-//! A face of the built-in font, as a PDF embeds it: only the glyphs that are used.
+//! A face, as a PDF embeds it: only the glyphs that are used.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -9,8 +9,10 @@ use flate2::write::ZlibEncoder;
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Name, Pdf, Rect, Ref, Str, Stream};
 use subsetter::GlyphRemapper;
+use ttf_parser::{RawFace, Tag};
 
-use super::font::{Font, font_file};
+use super::faces::Face;
+use super::font::Glyph;
 
 /// Says that a character's code is its glyph's number.
 const IDENTITY: SystemInfo =
@@ -19,50 +21,33 @@ const IDENTITY: SystemInfo =
 pub(super) const GLYPH_UNITS: f64 = 1000.0;
 
 pub(super) struct EmbeddedFont {
-    font: Font,
+    face: &'static Face,
     glyphs: GlyphRemapper,
     /// The character behind each code, so that the text can be searched and copied.
     characters: BTreeMap<u16, char>,
 }
 
 impl EmbeddedFont {
-    pub fn new(bold: bool) -> Self {
-        let font = Font { size: GLYPH_UNITS, bold };
-        Self { font, glyphs: GlyphRemapper::new(), characters: BTreeMap::new() }
+    pub fn new(face: &'static Face) -> Self {
+        Self { face, glyphs: GlyphRemapper::new(), characters: BTreeMap::new() }
     }
 
-    /// Its PostScript name.
-    pub fn name(&self) -> &'static str {
-        if self.font.bold { "DejaVuSans-Bold" } else { "DejaVuSans" }
-    }
-
-    pub fn is_used(&self) -> bool {
-        !self.characters.is_empty()
-    }
-
-    /// The code of each character of `text`, and how far it lies beyond the glyph before it.
-    pub fn encode(&mut self, text: &str) -> Vec<(u16, f64)> {
-        let (font, mut characters) = (self.font, text.chars());
-        let (mut codes, mut end) = (Vec::new(), 0.0);
-        font.set(text, |glyph, x| {
-            let code = self.glyphs.remap(glyph.0);
-            let character = characters.next().filter(|_| glyph.0 != 0);
-            self.characters.insert(code, character.unwrap_or(char::REPLACEMENT_CHARACTER));
-            codes.push((code, x - end));
-            end = x + font.advance(glyph);
-        });
-        codes
+    /// Adds `glyph` to the subset, and returns the code that shows it.
+    pub fn code(&mut self, glyph: &Glyph) -> u16 {
+        let code = self.glyphs.remap(glyph.id.0);
+        self.characters.insert(code, glyph.letter);
+        code
     }
 
     /// Writes the font's objects, numbered from `next`, and returns the one that a page names.
     pub fn write(&self, pdf: &mut Pdf, next: &mut Ref) -> io::Result<Ref> {
         let [font, descendant, descriptor, file, to_unicode] = [(); 5].map(|()| next.bump());
-        let subset = subsetter::subset(font_file(self.font.bold), 0, &self.glyphs)
+        let subset = subsetter::subset(self.face.file, self.face.index, &self.glyphs)
             .map_err(|cause| io::Error::other(cause.to_string()))?;
         // A subset's name starts with six capitals, which differ between subsets.
         let hash = crc32fast::hash(&subset);
         let capital = |place| char::from(b'A' + (hash / 26_u32.pow(place) % 26) as u8);
-        let name = format!("{}+{}", (0..6).map(capital).collect::<String>(), self.name());
+        let name = format!("{}+{}", (0..6).map(capital).collect::<String>(), self.face.name);
         let name = Name(name.as_bytes());
         let glyphs = || self.glyphs.remapped_gids().map(GlyphId);
 
@@ -71,16 +56,23 @@ impl EmbeddedFont {
             .encoding_predefined(Name(b"Identity-H"))
             .descendant_font(descendant)
             .to_unicode(to_unicode);
-        pdf.cid_font(descendant)
-            .subtype(CidFontType::Type2)
-            .base_font(name)
-            .system_info(IDENTITY)
-            .font_descriptor(descriptor)
-            .cid_to_gid_map_predefined(Name(b"Identity"))
-            .widths()
-            .consecutive(0, glyphs().map(|glyph| self.font.advance(glyph) as f32));
+        // A font has either TrueType outlines, or PostScript ones in a table that PDF takes alone.
+        let tables = RawFace::parse(&subset, 0).ok();
+        let postscript = tables.and_then(|tables| tables.table(Tag::from_bytes(b"CFF ")));
+        let mut cid_font = pdf.cid_font(descendant);
+        cid_font.base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
+        match postscript {
+            Some(_) => cid_font.subtype(CidFontType::Type0),
+            None => {
+                cid_font.subtype(CidFontType::Type2).cid_to_gid_map_predefined(Name(b"Identity"))
+            }
+        };
+        let widths = glyphs().map(|glyph| self.face.advance(glyph, GLYPH_UNITS) as f32);
+        cid_font.widths().consecutive(0, widths);
+        drop(cid_font);
 
-        let (face, unit) = (self.font.face(), self.font.unit() as f32);
+        let face = &self.face.outlines;
+        let unit = self.face.unit(GLYPH_UNITS) as f32;
         let outlines = glyphs().filter_map(|glyph| face.outline(glyph));
         let corners = outlines.flat_map(|outline| [outline.bounds.min, outline.bounds.max]);
         let bounds = corners.fold(Rect::new(0.0, 0.0, 0.0, 0.0), |all, corner| {
@@ -96,14 +88,19 @@ impl EmbeddedFont {
             .ascent(face.ascent_unscaled() * unit)
             .descent(face.descent_unscaled() * unit)
             .cap_height(729.0)
-            .stem_v(if self.font.bold { 190.0 } else { 100.0 })
-            .font_file2(file);
-        write_compressed(pdf, file, &subset, |stream| {
-            stream.pair(Name(b"Length1"), subset.len() as i32);
+            .stem_v(100.0)
+            .pair(Name(if postscript.is_some() { b"FontFile3" } else { b"FontFile2" }), file);
+        write_compressed(pdf, file, postscript.unwrap_or(&subset), |stream| {
+            match postscript {
+                Some(_) => stream.pair(Name(b"Subtype"), Name(b"CIDFontType0C")),
+                None => stream.pair(Name(b"Length1"), subset.len() as i32),
+            };
         })?;
 
         let mut map = UnicodeCmap::new(Name(b"Custom"), IDENTITY);
-        self.characters.iter().for_each(|(&code, &character)| map.pair(code, character));
+        for (&code, &character) in &self.characters {
+            map.pair(code, character);
+        }
         write_compressed(pdf, to_unicode, map.finish().as_slice(), |_| {})?;
         Ok(font)
     }

@@ -5,15 +5,16 @@ use plotters::prelude::{BitMapBackend, DrawingBackend, RGBColor, SVGBackend, Tex
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontDesc, FontFamily, FontStyle, FontTransform};
 
-use super::canvas::{Anchor, Canvas, Point, Shape};
-use super::colour::Colour;
-use super::font::{BASELINE_DROP, Font, PLOTTERS_SIZE_FACTOR};
-use super::pdf::PdfBackend;
+use super::canvas::{Anchor, Canvas, Point, Shape, UNITS_PER_INCH};
+use super::font::{BASELINE_DROP, Font};
+use super::pdf;
 use crate::error::{Error, Result};
 
-/// Pixels in a unit. Plotters takes whole coordinates, so SVG and PDF use this grid too.
+/// Pixels in a unit. Plotters takes whole coordinates, so the SVG uses this grid too.
 const SCALE: f64 = 3.0;
-const PIXELS_PER_INCH: f64 = 100.0 * SCALE;
+const PIXELS_PER_INCH: f64 = UNITS_PER_INCH * SCALE;
+/// A size in plotters is this many times the font's own.
+const PLOTTERS_SIZE_FACTOR: f64 = 1.24;
 /// No fallback is wider than DejaVu Sans, so the layout holds in any viewer.
 const FAMILIES: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
 
@@ -27,11 +28,14 @@ impl Canvas {
             .expect("writing to a string cannot fail");
         let size = |(width, height): (u32, u32)| format!(r#"width="{width}" height="{height}""#);
         let natural = (self.width.round() as u32, self.height.round() as u32);
-        svg.replacen(&size(self.pixels()), &size(natural), 1)
+        // Plotters repeats these in every element.
+        let family = format!(r#" font-family="{FAMILIES}""#);
+        let svg = svg.replace(&family, "").replace(r#" opacity="1""#, "");
+        svg.replacen(&size(self.pixels()), &(size(natural) + &family), 1)
     }
 
-    /// The chart's `svg`, with its links laid over it.
-    pub fn with_links(&self, svg: &str) -> String {
+    /// The chart as SVG, with its links laid over it.
+    pub fn linked_svg(&self) -> String {
         let links = html! {
             @for (corners, link) in &self.links {
                 @let [(x, y), (right, bottom)] = corners.each_ref().map(pixel);
@@ -41,7 +45,7 @@ impl Canvas {
                 }
             }
         };
-        svg.replacen("</svg>", &format!("{}</svg>", links.into_string()), 1)
+        self.svg().replacen("</svg>", &format!("{}</svg>", links.into_string()), 1)
     }
 
     /// The chart as a PNG file that is marked as 300 dots an inch.
@@ -70,11 +74,9 @@ impl Canvas {
         Ok(file)
     }
 
-    /// The chart as a one-page PDF of the PNG's size, with its font embedded.
+    /// The chart as a one-page PDF of the PNG's size, with its fonts embedded.
     pub fn pdf(&self) -> Result<Vec<u8>> {
-        let mut backend = PdfBackend::new(self.pixels(), PIXELS_PER_INCH);
-        self.draw(&mut backend, write_text)?;
-        backend.finish().map_err(|cause| self.failure(&cause))
+        pdf::file(self).map_err(|cause| self.failure(&cause))
     }
 
     fn pixels(&self) -> (u32, u32) {
@@ -86,8 +88,7 @@ impl Canvas {
         backend: &mut B,
         text: impl Fn(&mut B, &str, Point, Anchor, Font, RGBColor) -> Drawn<B::ErrorType>,
     ) -> Result<()> {
-        let paper = Shape::Rectangle((0.0, 0.0), (self.width.round(), self.height.round()));
-        for (shape, colour) in [(paper, Colour::WHITE)].iter().chain(&self.shapes) {
+        for (shape, colour) in [self.paper()].iter().chain(&self.shapes) {
             let [red, green, blue] = colour.channels();
             let colour = RGBColor(red, green, blue);
             match shape {
@@ -128,7 +129,7 @@ fn write_text<B: DrawingBackend>(
         Anchor::Middle => (HPos::Center, FontTransform::None),
         Anchor::End => (HPos::Right, FontTransform::None),
         Anchor::UpwardMiddle => (HPos::Center, FontTransform::Rotate270),
-        Anchor::UpwardStart => (HPos::Left, FontTransform::Rotate270),
+        Anchor::UpwardEnd => (HPos::Right, FontTransform::Rotate270),
     };
     let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
     let size = font.size * SCALE * PLOTTERS_SIZE_FACTOR;
@@ -147,16 +148,12 @@ fn rasterise_text<B: DrawingBackend>(
     colour: RGBColor,
 ) -> Drawn<B::ErrorType> {
     let font = Font { size: font.size * SCALE, ..font };
-    let before = match anchor {
-        Anchor::Start | Anchor::UpwardStart => 0.0,
-        Anchor::Middle | Anchor::UpwardMiddle => font.width(text) / 2.0,
-        Anchor::End => font.width(text),
-    };
-    let upward = matches!(anchor, Anchor::UpwardMiddle | Anchor::UpwardStart);
-    let ((x, y), mut outcome) = (pixel(&at), Ok(()));
+    let before = anchor.share_before() * font.width(text);
+    let (x, y) = pixel(&at);
+    let mut outcome = Ok(());
     font.rasterise(text, |along, down, cover| {
         let (along, down) = (along - before as i32, down + (BASELINE_DROP * font.size) as i32);
-        let point = if upward { (x + down, y - along) } else { (x + along, y + down) };
+        let point = if anchor.is_upward() { (x + down, y - along) } else { (x + along, y + down) };
         if cover > 0.0 && outcome.is_ok() {
             outcome = bitmap.draw_pixel(point, colour.mix(cover.min(1.0)).to_backend_color());
         }

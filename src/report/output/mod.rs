@@ -14,12 +14,26 @@ pub use files::{PAGE, outputs};
 
 use super::charts::Chart;
 use super::document::Document;
+use super::draw::StandIns;
 use super::privacy::Privacy;
+use crate::console::tell;
 use crate::error::Result;
 
 /// Writes the page, the charts, the tables and the data into `folder`, in place of earlier ones.
 pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Result<()> {
     document.redact(privacy);
+    let mut stand_ins = StandIns::default();
+    for chart in document.charts_mut() {
+        chart.use_stand_ins(&mut stand_ins);
+    }
+    let font_advice = stand_ins.advice();
+    if let Some(advice) = &font_advice {
+        tell(&format!(
+            "warning: the PDF and PNG charts have numbers for some names, with a key in {PAGE}, \
+             because {advice}"
+        ));
+    }
+
     let mut contents: Vec<(String, Vec<u8>)> = Vec::new();
     for file in &document.data_files {
         contents.push((format!("{}.csv", file.name), file.csv.clone().into()));
@@ -30,11 +44,10 @@ pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Resul
     for block in document.blocks() {
         for table in &block.tables {
             let Some(name) = &table.name else { continue };
-            contents
-                .push((format!("tables/{name}.tex"), latex::tabular(table, &block.notes).into()));
+            contents.push((format!("tables/{name}.tex"), latex::file(table, &block.notes).into()));
         }
     }
-    contents.push((PAGE.into(), page::html(document).into()));
+    contents.push((PAGE.into(), page::html(document, font_advice.as_deref()).into()));
     // It lists the others, so it goes first: whatever is written after it can be found again.
     let json = json::text(document, contents.iter().map(|(name, _)| &**name).collect());
     contents.insert(0, (files::SUMMARY.into(), json.into()));

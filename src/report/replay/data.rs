@@ -12,9 +12,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::board::letters;
-use super::game::{Replay, result, termination};
+use super::game::{Replay, cause, result};
 use crate::game::Position;
 use crate::named::Named;
+use crate::program::own_command;
 use crate::report::privacy::Privacy;
 use crate::report::summary::{Sample, Samples};
 use crate::report::words::plain;
@@ -34,6 +35,7 @@ struct Data {
     blocks: Vec<String>,
     games_per_block: usize,
     digits: &'static str,
+    show_command: String,
 }
 
 #[derive(Serialize)]
@@ -43,7 +45,7 @@ struct Kind {
 }
 
 /// A game's id, iteration and turns, and its place among the kinds. Then the places among the words
-/// of its two players, its result and its termination, and of those two in full.
+/// of its two players, its result and its termination, and of those two in words.
 type ListedGame = (u64, u64, usize, usize, [usize; 6]);
 
 /// `Game` in `replay.js`.
@@ -51,6 +53,9 @@ type ListedGame = (u64, u64, usize, usize, [usize; 6]);
 struct Game {
     heading: String,
     ending: String,
+    /// What best play gave, if the game was graded.
+    course: String,
+    turning_points: Vec<usize>,
     opening: String,
     /// For the opening and each turn, or none.
     pictures: Vec<Picture>,
@@ -66,20 +71,22 @@ enum Picture {
     Board(String),
     /// The letters that differ from the board before, each with its place.
     Changes(Vec<(usize, char)>),
-    /// The text of a position that has no diagram.
+    /// The text of a position that has no diagram, or the board that a referee drew.
     Text { text: String },
 }
 
 /// Every game that is `kept`. It has no `<`, so no name can end the element that holds it.
 pub fn json(kept: &Samples, privacy: &Privacy) -> String {
-    let (mut words, mut places) = (Vec::new(), HashMap::new());
+    let mut words = Vec::new();
+    let mut places = HashMap::new();
     let mut place = |word: String| {
         *places.entry(word).or_insert_with_key(|word| {
             words.push(plain(word));
             words.len() - 1
         })
     };
-    let (mut games, mut samples) = (Vec::new(), Vec::new());
+    let mut games = Vec::new();
+    let mut samples = Vec::new();
     for (kind, (_, selection)) in kept.kinds().enumerate() {
         for sample in selection.iter() {
             let game = &public(&sample.game, privacy);
@@ -89,7 +96,7 @@ pub fn json(kept: &Samples, privacy: &Privacy) -> String {
                 if game.counts() { game.result.name() } else { "none" }.into(),
                 game.termination.to_string(),
                 result(game),
-                termination(game),
+                cause(game).unwrap_or_default(),
             ];
             games.push((
                 game.game_id,
@@ -111,6 +118,7 @@ pub fn json(kept: &Samples, privacy: &Privacy) -> String {
         blocks: samples.par_chunks(GAMES_PER_BLOCK).map(|games| block(games, privacy)).collect(),
         games_per_block: GAMES_PER_BLOCK,
         digits: DIGITS,
+        show_command: own_command("show DIR"),
     };
     serde_json::to_string(&data).expect("it has no map").replace('<', r"\u003c")
 }
@@ -153,11 +161,28 @@ impl Game {
         Self {
             heading: replay.heading(),
             ending: replay.ending(),
+            course: replay.course().unwrap_or_default(),
+            turning_points: replay.turning_points(),
             opening: replay.opening(),
-            pictures: pictures(&replay.positions),
+            pictures: if replay.positions.is_empty() {
+                text_boards(&replay)
+            } else {
+                pictures(&replay.positions)
+            },
             columns: (0..table.lines[0].len()).map(column).collect(),
             note: plain(&notes.collect::<Vec<_>>().join(" ")),
         }
+    }
+}
+
+fn text_boards(replay: &Replay) -> Vec<Picture> {
+    let picture = |turn| Picture::Text {
+        text: replay.text_board(turn).unwrap_or("The page holds no board for this turn.".into()),
+    };
+    if replay.text_board(0).is_some() {
+        (0..=replay.length()).map(picture).collect()
+    } else {
+        Vec::new()
     }
 }
 

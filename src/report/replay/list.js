@@ -9,14 +9,16 @@
  * @property {string[]} blocks The games in full, in the same order.
  * @property {number} games_per_block
  * @property {string} digits Those of base 64, in which a block is written.
+ * @property {string} show_command What prints a game whose id follows it.
  */
 
 /**
  * @typedef {[id: number, iteration: number, turns: number, kind: number, words: number[]]}
  *   ListedGame Its words are the first and the second player, the result and the termination, and
- *   then the result and the termination in full.
+ *   then the result in words, and its cause if the game did not end normally.
  */
 
+const FILTERS = ["game", "player", "opponent", "result", "termination"];
 /** The rows that are listed until more are asked for. */
 const FIRST_ROWS = 200;
 /** The choices of result that are given for the chosen player. */
@@ -37,50 +39,52 @@ function filter(name) {
 
 /**
  * @param {string} name
- * @param {[value: string | number, text: string][]} choices
+ * @param {string[][]} choices Each is a value, and its text if that differs.
  */
 function offer(name, choices) {
-  choices.forEach(([value, text]) => filter(name).add(new Option(text, String(value))));
+  for (const [value, text] of choices) filter(name).add(new Option(text ?? value, value));
 }
 
 /**
  * The different words that games have at these places, as choices in alphabetical order.
  * @param {...number} places
- * @returns {[number, string][]}
  */
 function choicesAt(...places) {
-  const used = [...new Set(games.flatMap((game) => places.map((place) => game[4][place])))];
-  used.sort((a, b) => words[a].localeCompare(words[b], "en", { numeric: true }));
-  return used.map((word) => [word, words[word]]);
+  const used = new Set(games.flatMap((game) => places.map((place) => words[game[4][place]])));
+  return [...used]
+    .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+    .map((word) => [word]);
 }
 
 /** The games that pass every filter. */
 function chosenGames() {
-  const [kind, player, opponent, termination] = ["game", "player", "opponent", "termination"].map(
-    (name) => {
-      const { value } = filter(name);
-      return (/** @type {number} */ own) => value === "" || own === Number(value);
-    },
-  );
-  const wanted = filter("result").value;
-  return games.filter(([, , , ownKind, [first, second, result, ownTermination]]) => {
-    /** @type {(won: string, lost: string) => boolean} */
-    const hasResult = (won, lost) =>
-      wanted === "" || words[result] === ({ won, lost }[wanted] ?? wanted);
-    const asFirst = player(first) && opponent(second) && hasResult("first", "second");
-    const asSecond = player(second) && opponent(first) && hasResult("second", "first");
-    return kind(ownKind) && termination(ownTermination) && (asFirst || asSecond);
+  const [kind, player, opponent, result, termination] = FILTERS.map((name) => {
+    const { value } = filter(name);
+    return (/** @type {string} */ own) => value === "" || own === value;
+  });
+  return games.filter(([, , , ownKind, places]) => {
+    const [first, second, winner, ending] = places.map((place) => words[place]);
+    /** @type {(own: string, other: string, side: string) => boolean} */
+    const passesAs = (own, other, side) => {
+      // Against itself, a player has neither won nor lost.
+      const isDecided = own !== other && ["first", "second"].includes(winner);
+      const hasResult = result(winner) || (isDecided && result(winner === side ? "won" : "lost"));
+      return player(own) && opponent(other) && hasResult;
+    };
+    const hasPlayers = passesAs(first, second, "first") || passesAs(second, first, "second");
+    return kind(kinds[ownKind].title) && termination(ending) && hasPlayers;
   });
 }
 
 /** @param {ListedGame} game */
-function row([id, iteration, turns, kind, [first, second, , , result, termination]]) {
-  const [made, link] = [document.createElement("tr"), document.createElement("a")];
+function row([id, iteration, turns, kind, [first, second, , , result, cause]]) {
+  const made = document.createElement("tr");
+  const link = document.createElement("a");
   link.setAttribute("href", `#game-${id}`);
   link.textContent = String(id);
   made.insertCell().append(link);
-  const names = [kinds[kind].title, words[first], words[second], words[result]];
-  for (const value of [...names, turns, iteration, words[termination]]) {
+  const ending = words[cause] ? `${words[result]}. ${words[cause]}` : words[result];
+  for (const value of [kinds[kind].title, words[first], words[second], ending, turns, iteration]) {
     const cell = made.insertCell();
     cell.textContent = String(value);
     cell.classList.toggle("label", typeof value === "string");
@@ -100,25 +104,57 @@ function list(most) {
   byId("game-count").textContent = `Games: ${count} of ${total}.${cut}`;
   byId("game-more").textContent = `List all ${count}`;
   byId("game-more").hidden = !cut;
-  byId("game-rows").replaceChildren();
-  chosen.slice(0, most).forEach((game) => byId("game-rows").append(row(game)));
+  byId("game-rows").replaceChildren(...chosen.slice(0, most).map(row));
+}
+
+/** Lists the games from the top, as the filters now stand. */
+function listAnew() {
+  list(FIRST_ROWS);
+  byId("game-rows").closest(".scroll")?.scrollTo(0, 0);
+}
+
+/** Puts the filters into the address, so that a link to the page carries them. */
+function writeFilters() {
+  const address = new URL(location.href);
+  for (const name of FILTERS) {
+    if (filter(name).value) address.searchParams.set(name, filter(name).value);
+    else address.searchParams.delete(name);
+  }
+  address.hash = "games";
+  history.replaceState(history.state, "", address);
+}
+
+/** Sets the filters as the address has them, and returns whether that changed any. */
+function readFilters() {
+  const query = new URLSearchParams(location.search);
+  const before = FILTERS.map((name) => filter(name).value);
+  for (const name of FILTERS) {
+    filter(name).value = query.get(name) ?? "";
+    if (filter(name).selectedIndex < 0) filter(name).value = "";
+  }
+  return FILTERS.some((name, index) => filter(name).value !== before[index]);
 }
 
 offer(
   "game",
-  kinds.map(({ title }, kind) => [kind, title]),
+  kinds.map(({ title }) => [title]),
 );
 offer("player", choicesAt(0, 1));
 offer("opponent", choicesAt(0, 1));
 offer("result", Object.entries({ ...OWN_RESULTS, ...RESULTS }));
-if (choicesAt(2).some(([, result]) => result === "none")) offer("result", [["none", "No result"]]);
+if (choicesAt(2).some(([result]) => result === "none")) offer("result", [["none", "No result"]]);
 offer("termination", choicesAt(3));
 
-byId("game-filters").addEventListener("change", () => list(FIRST_ROWS));
+byId("game-filters").addEventListener("change", () => {
+  listAnew();
+  writeFilters();
+});
+window.addEventListener("popstate", () => readFilters() && listAnew());
 byId("game-more").addEventListener("click", () => list(games.length));
 byId("game-rows").addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);
   if (!target.closest("a")) target.closest("tr")?.querySelector("a")?.click();
 });
-list(FIRST_ROWS);
+readFilters();
+listAnew();
 byId("game-list").hidden = false;

@@ -3,6 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::data;
+use crate::program::own_command;
 use crate::report::summary::Summary;
 use crate::report::words::{count, plain, whole};
 
@@ -39,7 +40,7 @@ pub fn html(summary: &Summary) -> Markup {
 fn other_ways() -> Markup {
     html! {
         code { "games.csv" } " lists every game, and "
-        code { "plybench show DIR GAME_ID" } " prints any of them."
+        code { (own_command("show DIR GAME_ID")) } " prints any of them."
     }
 }
 
@@ -66,7 +67,6 @@ fn list() -> Markup {
                         }
                         th scope="col" { "Turns" }
                         th scope="col" { "Iteration" }
-                        th.label scope="col" { "Termination" }
                     } }
                     tbody #game-rows {}
                 }
@@ -87,7 +87,7 @@ fn viewer() -> Markup {
                 p #replay-ending {}
                 div #replay-picture {
                     svg #replay-board role="img" {}
-                    p #replay-position {}
+                    pre #replay-position {}
                     p #replay-sides {}
                 }
                 div #replay-controls {
@@ -97,6 +97,7 @@ fn viewer() -> Markup {
                 }
                 p #replay-status aria-live="polite" {}
                 div #replay-details {
+                    p #replay-course {}
                     div.scroll { table #replay-turns {} }
                     p #replay-note .note {}
                     p #replay-signs .note {

@@ -4,6 +4,8 @@
  * @typedef {object} Game
  * @property {string} heading
  * @property {string} ending
+ * @property {string} course What best play gave, if the game was graded.
+ * @property {number[]} turning_points The turns that changed the result of best play.
  * @property {string} opening
  * @property {Picture[]} pictures For the opening and each turn, or none.
  * @property {string[][]} columns The table of turns. Each column starts with its heading.
@@ -36,11 +38,11 @@ const slider = /** @type {HTMLInputElement} */ (part("slider"));
 /** @type {Game & { id: number, paints: Paint[] } | undefined} */
 let current;
 /**
- * How many steps back in the browser's history the page is, with no game open. It is null if the
- * page was opened at a game.
- * @type {number | null}
+ * While a game is open: how many steps back in the browser's history the reader left the page, and
+ * how far it was scrolled. Each step with a game keeps this as its state.
+ * @type {{ stepsBack: number, top: number } | undefined}
  */
-let stepsBack = null;
+let origin;
 
 /** @param {string} name */
 function part(name) {
@@ -176,7 +178,8 @@ function drawBoard(game, turn) {
   const board = boardAt(game, turn);
   const [now, before] = [pieces(board), pieces(boardAt(game, Math.max(turn - 1, 0)))];
   /** @type {(some: Piece[], others: Piece[]) => Piece[]} */
-  const without = (some, others) => some.filter(({ key }) => !others.some((it) => it.key === key));
+  const without = (some, others) =>
+    some.filter(({ key }) => !others.some((other) => other.key === key));
   /** @type {(kind: string, r: number, paint: keyof Paint) => (piece: Piece) => SVGElement} */
   const circle = (kind, r, paint) => (piece) => {
     const [color, side] = [game.paints[piece.side][paint], ["first", "second"][piece.side]];
@@ -197,13 +200,14 @@ function drawBoard(game, turn) {
  * @param {Game} game
  * @param {number} turn
  */
-function status({ columns, opening }, turn) {
+function status({ columns, opening, turning_points }, turn) {
   if (turn === 0) return `The opening: ${opening}`;
   const [, side, text] = columns.map((column) => column[turn]);
   const known = columns.slice(LABELS).filter((column) => column[turn] !== NOTHING);
   const figures = known.map((column) => `${column[0].toLowerCase()}\u00a0${column[turn]}`);
   const played = side === NOTHING ? text : `${side} plays ${text}`;
-  return `Turn ${turn} of ${columns[0].length - 1}: ${played}.\n${figures.join(" · ")}`;
+  const effect = turning_points.includes(turn) ? ", which changes the result" : "";
+  return `Turn ${turn} of ${columns[0].length - 1}: ${played}${effect}.\n${figures.join(" · ")}`;
 }
 
 /** @param {number} wanted */
@@ -215,6 +219,7 @@ function showTurn(wanted) {
   const text = typeof picture === "object" && "text" in picture ? picture.text : undefined;
   dialog.dataset.shows = picture === undefined ? "turns" : text === undefined ? "board" : "text";
   part("position").textContent = text ?? "";
+  part("position").classList.toggle("one-line", !text?.includes("\n"));
   if (dialog.dataset.shows === "board") drawBoard(current, turn);
   part("status").textContent = status(current, turn);
   const rows = [...part("turns").querySelectorAll("tr")];
@@ -241,14 +246,22 @@ function goTo(turn) {
 }
 
 /** @param {Game} game */
-function listTurns({ columns }) {
+function listTurns({ columns, turning_points }) {
   const rows = columns[0].map((_, turn) => {
     const row = element("tr", ...columns.map((cells) => element(turn ? "td" : "th", cells[turn])));
     [...row.children].slice(1, LABELS).forEach((cell) => cell.classList.add("label"));
+    row.classList.toggle("marked", turning_points.includes(turn));
     row.addEventListener("click", () => goTo(turn));
     return row;
   });
   part("turns").replaceChildren(element("thead", rows[0]), element("tbody", ...rows.slice(1)));
+}
+
+/** @param {number} turn */
+function turnButton(turn) {
+  const button = element("button", `Turn ${turn}`);
+  button.addEventListener("click", () => goTo(turn));
+  return [" ", button];
 }
 
 /**
@@ -287,6 +300,7 @@ function showGame(game, listed, turn) {
   });
   part("heading").textContent = game.heading;
   part("ending").textContent = game.ending;
+  part("course").replaceChildren(game.course, ...game.turning_points.flatMap(turnButton));
   part("sides").replaceChildren(...sides);
   part("note").textContent = game.note;
   part("others").replaceChildren(...otherGames(listed));
@@ -301,7 +315,7 @@ function showGame(game, listed, turn) {
 function showMissing(id) {
   dialog.dataset.shows = "nothing";
   part("heading").textContent = `Game ${id}`;
-  const command = element("code", `plybench show DIR ${id}`);
+  const command = element("code", `${data.show_command} ${id}`);
   part("ending").replaceChildren("This page does not hold it; try ", command);
 }
 
@@ -310,14 +324,13 @@ async function followAddress() {
   const address = location.hash;
   const [, id, turn] = address.match(ADDRESS) ?? [];
   current = undefined;
-  if (id === undefined) {
-    stepsBack = 0;
-    return dialog.close();
-  }
+  if (id === undefined) return returnToPage();
   // Only a step that is new to the history has no state.
-  const oneMore = stepsBack === null ? null : stepsBack + 1;
-  stepsBack = history.state ? history.state.stepsBack : oneMore;
-  history.replaceState({ stepsBack }, "");
+  origin = history.state ?? {
+    stepsBack: (origin?.stepsBack ?? 0) + 1,
+    top: origin?.top ?? scrollY,
+  };
+  history.replaceState(origin, "");
   const place = data.games.findIndex((game) => game[0] === Number(id));
   const game = place < 0 ? undefined : await load(place);
   if (location.hash !== address) return;
@@ -326,12 +339,22 @@ async function followAddress() {
   else showMissing(id);
 }
 
-/** Takes the address back to the page's own, once the viewer has been closed. */
+/** Closes the viewer, and puts the page where the reader left it. */
+function returnToPage() {
+  const top = origin?.top;
+  origin = undefined;
+  dialog.close();
+  // Closing gives the focus back, which scrolls to whatever had it.
+  if (top !== undefined) scrollTo({ top });
+}
+
+/** Goes back past every game in the history, once the viewer has been closed. */
 function leaveGame() {
-  if (dialog.open || stepsBack === 0) return;
-  if (stepsBack !== null && stepsBack < history.length) history.go(-stepsBack);
-  else history.replaceState(null, "", location.href.split("#")[0]);
-  [current, stepsBack] = [undefined, 0];
+  if (dialog.open || !origin) return;
+  current = undefined;
+  // A browser forgets its oldest steps.
+  if (origin.stepsBack < history.length) history.go(-origin.stepsBack);
+  else location.replace("#games");
 }
 
 document.addEventListener("keydown", (event) => {
@@ -359,4 +382,11 @@ part("forward").addEventListener("click", () => goTo(slider.valueAsNumber + 1));
 part("close").addEventListener("click", () => dialog.close());
 dialog.addEventListener("close", leaveGame);
 window.addEventListener("hashchange", followAddress);
+if (ADDRESS.test(location.hash) && !history.state) {
+  // A link to a game gets the list as a step before it, for the viewer to close to.
+  const game = location.hash;
+  history.replaceState(null, "", "#games");
+  document.getElementById("games")?.scrollIntoView();
+  history.pushState(null, "", game);
+}
 followAddress();

@@ -25,14 +25,16 @@ pub fn show(folder: &Path, game_id: u64, turn: Option<usize>) -> Result<String> 
         let turns = count(replay.length(), "turn");
         return Err(Error::Input(format!("--turn is {turn}, but game {game_id} has {turns}")));
     }
-    let position = match replay.positions.get(turn) {
-        Some(position) => describe(&**position, turn, sample.game.game),
-        None => paragraph("", &replay.missing_rules().unwrap_or_default()),
+    let when = if turn == 0 { "At the opening".into() } else { format!("After turn {turn}") };
+    let position = match (replay.positions.get(turn), replay.text_board(turn)) {
+        (Some(position), _) => describe(&**position, &when, sample.game.game),
+        (None, Some(board)) => format!("{when}\n{board}\n"),
+        (None, None) => paragraph("", &replay.missing_rules().unwrap_or_default()),
     };
     Ok(format!(
         "{}\n{}Opening: {}\n\n{}\n{position}",
         replay.heading(),
-        paragraph("", &replay.ending()),
+        paragraph("", &replay.ending()) + &paragraph("", &replay.course().unwrap_or_default()),
         replay.opening(),
         replay.turns().text(),
     ))
@@ -56,7 +58,8 @@ fn find(folder: &Folder, game_id: u64) -> Result<Sample> {
 }
 
 fn with_turns(folder: &Folder, mut sample: Sample) -> Result<Sample> {
-    let (mut rows, mut missing) = (folder.turns()?, sample.length());
+    let mut rows = folder.turns()?;
+    let mut missing = sample.length();
     while missing > 0 {
         let Some(row) = rows.next().transpose()? else { break };
         if row.game_id == sample.game.game_id {
@@ -67,8 +70,7 @@ fn with_turns(folder: &Folder, mut sample: Sample) -> Result<Sample> {
     Ok(sample)
 }
 
-fn describe(position: &dyn Position, turn: usize, game: GameId) -> String {
-    let when = if turn == 0 { "At the opening".into() } else { format!("After turn {turn}") };
+fn describe(position: &dyn Position, when: &str, game: GameId) -> String {
     let text = plain(&position.text());
     let Some(diagram) = position.diagram() else { return format!("{when}\nPosition: {text}\n") };
     let [first, second] = game.colours().map(plain);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::game::{GameId, Side};
+use crate::game::{GameId, Side, TextBoard};
 use crate::player::{Source, Termination};
 use crate::random::hash_text;
 use crate::results::{GameResult, GameRow, TurnRow};
@@ -11,6 +11,8 @@ use crate::results::{GameResult, GameRow, TurnRow};
 const MAX_GAMES: usize = 5_000;
 /// The most turns in those games together.
 const MAX_TURNS: usize = 250_000;
+/// The most bytes of the boards that a referee drew for those turns. They compress well.
+const MAX_BOARD_BYTES: usize = 32 << 20;
 
 /// A game, and what `turns.csv` says about it.
 #[derive(Debug, Clone)]
@@ -21,7 +23,7 @@ pub struct Sample {
 }
 
 /// What a replay shows of a turn's row.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct TurnFigures {
     /// The row names only a player, so in self-play it does not tell the side.
     pub side: Option<Side>,
@@ -29,8 +31,10 @@ pub struct TurnFigures {
     pub wall_ms: Option<f64>,
     pub nodes: Option<u64>,
     pub regret: Option<f64>,
+    pub exact_value: Option<f64>,
     pub depth: Option<u8>,
     pub source: Option<Source>,
+    pub board: TextBoard,
 }
 
 /// The games that are kept, of each kind.
@@ -50,6 +54,7 @@ pub struct Selection {
     /// Each group, after its size and its last `game_id`.
     by_size: BTreeSet<(usize, u64, Group)>,
     total: u64,
+    board_bytes: usize,
 }
 
 impl Sample {
@@ -72,10 +77,21 @@ impl Sample {
             [false, true] => Some(Side::Second),
             _ => None,
         };
-        let TurnRow { value, wall_ms, nodes, regret, depth, source, .. } = *row;
+        let TurnRow { value, wall_ms, nodes, regret, exact_value, depth, source, .. } = *row;
         let index = (row.number as usize).checked_sub(1);
         if let Some(figures) = index.and_then(|index| self.turns.get_mut(index)) {
-            *figures = TurnFigures { side, value, wall_ms, nodes, regret, depth, source };
+            let board = row.board.clone();
+            *figures = TurnFigures {
+                side,
+                value,
+                wall_ms,
+                nodes,
+                regret,
+                exact_value,
+                depth,
+                source,
+                board,
+            };
         }
     }
 }
@@ -91,8 +107,13 @@ impl Samples {
     }
 
     pub(super) fn add_turn(&mut self, row: &TurnRow) {
-        if let Some(sample) = self.0.values_mut().find_map(|it| it.games.get_mut(&row.game_id)) {
-            sample.add_turn(row);
+        for Selection { games, board_bytes, .. } in self.0.values_mut() {
+            let Some(sample) = games.get_mut(&row.game_id) else { continue };
+            *board_bytes += row.board.lines().iter().map(String::len).sum::<usize>();
+            match *board_bytes {
+                ..=MAX_BOARD_BYTES => sample.add_turn(row),
+                _ => sample.add_turn(&TurnRow { board: TextBoard::default(), ..row.clone() }),
+            }
         }
     }
 

@@ -39,7 +39,7 @@ fn colours(svg: &str) -> BTreeSet<&str> {
 
 #[test]
 fn a_pdf_is_all_vectors_and_embeds_only_the_glyphs_that_it_uses() {
-    let made = drawn(["Ωmega", "棋士"], &[]);
+    let made = drawn(["Ωmega", "Bob"], &[]);
     let pdf = bytes(&made, "standings.pdf");
     let text = String::from_utf8_lossy(&pdf);
     assert!(text.starts_with("%PDF-1.4") && !text.contains("/Image"));
@@ -47,9 +47,47 @@ fn a_pdf_is_all_vectors_and_embeds_only_the_glyphs_that_it_uses() {
     assert!(pdf.len() < 50_000, "{} bytes", pdf.len());
     let all = streams(&pdf).concat();
     assert!(all.contains("<03A9>"), "Ω can be copied as text");
-    assert!(!all.contains("<FFFD>"), "no glyph is missing");
     made.report();
     assert!(bytes(&made, "standings.pdf") == pdf, "the same rows give the same file");
+}
+
+/// A match of `name` against Bob on a machine whose only fonts are `fonts`, and what it warns of.
+#[cfg(target_os = "linux")]
+fn drawn_with_fonts(name: &str, fonts: &[&[u8]]) -> (Made, String) {
+    let mut made = Made::new("connect6", &[name, "Bob"], "tournament", "iterations = 1");
+    made.pair(1, [name, "Bob"], 3);
+    for (number, font) in fonts.iter().enumerate() {
+        made.sandbox.write(&format!("fonts/{number}.ttf"), font);
+    }
+    let folder = made.sandbox.path("fonts");
+    let config = format!("<fontconfig><dir>{}</dir></fontconfig>", folder.display());
+    made.sandbox.write("fonts.conf", config);
+    let done = made.command().env("FONTCONFIG_FILE", made.sandbox.path("fonts.conf")).unwrap();
+    (made, String::from_utf8(done.stderr).unwrap())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_letter_that_the_built_in_font_lacks_comes_from_the_machines_fonts() {
+    // Of the DejaVu fonts, only the monospaced ones have this sign.
+    let (made, warnings) = drawn_with_fonts("Ann⍟", &[dejavu::sans_mono::regular()]);
+    let pdf = bytes(&made, "standings.pdf");
+    assert_says(&String::from_utf8_lossy(&pdf), "+DejaVuSansMono");
+    assert_says(&streams(&pdf).concat(), "<235F>");
+    assert_eq!(warnings, "");
+    assert!(!made.read("report.html").contains("Key:"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_font_for_a_name_the_page_has_a_key_and_says_which_to_install() {
+    let (made, warnings) = drawn_with_fonts("王 芳", &[]);
+    let page = made.read("report.html");
+    assert_says(&warnings, "install Noto Sans CJK");
+    assert_says(&page, "install Noto Sans CJK");
+    assert_says(&page, "[1] is 王 芳");
+    assert_says(&streams(&bytes(&made, "standings.pdf")).concat(), "<005B>");
+    assert_says(&made.read("charts/connect6-standings.svg"), "王 芳");
 }
 
 #[test]

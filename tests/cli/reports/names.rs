@@ -48,6 +48,21 @@ fn the_page_needs_no_other_file_and_stays_small_with_thirty_players() {
     assert_eq!(made.rows("pairings.csv").len(), 435);
     let page = made.read("report.html");
     assert!(page.len() < 1 << 20, "{} bytes", page.len());
-    assert!(page.contains("<svg") && !page.contains("src=") && !page.contains("url("));
-    assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#')));
+    assert!(page.contains("<svg") && !page.contains(" src=") && !page.contains("url("));
+    let links = page.split("href=\"").skip(1).map(|rest| rest.split_once('"').unwrap().0);
+    assert!(links.filter(|link| !link.starts_with('#')).all(|file| made.has(file)));
+}
+
+#[test]
+fn long_names_are_whole_in_the_terminal_and_in_every_chart() {
+    let owner = "assignment3_maria_garcia_connect6_final";
+    let made = round_robin(&[owner, &format!("{owner}_{owner}"), "Bob"]);
+    let said = made.brief();
+    assert!(said.contains(owner) && !said.contains('…'), "{said}");
+    for chart in ["standings", "ratings", "scores"] {
+        let svg = made.read(&format!("charts/connect6-{chart}.svg"));
+        let text: String = svg.lines().filter(|line| !line.starts_with('<')).collect();
+        assert_says(&text, &format!("{owner}_{owner}"));
+        assert!(svg.starts_with("<svg width=\"660\""), "{chart} is too wide for a page");
+    }
 }

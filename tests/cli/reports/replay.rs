@@ -35,7 +35,7 @@ fn show_prints_each_turn_with_what_is_known_of_it() {
     made.report();
     let text = output(&mut made.sandbox.plybench(&["show", "out", "7"]));
     assert_says(&text, "Linja, game 7: Ann (red) against Bob (blue)");
-    assert_says(&text, "Ann (red) wins after 3 turns (time).");
+    assert_says(&text, "Ann (red) wins after 3 turns. Bob (blue) forfeited on time.");
     assert_says(
         &text,
         "Value Time Nodes Regret Depth Source 1 red ab-df 8–6 -1.25 2.50 ms 12,345 3 4",
@@ -82,7 +82,8 @@ fn show_marks_the_winning_six_and_no_other_stone() {
         let rows = text.split_once("After turn").unwrap().1.lines().skip(2).take(19);
         let in_row = |row: &str| -> Vec<String> {
             let (label, points) = row.trim().split_once(' ').unwrap();
-            let points = points.split_whitespace().zip('A'..).filter(|it| "XO*".contains(it.0));
+            let points =
+                points.split_whitespace().zip('A'..).filter(|(point, _)| "XO*".contains(point));
             points.map(|(_, column)| format!("{column}{label}")).collect()
         };
         rows.flat_map(in_row).collect()
@@ -101,8 +102,42 @@ fn without_the_rules_show_gives_the_turns_and_no_board() {
     made.report();
     assert_eq!(games_in_page(&made), [(1, "Ann Bob none disputed".into())]);
     let text = output(&mut made.sandbox.plybench(&["show", "out", "1", "--turn", "2"]));
-    assert_says(&text, "No result after 3 turns (disputed). Opening: start");
+    assert_says(&text, "No result after 3 turns. The players disagreed. Opening: start");
     assert_says(&text, "1 up a 10 2 up \u{fffd}[2Jb 20 3 down c 30 There is no board");
+}
+
+#[test]
+fn a_graded_game_marks_where_the_result_changed_and_not_the_largest_regret() {
+    let mut made = forfeited();
+    made.turns = "game_id,number,player,turn,value,depth,nodes,threads,wall_ms,cpu_ms,cpu_percent,\
+        source,regret,exact_value\n\
+        7,1,Ann,ab-df,,,,,,,,,9,10\n7,2,Bob,hg-hf,,,,,,,,,0,-1\n7,3,Ann,ab-cf,,,,,,,,,3,1\n"
+        .into();
+    made.report();
+    let text = output(&mut made.sandbox.plybench(&["show", "out", "7"]));
+    assert_says(
+        &text,
+        "opening is red +10. The result changed once, at turn 3, from red +1 to blue +2.",
+    );
+    assert_says(
+        &text,
+        "Regret 1 red ab-df red +1 8–6 9 2 blue hg-hf red +1 8–6 0 * 3 red ab-cf blue +2",
+    );
+}
+
+#[test]
+fn show_prints_the_board_that_a_referee_drew() {
+    let mut made = Made::new("mine", &["Ann", "Bob"], "tournament", "iterations = 1");
+    made.manifest +=
+        "[[game]]\nname = 'mine'\ntitle = 'Mine'\ncolours = ['up', 'down']\nhas_points = false\n";
+    made.games = made.games.replace("record", "record,opening_board");
+    made.games += "1,mine,1,Ann,Bob,start,first,1,0,normal,1,,,,,,,a,|  |\\n|oo|\n";
+    made.turns = made.turns.replace("regret", "regret,board");
+    made.turns += "1,1,Ann,a,,,,,,,,,,|o |\\n| o|\n";
+    made.report();
+    let show = |turn| output(&mut made.sandbox.plybench(&["show", "out", "1", "--turn", turn]));
+    assert!(show("0").ends_with("At the opening\n|  |\n|oo|\n"), "{}", show("0"));
+    assert!(show("1").ends_with("After turn 1\n|o |\n| o|\n"), "{}", show("1"));
 }
 
 #[test]
