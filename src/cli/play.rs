@@ -10,7 +10,7 @@ use crate::console::{print, stop_on_signal, tell};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Position, Side};
 use crate::play::network::{Host, Invitation};
-use crate::play::{GameSetUp, InteractiveGame, Participant, Rows, check_folder, save};
+use crate::play::{GameSettings, InteractiveGame, Participant, Rows, check_folder, save};
 use crate::player::Termination;
 use crate::plugin::Run;
 use crate::report;
@@ -91,17 +91,16 @@ impl Args {
         if let Some((address, own)) = self.host.as_ref().zip(participants.iter().flatten().next()) {
             let guest = if participants[0].is_none() { Side::First } else { Side::Second };
             check_folder(&self.out)?;
-            let sides = (own.name.as_str(), guest);
             let listening =
-                Host::listen(address, (game, &*opening), sides, self.rejoin_time, stop)?;
+                Host::listen(address, game, &*opening, &own.name, guest, self.rejoin_time, stop)?;
             tell(&format!("Waiting for a guest, who joins with: {}", listening.join_command()));
             host = Some(listening);
         }
         check_players(participants.iter().flatten(), stop)?;
         let delay = self.delay.or(io::stdout().is_terminal().then_some(WATCHING_DELAY));
         let delay = delay.unwrap_or_default();
-        let set_up = GameSetUp { game, opening, participants, seed: self.seed, delay };
-        let mut interactive = InteractiveGame::new(set_up, host, stop)?;
+        let settings = GameSettings { game, opening, participants, seed: self.seed, delay };
+        let mut interactive = InteractiveGame::new(settings, host, stop)?;
         check_folder(&self.out)?;
         self.save(interactive.play()?)?;
         interactive.close()

@@ -1,14 +1,17 @@
 //! Grades and hints: exact where a solution is at hand, and else by a short search.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{GameId, Position, Solution};
 use crate::player::{Book, Budget, Choice, Grade, PerfectPlayer, SearchingPlayer, Settings};
 use crate::search::{Branch, Stop, Tree};
 
+/// Grades the turns of one game, and suggests turns.
 pub struct Coach {
-    /// The solution, if it is at hand. It never solves a game itself, which takes a while.
+    /// The solution, if it is at hand. The coach never solves a game itself, which takes a while.
     pub solution: Option<&'static dyn Solution>,
+    /// The search that gives hints.
     adviser: Settings,
+    /// The search that values each candidate for a grade.
     judge: Settings,
     player: SearchingPlayer,
     stop: Stop,
@@ -16,8 +19,9 @@ pub struct Coach {
 
 impl Coach {
     pub fn new(game: GameId, opening: &dyn Position, stop: &Stop) -> Result<Self> {
-        let solution =
-            game.solution().filter(|it| it.is_cached() && it.value(opening, stop).is_ok());
+        let solution = game
+            .solution()
+            .filter(|solution| solution.is_cached() && solution.value(opening, stop).is_ok());
         let adviser = Settings::defaults(game)?;
         // A grade looks as far ahead as a hint does, and each branch is a turn on already.
         let budget = Budget::depth(game.rules()?.default_depth().saturating_sub(1).max(1));
@@ -49,8 +53,10 @@ impl Coach {
         self.player.reset(&self.judge, 0)?;
         let mut candidates = Vec::new();
         self.judge.tree(position).candidates(&mut candidates);
-        let turns = [turn].into_iter().chain(candidates.iter().map(|it| it.branch()));
-        let values: Vec<f64> = turns.map(|it| self.value(position, it)).collect::<Result<_>>()?;
+        let mut values = vec![self.value(position, turn)?];
+        for candidate in candidates {
+            values.push(self.value(position, candidate.branch())?);
+        }
         Ok(Grade::of(&values[0], &values))
     }
 
@@ -71,6 +77,6 @@ impl Coach {
     fn search(&mut self, position: &dyn Position) -> Result<Choice> {
         let limits = self.player.settings().budget.limits();
         let choice = self.player.choose_within(position, limits)?;
-        self.stop.sleep(std::time::Duration::ZERO).map(|()| choice)
+        if self.stop.is_requested() { Err(Error::Interrupted) } else { Ok(choice) }
     }
 }

@@ -2,28 +2,27 @@
 
 use std::time::Duration;
 
-use super::ending::{leaving, set_loser};
 use super::local::{LocalPlayer, Participant};
-use super::network::{Host, RemotePlayer};
-use super::rows::{Rows, conclude, referee};
-use super::screen::Screen;
+use super::network::Host;
+use super::rows::{Rows, conclude, referee, set_loser};
+use super::screen::{Screen, leaving};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Position, Side};
-use crate::player::{Player, Reply, Request, Source, Termination};
+use crate::player::{Reply, Request, Source, Termination};
 use crate::results::GameRow;
 use crate::search::Stop;
 
 const SIDES: [Side; 2] = [Side::First, Side::Second];
 
 /// What a game begins with.
-pub struct GameSetUp {
+pub struct GameSettings {
     /// The game.
     pub game: GameId,
-    /// The position that it starts from.
+    /// The position that the game starts from.
     pub opening: Box<dyn Position>,
     /// The first and the second side; `None` for the guest of a hosted game.
     pub participants: [Option<Participant>; 2],
-    /// Seeds the AIs.
+    /// The seed of the AIs' random choices.
     pub seed: u64,
     /// The wait before each turn of a game that has no person in it.
     pub delay: Duration,
@@ -39,27 +38,30 @@ struct Players {
     /// `None` for the guest's side.
     local: [Option<LocalPlayer>; 2],
     host: Option<Host>,
-    delay: Duration,
 }
 
 impl InteractiveGame {
     /// Gets the players ready. A `host` first waits for its guest.
-    pub fn new(set_up: GameSetUp, host: Option<Host>, stop: &Stop) -> Result<Self> {
-        let GameSetUp { game, opening, participants, seed, delay } = set_up;
+    pub fn new(settings: GameSettings, host: Option<Host>, stop: &Stop) -> Result<Self> {
+        let GameSettings { game, opening, participants, seed, delay } = settings;
         let names = match &host {
             Some(host) => host.wait_for_guest()?,
-            None => participants.clone().map(|it| it.map(|it| it.name).unwrap_or_default()),
+            None => participants.clone().map(|own| own.map(|own| own.name).unwrap_or_default()),
         };
-        let screen =
-            Screen { is_coached: host.is_none(), ..Screen::new(game, opening, names, stop)? };
+        let mut screen = Screen::new(game, opening, names, stop)?;
+        screen.is_coached = host.is_none();
         let is_watched =
-            participants.iter().all(|it| it.as_ref().is_some_and(|it| !it.is_person()));
-        let [first, second] = SIDES.map(|side| {
-            let participant = participants[side.index()].clone();
-            participant.map(|it| LocalPlayer::new(it, side, seed, &screen)).transpose()
-        });
-        let delay = if is_watched { delay } else { Duration::ZERO };
-        Ok(Self { screen, players: Players { local: [first?, second?], host, delay } })
+            host.is_none() && !participants.iter().flatten().any(Participant::is_person);
+        let mut local = [None, None];
+        for (side, participant) in SIDES.into_iter().zip(participants) {
+            let Some(participant) = participant else { continue };
+            let mut player = LocalPlayer::new(participant, side, seed, &screen)?;
+            if is_watched {
+                player.delay = delay;
+            }
+            local[side.index()] = Some(player);
+        }
+        Ok(Self { screen, players: Players { local, host } })
     }
 
     /// Plays until the game ends or is left, and returns its rows.
@@ -70,7 +72,7 @@ impl InteractiveGame {
             (None, host) => host.as_ref().map(Host::guest_time_control).unwrap_or_default(),
         });
         let (mut game, turns) = loop {
-            match referee(screen, time_controls, |screen, side, it| players.ask(screen, side, it)) {
+            match referee(screen, time_controls, |screen, request| players.ask(screen, request)) {
                 // Turns were taken back, so those that are left are refereed again.
                 Err(Error::Interrupted) => {}
                 rows => break rows?,
@@ -86,35 +88,42 @@ impl InteractiveGame {
 
     /// Lets each learner keep what the game has taught it, and a guest fetch the result.
     pub fn close(self) -> Result<()> {
-        self.players.local.iter().flatten().try_for_each(|player| player.remember(&self.screen))?;
-        self.players.host.iter().for_each(Host::wait_until_result_is_received);
+        for player in self.players.local.iter().flatten() {
+            player.remember(&self.screen)?;
+        }
+        if let Some(host) = &self.players.host {
+            host.wait_until_result_is_received();
+        }
         Ok(())
     }
 }
 
 impl Players {
-    /// The answer of `side`, or [`Error::Interrupted`] if turns were taken back instead.
-    fn ask(&mut self, screen: &mut Screen, side: Side, request: &Request<'_>) -> Result<Reply> {
-        let Self { local, host, delay } = self;
-        host.iter().for_each(|host| host.send_turns(screen));
-        let others = local.iter().flatten().map(|player| &player.participant);
-        let can_take_back = others.clone().all(Participant::takes_positions);
-        let has_person = others.clone().any(Participant::is_person);
+    /// The answer of the side to move, or [`Error::Interrupted`] if turns were taken back instead.
+    fn ask(&mut self, screen: &mut Screen, request: &Request<'_>) -> Result<Reply> {
+        let Self { local, host } = self;
+        if let Some(host) = host {
+            host.send_turns(screen);
+        }
+        let participants = || local.iter().flatten().map(|player| &player.participant);
+        let can_take_back = participants().all(Participant::takes_positions);
+        let has_person = participants().any(Participant::is_person);
         let mut take_back = |screen: &mut Screen| match host {
             Some(host) => host.ask_to_take_back(screen),
             None if !can_take_back => Err("The engine's protocol cannot take a turn back.".into()),
             None => {
-                let last = screen.played.iter().rposition(|it| it.choice.source == Source::Human);
+                let last =
+                    screen.played.iter().rposition(|played| played.choice.source == Source::Human);
                 screen.played.truncate(last.ok_or("There is no turn of yours to take back.")?);
                 Ok(())
             }
         };
-        let reply = match &mut local[side.index()] {
-            Some(player) => player.choose(screen, request, (*delay, &mut take_back)),
+        let reply = match &mut local[request.side.index()] {
+            Some(player) => player.choose(screen, request, &mut take_back),
             None => {
                 let host =
                     host.as_mut().ok_or_else(|| Error::Failure("a side has no player".into()))?;
-                RemotePlayer { host, screen, is_watched_by_person: has_person }.choose(request)
+                host.ask_for_turn(screen, request, has_person)
             }
         };
         match reply {
@@ -130,8 +139,9 @@ impl Players {
 
     /// The person who leaves loses, even while the other side is thinking. Of two AIs neither does.
     fn name_leaver(&self, game: &mut GameRow) {
-        let is_person =
-            |side: &Side| self.local[side.index()].iter().any(|it| it.participant.is_person());
+        let is_person = |side: &Side| {
+            self.local[side.index()].as_ref().is_some_and(|own| own.participant.is_person())
+        };
         if !SIDES.iter().all(is_person) {
             set_loser(game, SIDES.into_iter().find(is_person));
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::human::{HumanPlayer, TakeBack};
+use super::human::{TakeBack, ask_person};
 use super::screen::Screen;
 use crate::config::PlayerConfig;
 use crate::error::Result;
@@ -13,27 +13,30 @@ use crate::player::{Learner, Player, Reply, Request};
 use crate::random::combine;
 use crate::search::Stop;
 
+/// How often one turn is searched, if pauses keep disturbing it.
+const MAX_SEARCHES: u32 = 3;
+
 /// Whoever has one side.
 #[derive(Clone)]
 pub struct Participant {
-    /// Its name in the results.
+    /// The participant's name in the results.
     pub name: String,
-    /// Its keys, unless it is a person.
+    /// An AI's keys, or `None` for a person.
     pub config: Option<PlayerConfig>,
 }
 
 impl Participant {
-    /// Whether it is a person.
+    /// Whether the participant is a person.
     pub fn is_person(&self) -> bool {
         self.config.is_none()
     }
 
-    /// Whether it can play on from any position, as it has to once a turn is taken back.
+    /// Whether the participant can play on from any position, as it has to once a turn is taken back.
     pub fn takes_positions(&self) -> bool {
         self.config.as_ref().is_none_or(PlayerConfig::takes_positions)
     }
 
-    /// Its clock, if it has one.
+    /// The participant's limits on time.
     pub fn time_control(&self) -> TimeControl {
         self.config.as_ref().map(TimeControl::of).unwrap_or_default()
     }
@@ -45,6 +48,8 @@ pub struct LocalPlayer {
     side: Side,
     seat: Seat,
     seed: u64,
+    /// How long an AI waits before each turn, so that the game can be followed.
+    pub(super) delay: Duration,
 }
 
 impl LocalPlayer {
@@ -55,9 +60,11 @@ impl LocalPlayer {
         seed: u64,
         screen: &Screen,
     ) -> Result<Self> {
-        let (seat, seed) = (Seat::new(screen.stop.clone()), combine(&[seed, side.index() as u64]));
-        let mut player = Self { participant, side, seat, seed };
-        player.begin(screen).map(|()| player)
+        let seat = Seat::new(screen.stop.clone());
+        let seed = combine(&[seed, side.index() as u64]);
+        let mut player = Self { participant, side, seat, seed, delay: Duration::ZERO };
+        player.begin(screen)?;
+        Ok(player)
     }
 
     fn begin(&mut self, screen: &Screen) -> Result<()> {
@@ -69,41 +76,41 @@ impl LocalPlayer {
         Ok(())
     }
 
-    /// Its answer, with no pause of this process in its time. An AI waits for `delay` first.
+    /// The player's answer, with no pause of this process in its time.
     pub(super) fn choose(
         &mut self,
         screen: &mut Screen,
         request: &Request<'_>,
-        (delay, take_back): (Duration, TakeBack<'_>),
+        take_back: TakeBack<'_>,
     ) -> Result<Reply> {
-        let mut watch = PauseWatch::start();
-        let mut reply = if self.participant.is_person() {
-            HumanPlayer { screen, take_back }.choose(request)?
-        } else {
-            screen.draw_waiting(delay);
-            loop {
-                watch = PauseWatch::start();
-                let reply = self.seat.choose(request)?;
-                if !watch.saw_pause() || !self.participant.takes_positions() {
-                    break reply;
-                }
-                screen.say("plybench was paused, so that turn is searched again.");
-                self.begin(screen)?;
-            }
-        };
-        if let Reply::Turn(choice) = &mut reply
-            && watch.saw_pause()
-        {
-            choice.wall = choice.wall.saturating_sub(watch.time_lost());
+        if self.participant.is_person() {
+            let watch = PauseWatch::start();
+            let reply = ask_person(screen, request.state.position()?, take_back)?;
+            return Ok(without_paused_time(reply, watch));
         }
-        Ok(reply)
+        screen.draw_waiting(self.delay);
+        // A pause changes a turn only under a limit on time.
+        let TimeControl { clock, movetime, .. } = self.participant.time_control();
+        let is_timed = clock.is_some() || movetime.is_some();
+        let mut searches_left =
+            if is_timed && self.participant.takes_positions() { MAX_SEARCHES } else { 1 };
+        loop {
+            let watch = PauseWatch::start();
+            let reply = self.seat.choose(request)?;
+            searches_left -= 1;
+            if searches_left == 0 || !watch.saw_pause() {
+                return Ok(without_paused_time(reply, watch));
+            }
+            screen.say("plybench was paused, so that turn is searched again.");
+            self.begin(screen)?;
+        }
     }
 
     /// Lets a learner with a memory study the game on `screen`, and keep what it has learnt.
     pub(super) fn remember(&self, screen: &Screen) -> Result<()> {
         let settings = self.participant.config.as_ref().and_then(PlayerConfig::search);
         if let Some(settings) = settings.filter(|_| !screen.played.is_empty())
-            && let Some(learning) = settings.learning.as_ref().filter(|it| it.memory.is_some())
+            && let Some(learning) = settings.learning.as_ref().filter(|learning| learning.memory.is_some())
             // The seated learner's searches may have been stopped by Ctrl-C.
             && let Some(mut learner) = Learner::of(settings, &Stop::default())?
         {
@@ -115,4 +122,14 @@ impl LocalPlayer {
         }
         Ok(())
     }
+}
+
+/// `reply`, less the time that any pause since the start of `watch` has added to it.
+fn without_paused_time(mut reply: Reply, watch: PauseWatch) -> Reply {
+    if let Reply::Turn(choice) = &mut reply
+        && watch.saw_pause()
+    {
+        choice.wall = choice.wall.saturating_sub(watch.time_lost());
+    }
+    reply
 }

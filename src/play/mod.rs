@@ -3,7 +3,6 @@
 
 mod board;
 mod coach;
-mod ending;
 mod game;
 mod human;
 mod local;
@@ -13,7 +12,7 @@ mod save;
 mod screen;
 mod terminal;
 
-pub use game::{GameSetUp, InteractiveGame};
+pub use game::{GameSettings, InteractiveGame};
 pub use local::Participant;
 pub use rows::Rows;
 pub use save::{check_folder, save};

@@ -1,12 +1,12 @@
-//! The rows of a game in the terminal.
+//! Referees a game in the terminal, which gives its rows.
 
 use super::screen::Screen;
 use crate::error::Result;
 use crate::experiment::{Referee, ScheduledGame, TimeControl, grade};
-use crate::game::Side;
+use crate::game::{Outcome, Side};
 use crate::os::cores;
 use crate::player::{Reply, Request};
-use crate::results::{GameRow, TurnRow};
+use crate::results::{GameResult, GameRow, TurnRow};
 use crate::search::Stop;
 
 /// A game's rows.
@@ -16,7 +16,7 @@ pub type Rows = (GameRow, Vec<TurnRow>);
 pub fn referee(
     screen: &mut Screen,
     time_controls: [TimeControl; 2],
-    mut ask: impl FnMut(&mut Screen, Side, &Request<'_>) -> Result<Reply>,
+    mut ask: impl FnMut(&mut Screen, &Request<'_>) -> Result<Reply>,
 ) -> Result<Rows> {
     let names = screen.names.clone();
     let players = names.each_ref().map(String::as_str);
@@ -24,7 +24,7 @@ pub fn referee(
     let referee = Referee::new(scheduled, &screen.opening.text(), time_controls, cores())?;
     referee.play(|request| match screen.played.get(request.state.turns().len()) {
         Some(played) => Ok(Reply::Turn(played.choice.clone())),
-        None => ask(screen, request.side, request),
+        None => ask(screen, request),
     })
 }
 
@@ -35,4 +35,14 @@ pub fn conclude(screen: &mut Screen, (game, mut turns): Rows) -> Result<Rows> {
     }
     screen.announce(&game);
     Ok((game, turns))
+}
+
+/// Names the `loser` of a game that was given up, who need not have been to move. With none, the
+/// game does not count.
+pub fn set_loser(game: &mut GameRow, loser: Option<Side>) {
+    let outcome = loser.map_or(Outcome::Draw, |loser| Outcome::Win(loser.other()));
+    game.result = GameResult::from(outcome);
+    if !game.game.has_points() {
+        [game.first_score, game.second_score] = outcome.scores();
+    }
 }

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::board::BoardPrinter;
 use super::coach::Coach;
-use super::ending::{leaving, resigning};
 use super::terminal::Terminal;
 use crate::error::Result;
 use crate::game::{Diagram, GameId, Position, Side};
@@ -15,8 +14,19 @@ use crate::search::{Branch, Stop};
 /// How many of the last turns the panel lists.
 const LISTED_TURNS: usize = 4;
 
+/// The answer of a player whose person has quit.
+pub fn leaving() -> Reply {
+    Reply::Forfeit { termination: Termination::Abandoned, reason: "left the game".into() }
+}
+
+/// The answer of a person who gives up.
+pub fn resigning() -> Reply {
+    Reply::Forfeit { termination: Termination::Resigned, reason: "resigned".into() }
+}
+
 /// A turn that has been played and not taken back.
 pub struct Played {
+    /// The position in which the turn was played.
     pub before: Box<dyn Position>,
     pub choice: Choice,
     branch: Branch,
@@ -72,7 +82,7 @@ impl Screen {
         choice.turn = before.canonical_text(&choice.turn)?;
         let branch = before.parse_turn(&choice.turn)?;
         // There is no grade if Ctrl-C comes first.
-        let grade = self.is_coached.then(|| self.coach.grade(&*before, branch).ok()).flatten();
+        let grade = if self.is_coached { self.coach.grade(&*before, branch).ok() } else { None };
         self.played.push(Played { before, choice, branch, grade });
         Ok(())
     }
@@ -103,7 +113,10 @@ impl Screen {
         if self.stop.is_requested() {
             return Some(leaving());
         }
-        match is_person.then(|| self.terminal.typed_ahead())??.to_lowercase().as_str() {
+        if !is_person {
+            return None;
+        }
+        match self.terminal.typed_ahead()?.to_lowercase().as_str() {
             "resign" => Some(resigning()),
             "quit" | "exit" => Some(leaving()),
             _ => {
@@ -124,18 +137,7 @@ impl Screen {
     /// Shows `position` as `diagram` has it, with the players and the last turns beside it.
     pub fn draw(&self, position: &dyn Position, diagram: Option<&Diagram>) {
         let printer = BoardPrinter { game: self.game, is_coloured: self.terminal.is_coloured };
-        let players = [Side::First, Side::Second].map(|side| {
-            let (colour, name) = (self.game.colours()[side.index()], &self.names[side.index()]);
-            let points =
-                position.points().map(|points| format!(", {} points", points[side.index()]));
-            printer.label(side, &format!("{colour}{}: {name}", points.unwrap_or_default()))
-        });
-        let turns = self.played.iter().enumerate().skip(self.first_listed());
-        let turns = turns.map(|(index, Played { before, choice, grade, .. })| {
-            let grade = grade.map(|grade| grade.to_string()).unwrap_or_default();
-            printer.label(before.side(), &format!("{:>3}. {:11} {grade}", index + 1, choice.turn))
-        });
-        let panel: Vec<String> = players.into_iter().chain([String::new()]).chain(turns).collect();
+        let panel = self.panel(position, printer);
         let earlier = self.played.last().map_or(position, |last| &*last.before).diagram();
         self.terminal.show(&match diagram.zip(earlier) {
             Some((diagram, earlier)) => printer.frame(diagram, &earlier, &panel),
@@ -143,32 +145,61 @@ impl Screen {
         });
     }
 
+    /// The lines beside the board: the two players, and the last turns with their grades.
+    fn panel(&self, position: &dyn Position, printer: BoardPrinter) -> Vec<String> {
+        let mut lines = Vec::new();
+        for side in [Side::First, Side::Second] {
+            let mut label = self.game.colours()[side.index()].to_owned();
+            if let Some(points) = position.points() {
+                label += &format!(", {} points", points[side.index()]);
+            }
+            lines.push(printer.label(side, &format!("{label}: {}", self.names[side.index()])));
+        }
+        lines.push(String::new());
+        for (number, played) in (1..).zip(&self.played).skip(self.first_listed()) {
+            let grade = played.grade.map(|grade| grade.to_string()).unwrap_or_default();
+            let text = format!("{number:>3}. {:11} {grade}", played.choice.turn);
+            lines.push(printer.label(played.before.side(), &text));
+        }
+        lines
+    }
+
     /// Shows the final board and the result of `game`.
     pub fn announce(&mut self, game: &GameRow) {
         // A turn that came too late was listed, but does not count.
         self.played.truncate(game.turns as usize);
-        let first_listed = self.first_listed();
-        for played in self.played[first_listed..].iter_mut().filter(|_| !self.is_coached) {
-            played.grade = self.coach.grade(&*played.before, played.branch).ok();
+        if !self.is_coached {
+            let first_listed = self.first_listed();
+            for played in &mut self.played[first_listed..] {
+                played.grade = self.coach.grade(&*played.before, played.branch).ok();
+            }
         }
         if game.termination == Termination::Normal {
             let end = self.position();
             self.draw(&*end, end.diagram().as_ref());
         }
+        if game.turns > 0 || game.termination != Termination::Abandoned {
+            self.say(&self.result_in_words(game));
+        }
+    }
+
+    fn result_in_words(&self, game: &GameRow) -> String {
+        if !game.counts() {
+            return "The game was stopped, and does not count.".into();
+        }
         let [first, second] =
             [0, 1].map(|side| format!("{} ({})", self.names[side], self.game.colours()[side]));
-        let scores = [game.first_score, game.second_score];
-        let points = format!(", {} to {}", scores[0].max(scores[1]), scores[0].min(scores[1]));
-        let points = if self.game.has_points() { points.as_str() } else { "" };
         let (winner, loser) =
             if game.result == GameResult::First { (first, second) } else { (second, first) };
-        self.say(&match (game.result, game.termination) {
-            _ if game.turns == 0 && game.termination == Termination::Abandoned => return,
-            _ if !game.counts() => "The game was stopped, and does not count.".into(),
+        let most = game.first_score.max(game.second_score);
+        let least = game.first_score.min(game.second_score);
+        let points =
+            if self.game.has_points() { format!(", {most} to {least}") } else { String::new() };
+        match (game.result, game.termination) {
             (GameResult::Draw, _) => format!("The game is a draw{points}."),
             (_, Termination::Normal) => format!("{winner} wins{points}."),
             _ => format!("{winner} wins: {loser} {}.", game.reason),
-        });
+        }
     }
 
     fn first_listed(&self) -> usize {

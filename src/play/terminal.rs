@@ -14,6 +14,7 @@ const POLL: Duration = Duration::from_millis(20);
 /// The rest of a longer line is dropped.
 const MAX_LINE: u64 = 200;
 
+/// Where a game is shown, and where its people type.
 pub struct Terminal {
     /// Whether to use colours.
     pub is_coloured: bool,
@@ -26,13 +27,13 @@ impl Terminal {
     pub fn new(stop: Stop) -> Self {
         let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
         let is_able = io::stdout().is_terminal()
-            && env::var_os("TERM").is_none_or(|it| it != "dumb")
+            && env::var_os("TERM").is_none_or(|kind| kind != "dumb")
             && anstyle_query::windows::enable_ansi_colors() != Some(false);
         let is_coloured = !is_set("NO_COLOR") && (is_able || is_set("CLICOLOR_FORCE"));
         Self { is_coloured, stop, lines: None }
     }
 
-    /// A terminal that has been closed is no reason to lose the game.
+    /// Writes `text` at once. A terminal that has been closed is no reason to lose the game.
     pub fn show(&self, text: &str) {
         let mut output = io::stdout().lock();
         let _ = output.write_all(text.as_bytes()).and_then(|()| output.flush());
@@ -49,6 +50,7 @@ impl Terminal {
                 line => break line.ok(),
             }
         };
+        // A terminal has shown the line already, as it was typed.
         if line.is_none() || !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
             self.show(&format!("{}\n", line.as_deref().unwrap_or_default()));
         }
@@ -57,9 +59,10 @@ impl Terminal {
 
     /// A line that a person has typed while not being asked. Lines from a pipe wait for a prompt.
     pub fn typed_ahead(&mut self) -> Option<String> {
-        let lines =
-            io::stdin().is_terminal().then(|| self.lines.get_or_insert_with(read_in_background));
-        lines?.try_recv().ok()
+        if !io::stdin().is_terminal() {
+            return None;
+        }
+        self.lines.get_or_insert_with(read_in_background).try_recv().ok()
     }
 
     /// Waits, unless Ctrl-C comes first.
@@ -79,7 +82,7 @@ fn read_in_background() -> Receiver<String> {
             if line.last()? != &b'\n' && length as u64 == MAX_LINE {
                 input.skip_until(b'\n').ok()?;
             }
-            let is_blank = |c: char| c.is_control() || c == '\u{feff}';
+            let is_blank = |letter: char| letter.is_control() || letter == '\u{feff}';
             sender.send(decode(&line, Charset::UTF_8).replace(is_blank, " ").trim().into()).ok()?;
         }
     };

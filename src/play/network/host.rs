@@ -8,25 +8,25 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::code::Code;
 use super::connection::{POLL, QUEUE_LENGTH};
 use super::guest_timer::GuestTimer;
-use super::listener::Shared;
-use super::message::{Message, Offer, micros};
+use super::listener::{Code, Shared};
+use super::message::{Message, Offer, micros, remote_choice};
 use crate::console::tell;
 use crate::error::{Error, Result};
 use crate::experiment::TimeControl;
 use crate::game::{GameId, Position, Side};
 use crate::os::{Machine, shell_word};
-use crate::play::ending::set_loser;
+use crate::play::rows::set_loser;
 use crate::play::screen::Screen;
-use crate::player::{Reply, Source, Termination};
+use crate::player::{Deadline, Reply, Request, Source, Termination};
+use crate::program::own_command;
 use crate::results::GameRow;
 use crate::search::Stop;
 
 /// A game that is open to one guest.
 pub struct Host {
-    pub(super) shared: Arc<Shared>,
+    shared: Arc<Shared>,
     inbox: Receiver<Message>,
     address: SocketAddr,
     /// Whether the guest was away for too long.
@@ -34,10 +34,10 @@ pub struct Host {
 }
 
 /// How a question to the guest came out.
-pub(super) enum Answer {
-    /// It answered, after this long in which it was connected.
+enum Answer {
+    /// The guest answered, after this much of its own time.
     Given(Message, Duration),
-    /// Its time ran out after this long.
+    /// The guest's time ran out after this long.
     Late(Duration),
     /// One of the two ends has left the game.
     Left(Reply),
@@ -47,8 +47,10 @@ impl Host {
     /// Listens at `address`, which is a port on the loopback address unless it has an address too.
     pub fn listen(
         address: &str,
-        (game, opening): (GameId, &dyn Position),
-        (host_name, guest_side): (&str, Side),
+        game: GameId,
+        opening: &dyn Position,
+        host_name: &str,
+        guest_side: Side,
         rejoin_time: Duration,
         stop: &Stop,
     ) -> Result<Self> {
@@ -84,24 +86,23 @@ impl Host {
 
     /// The command that a guest joins with.
     pub fn join_command(&self) -> String {
-        let address = match self.address.ip().is_unspecified() {
-            true => format!("{}:{}", Machine::current().host, self.address.port()),
-            false => self.address.to_string(),
+        let address = if self.address.ip().is_unspecified() {
+            format!("{}:{}", Machine::current().host, self.address.port())
+        } else {
+            self.address.to_string()
         };
-        format!("plybench play --join {} --code {}", shell_word(&address), self.shared.code)
+        own_command(&format!("play --join {} --code {}", shell_word(&address), self.shared.code))
     }
 
     /// Waits until a guest has joined, and returns the first and the second player's names.
     pub(in crate::play) fn wait_for_guest(&self) -> Result<[String; 2]> {
         loop {
+            let slept = self.shared.stop.sleep(POLL);
+            // A guest that joins and leaves at once also requests the stop, so it is looked for first.
             if let Some(guest) = &self.shared.state().guest {
                 return Ok(self.shared.offer.names(&guest.name));
             }
-            // A guest that joins and leaves at once also requests the stop.
-            self.shared
-                .stop
-                .sleep(POLL)
-                .or_else(|it| self.shared.state().guest.as_ref().map(drop).ok_or(it))?;
+            slept?;
         }
     }
 
@@ -115,12 +116,73 @@ impl Host {
         let mut state = self.shared.state();
         state.played.truncate(screen.played.len());
         for played in &screen.played[state.played.len()..] {
-            let (turn, by_person) =
-                (played.choice.turn.clone(), played.choice.source == Source::Human);
+            let turn = played.choice.turn.clone();
+            let by_person = played.choice.source == Source::Human;
             let message = Message::Played { turn, wall_us: micros(played.choice.wall), by_person };
             state.send(&message);
             state.played.push(message);
         }
+    }
+
+    /// Asks the guest for a turn. Once it has taken one back instead, the answer is
+    /// [`Error::Interrupted`]. If the host `has_person`, that person can leave meanwhile, and can
+    /// consent to a turn being taken back.
+    pub(in crate::play) fn ask_for_turn(
+        &mut self,
+        screen: &mut Screen,
+        request: &Request<'_>,
+        has_person: bool,
+    ) -> Result<Reply> {
+        let left = request.clocks[request.side.index()];
+        let deadline = Deadline::new(None, left, self.guest_time_control().margin);
+        let by_person = self.shared.state().guest.as_ref().is_some_and(|guest| guest.is_person);
+        let question = Message::YourTurn {
+            clocks_us: request.clocks.map(|left| left.map(micros)),
+            increments_us: request.increments.map(micros),
+        };
+        screen.draw_waiting(Duration::ZERO);
+        // The time that went on requests to take a turn back.
+        let mut spent = Duration::ZERO;
+        loop {
+            let limit = deadline.map(|deadline| deadline.time().saturating_sub(spent));
+            match self.ask(screen, question.clone(), limit, has_person) {
+                Answer::Left(reply) => return Ok(reply),
+                Answer::Late(wall) => {
+                    let reason = deadline.and_then(|deadline| deadline.missed_by(spent + wall));
+                    let reason = reason.unwrap_or_default();
+                    return Ok(Reply::Forfeit { termination: Termination::Time, reason });
+                }
+                Answer::Given(Message::Play { after, turn }, wall)
+                    if after == request.state.turns().len() =>
+                {
+                    return Ok(Reply::Turn(remote_choice(&turn, spent + wall, by_person)));
+                }
+                Answer::Given(Message::AskTakeBack, wall) => {
+                    spent += wall;
+                    if self.lets_guest_take_back(screen, has_person) {
+                        return Err(Error::Interrupted);
+                    }
+                }
+                Answer::Given(..) => {
+                    let reason = "sent a message out of turn".into();
+                    return Ok(Reply::Forfeit { termination: Termination::Illegal, reason });
+                }
+            }
+        }
+    }
+
+    /// Takes the guest's last turn back if the host's person agrees, and says whether it did.
+    fn lets_guest_take_back(&self, screen: &mut Screen, has_person: bool) -> bool {
+        let question = "The guest asks to take its last turn back. Do you agree?";
+        let kept = screen.turns_before_last_of(self.shared.offer.guest_side());
+        let kept = kept.filter(|_| has_person && screen.confirm(question));
+        let mut state = self.shared.state();
+        state.send(&Message::AnswerTakeBack(kept.is_some()));
+        if let Some(kept) = kept {
+            state.played.truncate(kept);
+            screen.played.truncate(kept);
+        }
+        kept.is_some()
     }
 
     /// Takes the host's last turn back if the guest agrees, or says why not.
@@ -146,7 +208,7 @@ impl Host {
 
     /// Asks the guest a `question`, again if it joins again, and waits up to `limit` for the answer.
     /// If `reads_keyboard`, the host's person may leave meanwhile.
-    pub(super) fn ask(
+    fn ask(
         &mut self,
         screen: &mut Screen,
         question: Message,
@@ -179,7 +241,7 @@ impl Host {
                 return Answer::Left(reply);
             } else if limit.is_some_and(|limit| waited > limit) {
                 return Answer::Late(waited);
-            } else if absent_since.is_some_and(|it| it.elapsed() >= self.shared.rejoin_time) {
+            } else if self.is_too_long_ago(absent_since) {
                 self.is_deserted = true;
                 let reason = "the guest's connection dropped, and it did not join again".into();
                 return Answer::Left(Reply::Forfeit {
@@ -194,7 +256,8 @@ impl Host {
     pub(in crate::play) fn finish(&self, screen: &mut Screen, game: &mut GameRow) {
         screen.played.truncate(game.turns as usize);
         self.send_turns(screen);
-        let (mut state, guest) = (self.shared.state(), self.shared.offer.guest_side());
+        let mut state = self.shared.state();
+        let guest = self.shared.offer.guest_side();
         let is_given_up =
             matches!(game.termination, Termination::Abandoned | Termination::Resigned);
         match state.forfeit.clone() {
@@ -219,18 +282,25 @@ impl Host {
 
     /// Gives a guest whose connection has dropped the time to join again and fetch the result.
     pub(in crate::play) fn wait_until_result_is_received(&self) {
-        let (start, mut has_told) = (Instant::now(), false);
+        let start = Instant::now();
+        let mut has_told = false;
         while start.elapsed() < self.shared.rejoin_time && self.shared.stop.sleep(POLL).is_ok() {
             let state = self.shared.state();
-            let is_gone = |since: Instant| since.elapsed() >= self.shared.rejoin_time;
             if state.has_result
                 || state.forfeit.is_some()
-                || state.absent_since.is_some_and(is_gone)
+                || self.is_too_long_ago(state.absent_since)
             {
                 return;
-            } else if state.absent_since.is_some() && !std::mem::replace(&mut has_told, true) {
+            }
+            if state.absent_since.is_some() && !has_told {
                 tell("The guest lacks the result, and may still join again for it. Ctrl-C leaves.");
+                has_told = true;
             }
         }
+    }
+
+    /// Whether a guest that has been absent since then may no longer join again.
+    fn is_too_long_ago(&self, absent_since: Option<Instant>) -> bool {
+        absent_since.is_some_and(|since| since.elapsed() >= self.shared.rejoin_time)
     }
 }

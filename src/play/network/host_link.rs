@@ -11,12 +11,13 @@ use crate::game::Side;
 use crate::play::screen::Screen;
 use crate::search::Stop;
 
+/// Sends to the host, and holds what a thread has received from it.
 pub struct HostLink {
     pub output: Output,
     messages: Receiver<Message>,
     /// A message that came in place of the answer that was awaited.
     put_back: Option<Message>,
-    /// Set once no more messages will come, to the cause; it is empty if the game has ended.
+    /// Why no more messages will come, once that is so. It is empty if the game has ended.
     closed: Arc<OnceLock<String>>,
 }
 
@@ -25,7 +26,8 @@ impl HostLink {
     pub fn open(connection: Connection, stop: Stop) -> Result<Self> {
         let (sender, messages) = mpsc::sync_channel(QUEUE_LENGTH);
         let closed = Arc::new(OnceLock::new());
-        let (cause, output) = (closed.clone(), connection.output.clone());
+        let cause = closed.clone();
+        let output = connection.output.clone();
         let receive = move || {
             let close = |why| {
                 if cause.set(why).is_ok() {
@@ -46,6 +48,7 @@ impl HostLink {
         Ok(Self { output, messages, put_back: None, closed })
     }
 
+    /// The next message, if one comes within a moment.
     pub fn receive(&mut self) -> std::result::Result<Message, RecvTimeoutError> {
         self.put_back.take().map_or_else(|| self.messages.recv_timeout(POLL), Ok)
     }

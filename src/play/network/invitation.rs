@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{TcpStream, ToSocketAddrs};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::connection::{Connection, POLL, SILENCE_LIMIT};
 use super::guest::Guest;
@@ -21,7 +21,7 @@ use crate::search::Stop;
 pub struct Invitation {
     /// The game.
     pub game: GameId,
-    /// The position that it starts from.
+    /// The position that the game starts from.
     pub opening: Box<dyn Position>,
     offer: Offer,
     link: HostLink,
@@ -33,19 +33,9 @@ impl Invitation {
     pub fn fetch(address: &str, code: &str, stop: &Stop) -> Result<Self> {
         let mut connection = connect(address, stop)?;
         connection.output.send_line(&greeting(&printable(code)));
-        let mut next_line = || {
-            let start = Instant::now();
-            while start.elapsed() < SILENCE_LIMIT {
-                stop.sleep(Duration::ZERO)?;
-                match connection.read_line(Instant::now() + POLL) {
-                    Ok(None) => {}
-                    line => return Ok(line.ok().flatten().unwrap_or_default()),
-                }
-            }
-            Ok(String::new())
-        };
-        check_greeting(address, &next_line()?)?;
-        let Ok(Message::Offer(offer)) = serde_json::from_str(&next_line()?) else {
+        check_greeting(address, &next_line(&mut connection, stop)?)?;
+        let Ok(Message::Offer(offer)) = serde_json::from_str(&next_line(&mut connection, stop)?)
+        else {
             return Err(Error::Failure(format!("{address} offered no game")));
         };
         let game: GameId = offer.game.parse().map_err(|_| {
@@ -63,8 +53,10 @@ impl Invitation {
     /// Joins the game with `participant`, or joins it again.
     pub fn accept(self, participant: Participant, seed: u64) -> Result<Guest> {
         let Self { game, opening, offer, link, stop } = self;
-        let (side, names) = (offer.guest_side(), offer.names(&participant.name));
-        let screen = Screen { is_coached: false, ..Screen::new(game, opening, names, &stop)? };
+        let side = offer.guest_side();
+        let names = offer.names(&participant.name);
+        let mut screen = Screen::new(game, opening, names, &stop)?;
+        screen.is_coached = false;
         let info =
             GuestInfo::new(&participant.name, participant.is_person(), participant.time_control());
         let player = LocalPlayer::new(participant, side, seed, &screen)?;
@@ -81,9 +73,27 @@ fn connect(address: &str, stop: &Stop) -> Result<Connection> {
     for candidate in addresses.take_while(|_| !stop.is_requested()) {
         outcome = outcome.or_else(|_| TcpStream::connect_timeout(&candidate, SILENCE_LIMIT));
     }
-    stop.sleep(Duration::ZERO)?;
+    if stop.is_requested() {
+        return Err(Error::Interrupted);
+    }
     (outcome.and_then(Connection::new))
         .map_err(|cause| Error::Failure(format!("cannot reach a host at {address}: {cause}")))
+}
+
+/// The host's next line, which is empty if the host is silent or has closed the connection.
+fn next_line(connection: &mut Connection, stop: &Stop) -> Result<String> {
+    let start = Instant::now();
+    while start.elapsed() < SILENCE_LIMIT {
+        if stop.is_requested() {
+            return Err(Error::Interrupted);
+        }
+        match connection.read_line(Instant::now() + POLL) {
+            Ok(None) => {}
+            Ok(Some(line)) => return Ok(line),
+            Err(_) => break,
+        }
+    }
+    Ok(String::new())
 }
 
 fn check_greeting(address: &str, line: &str) -> Result<()> {

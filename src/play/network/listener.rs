@@ -1,6 +1,7 @@
 //! The host's threads: they admit the guest, turn all others away, and receive its messages.
 
 use std::collections::VecDeque;
+use std::fmt::{self, Display};
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
@@ -8,8 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
+use sha2::{Digest, Sha256};
 
-use super::code::Code;
 use super::connection::{Connection, Output, POLL};
 use super::guest_timer::GuestTimer;
 use super::message::{
@@ -17,6 +18,7 @@ use super::message::{
     printable, read_greeting,
 };
 use crate::console::tell;
+use crate::error::Error;
 use crate::player::Termination;
 use crate::search::Stop;
 
@@ -26,15 +28,48 @@ const GREETING_TIME: Duration = Duration::from_secs(5);
 const REFUSAL_DELAY: Duration = Duration::from_secs(1);
 /// The most connections that may be waiting to be admitted. One more closes the oldest.
 const MAX_WAITING: usize = 64;
+const OUT_OF_TURN: &str = "it sent a message out of turn";
+
+/// A code's 32 characters, which leave out those that are read as others.
+const CODE_ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+/// The characters in a code, which make 80 bits.
+const CODE_LENGTH: usize = 16;
+
+/// The secret that admits a guest.
+pub struct Code(String);
+
+impl Code {
+    /// A code from the system's source of secrets.
+    pub fn new() -> Result<Self, Error> {
+        let mut bytes = [0; CODE_LENGTH];
+        getrandom::fill(&mut bytes)
+            .map_err(|cause| Error::Failure(format!("cannot make a random code: {cause}")))?;
+        Ok(Self(
+            bytes.iter().map(|&byte| char::from(CODE_ALPHABET[usize::from(byte % 32)])).collect(),
+        ))
+    }
+
+    /// Whether `given` is this code, in any letter case. Hashes are compared, so that the time
+    /// that it takes says nothing of the code.
+    fn admits(&self, given: &str) -> bool {
+        Sha256::digest(given.trim().to_ascii_lowercase()) == Sha256::digest(&self.0)
+    }
+}
+
+impl Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 /// What the game and the listening threads share.
 pub struct Shared {
     pub code: Code,
     pub offer: Offer,
     pub rejoin_time: Duration,
-    /// Takes the guest's answers to the game.
+    /// The channel that takes the guest's answers to the game.
     pub inbox: SyncSender<Message>,
-    /// Ends the host's own turn when the guest gives up.
+    /// The stop flag, which ends the host's own turn when the guest gives up.
     pub stop: Stop,
     pub state: Mutex<State>,
     pub timer: Mutex<GuestTimer>,
@@ -49,22 +84,24 @@ pub struct State {
     is_taken: bool,
     /// The guest's connection, while it is in the game.
     pub output: Option<Output>,
-    /// When its connection dropped, while it has not joined again.
+    /// When the guest's connection dropped, while it has not joined again.
     pub absent_since: Option<Instant>,
     /// The turns so far.
     pub played: Vec<Message>,
-    /// The question that it has yet to answer, or the game's end.
+    /// The question that the guest has yet to answer, or the game's end.
     pub pending: Option<Message>,
-    /// How it has given the game up.
+    /// How the guest has given the game up.
     pub forfeit: Option<(Termination, String)>,
-    /// Whether it knows how the game ended.
+    /// Whether the guest knows how the game ended.
     pub has_result: bool,
 }
 
 impl State {
     /// Sends `message` if the guest is connected.
     pub fn send(&self, message: &Message) {
-        self.output.iter().for_each(|output| output.send(message));
+        if let Some(output) = &self.output {
+            output.send(message);
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -88,10 +125,13 @@ impl Shared {
             };
             let mut queue = waiting.lock();
             queue.push_back((number, connection.output.clone()));
-            if queue.len() > MAX_WAITING {
-                queue.pop_front().inspect(|(_, oldest)| oldest.close());
+            if queue.len() > MAX_WAITING
+                && let Some((_, oldest)) = queue.pop_front()
+            {
+                oldest.close();
             }
-            let (shared, waiting) = (self.clone(), waiting.clone());
+            let shared = self.clone();
+            let waiting = waiting.clone();
             // Without a thread the connection waits until it is the oldest.
             let _ = thread::Builder::new().spawn(move || {
                 let is_admitted = shared.admit(&mut connection);
@@ -120,6 +160,7 @@ impl Shared {
         answer == WELCOME
     }
 
+    /// Offers the game to an admitted connection, and receives from it until it ends.
     fn serve(&self, connection: Connection) {
         let output = connection.output.clone();
         output.send(&Message::Offer(self.offer.clone()));
@@ -139,44 +180,49 @@ impl Shared {
         }
     }
 
+    /// Deals with a message from an admitted connection, or says why that must be closed.
     fn receive(&self, message: Message, output: &Output) -> Result<(), String> {
         let mut state = self.state();
         let has_joined = state.output.is_some();
         if has_joined {
             self.timer.lock().hear(Instant::now());
         }
-        match (message, has_joined) {
-            (Message::Ping, _) => {}
-            (Message::Join(guest), false) => {
-                if *state.guest.get_or_insert_with(|| guest.clone()) != guest {
-                    output.send(&Message::OtherGuestExpected);
-                    return Err("another guest joined".into());
-                }
-                self.timer.lock().hear_after_drop(Instant::now());
-                for message in state.played.iter().chain(&state.pending) {
-                    output.send(message);
-                }
-                state.output = Some(output.clone());
-                if state.absent_since.take().is_some() {
-                    tell("The guest has joined again.");
-                }
-            }
-            (Message::Forfeit { termination, reason }, true) if is_forfeit(termination) => {
+        match message {
+            Message::Ping => {}
+            Message::Join(guest) if !has_joined => self.join(&mut state, guest, output)?,
+            _ if !has_joined => return Err(OUT_OF_TURN.into()),
+            Message::Forfeit { termination, reason } if is_forfeit(termination) => {
                 if !state.is_over() && state.forfeit.is_none() {
                     state.forfeit = Some((termination, printable(&reason)));
                     self.stop.request();
                 }
             }
-            (Message::Received, true) => state.has_result = state.is_over(),
-            (
-                answer @ (Message::Play { .. } | Message::AskTakeBack | Message::AnswerTakeBack(_)),
-                true,
-            ) if state.is_over() || state.pending.is_some() => {
-                if state.pending.take_if(|it| !matches!(it, Message::End { .. })).is_some() {
-                    self.inbox.try_send(answer).map_err(|_| "it sent too much")?;
+            Message::Received => state.has_result = state.is_over(),
+            Message::Play { .. } | Message::AskTakeBack | Message::AnswerTakeBack(_) => {
+                // An answer may cross the game's end on its way, and is then ignored.
+                if !state.is_over() {
+                    state.pending.take().ok_or(OUT_OF_TURN)?;
+                    self.inbox.try_send(message).map_err(|_| "it sent too much")?;
                 }
             }
-            _ => return Err("it sent a message out of turn".into()),
+            _ => return Err(OUT_OF_TURN.into()),
+        }
+        Ok(())
+    }
+
+    /// Lets `guest` into the game, or back into it, and sends it all that has happened.
+    fn join(&self, state: &mut State, guest: GuestInfo, output: &Output) -> Result<(), String> {
+        if *state.guest.get_or_insert_with(|| guest.clone()) != guest {
+            output.send(&Message::OtherGuestExpected);
+            return Err("another guest joined".into());
+        }
+        self.timer.lock().hear_after_drop(Instant::now());
+        for message in state.played.iter().chain(&state.pending) {
+            output.send(message);
+        }
+        state.output = Some(output.clone());
+        if state.absent_since.take().is_some() {
+            tell("The guest has joined again.");
         }
         Ok(())
     }

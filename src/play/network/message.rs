@@ -9,7 +9,7 @@ use crate::game::Side;
 use crate::player::{Choice, Clock, Source, Termination};
 use crate::results::GameResult;
 
-/// It rises whenever a message changes. The greetings stay as they are.
+/// The protocol's version, which rises whenever a message changes. The greetings never do.
 pub const VERSION: u32 = 1;
 const GREETING: &str = "plybench play";
 /// The most characters that are kept of a name, a turn or a reason.
@@ -61,7 +61,7 @@ impl Offer {
 pub struct GuestInfo {
     pub name: String,
     pub is_person: bool,
-    /// Its clock's base time and increment, and its margin.
+    /// The guest's clock: its base time and increment, and its margin.
     pub clock_us: Option<[u64; 3]>,
 }
 
@@ -88,11 +88,11 @@ impl GuestInfo {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Message {
-    /// From either end, when it has had nothing else to send.
+    /// From either end, every two seconds.
     Ping,
     /// From either end, when its person wants their last turn back.
     AskTakeBack,
-    /// The answer to that.
+    /// From either end, in answer to [`Message::AskTakeBack`].
     AnswerTakeBack(bool),
 
     /// From the host, first.
@@ -128,7 +128,9 @@ pub fn remote_choice(turn: &str, wall: Duration, by_person: bool) -> Choice {
 
 /// The start of a text from the other end, with nothing that a terminal would act on.
 pub fn printable(text: &str) -> String {
-    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let is_unsafe = |c: char| c.is_control() || reorders(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_unsafe = |letter: char| {
+        let reorders = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        letter.is_control() || reorders || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
     text.chars().take(MAX_TEXT).collect::<String>().replace(is_unsafe, " ").trim().into()
 }

@@ -1,6 +1,5 @@
 //! A game between two machines: a host that referees, and one guest.
 
-mod code;
 mod connection;
 mod guest;
 mod guest_timer;
@@ -9,8 +8,6 @@ mod host_link;
 mod invitation;
 mod listener;
 mod message;
-mod remote;
 
 pub use host::Host;
 pub use invitation::Invitation;
-pub use remote::RemotePlayer;
