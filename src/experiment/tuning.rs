@@ -241,7 +241,7 @@ impl Experiment for Tuner<'_> {
         Status {
             done: self.config.pairs_after(self.steps_done()),
             total: self.config.pairs,
-            units: "pairs",
+            units: "pairs of tuning",
             ..Status::default()
         }
     }

@@ -86,6 +86,17 @@ fn untimed(mut rows: Vec<Row>) -> Vec<Row> {
     rows
 }
 
+/// Reports on `out` again as if every timed search had had its cores, since tests share a machine.
+pub fn report_as_if_idle(sandbox: &Sandbox, out: &str) {
+    let file = format!("{out}/scaling.csv");
+    let text = sandbox.read(&file);
+    let (header, rows) = text.split_once('\n').unwrap();
+    assert!(header.ends_with(",lost_ms"));
+    let rows = rows.lines().map(|row| format!("{},0\n", row.rsplit_once(',').unwrap().0));
+    sandbox.write(&file, format!("{header}\n{}", rows.collect::<String>()));
+    sandbox.plybench(&["report", out]).assert().success();
+}
+
 /// The contents of the files directly in `folder`.
 pub fn snapshot(sandbox: &Sandbox, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(sandbox.path(folder)).unwrap().map(|entry| entry.unwrap().path());

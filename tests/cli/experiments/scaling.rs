@@ -1,7 +1,8 @@
 //! The scaling experiment.
 
 use super::runs::{
-    SCALING, assert_same_rows, assert_says, column, distinct, edit, messages, run, sandbox_with,
+    SCALING, assert_same_rows, assert_says, column, distinct, edit, messages, report_as_if_idle,
+    run, sandbox_with,
 };
 use crate::support::{Row, output, rows};
 
@@ -58,6 +59,7 @@ fn searches_and_depths_can_be_swept_over_a_file_of_positions() {
 fn uct_is_timed_to_the_players_nodes_beside_searches_to_a_depth() {
     let sandbox = sandbox_with(&format!("defaults.nodes = 3000{SCALING}search = ['mtdf', 'uct']"));
     output(&mut run(&sandbox, "out", &[]));
+    report_as_if_idle(&sandbox, "out");
     let page = sandbox.read("out/report.html");
     assert_says(
         &page,
@@ -83,6 +85,7 @@ fn players_are_compared_and_one_thread_gives_the_critical_path() {
         assert_eq!(path.is_some(), splits_alone);
         assert!(path < nodes && path != Some(0));
     }
+    report_as_if_idle(&sandbox, "out");
     let speedups = sandbox.rows("out/speedup.csv");
     assert_eq!(column(&speedups, "player"), [["Alex"; 5], ["Kira"; 5]].concat());
     assert!(!column(&speedups, "versus_first").contains(&""));
@@ -120,6 +123,7 @@ fn simulated_cores_give_the_same_files_whole_resumed_or_in_shards() {
     assert_eq!(column(&rows, "cores").concat(), "2828");
     let speedup = |row: usize| rows[row]["speedup"].parse::<f64>().unwrap();
     assert!(1.0 < speedup(0) && speedup(0) < speedup(1) && speedup(1) < 8.0, "{rows:?}");
+    report_as_if_idle(&sandbox, "whole");
     assert!(sandbox.read("whole/report.html").contains("Real speed-up"));
 
     let files = |out: &str| {

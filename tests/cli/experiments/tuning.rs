@@ -182,6 +182,8 @@ fn a_bad_table_is_refused_before_any_game() {
 fn the_printed_plan_runs_again_as_the_same_plan() {
     let sandbox = peak("jobs = 1\nmax_turns = 9");
     edit(&sandbox, "c.toml", "max = 100", "max = 100.0");
+    // A `spin` option would be a whole number.
+    edit(&sandbox, "peak.sh", "type spin", "type string");
     fs::copy(repository("configs/tuning.toml"), sandbox.path("shipped.toml")).unwrap();
     for (config, part) in [("c.toml", "start = 20.0\n"), ("shipped.toml", "max = 20\n")] {
         let plan =
