@@ -10,6 +10,7 @@ crate::tests!(
     a_panic_ends_a_run_and_loses_no_game,
     a_panic_on_any_thread_is_one_error,
     changed_rules_or_evaluations_do_not_resume,
+    a_rule_that_only_a_stored_game_meets_is_noticed,
     another_build_of_a_player_merges_with_a_warning_and_does_not_resume,
 );
 
@@ -99,6 +100,17 @@ fn changed_rules_or_evaluations_do_not_resume() {
     }
     // A key changes no game's rules or values.
     output(own(&sandbox, "run c.toml --quiet").env("FAULT", "apart"));
+}
+
+fn a_rule_that_only_a_stored_game_meets_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("o.txt", "9990");
+    sandbox.write("c.toml", HEAPS.replace("iterations = 2", "iterations = 1, openings = 'o.txt'"));
+    output(own(&sandbox, "run c.toml --quiet").env("FAULT", "own text"));
+    sandbox.write("c.toml", sandbox.read("c.toml").replace("iterations = 1", "iterations = 2"));
+    let error = refusal(own(&sandbox, "run c.toml").env("FAULT", "own text+rare win"));
+    assert_has(&error, "the rules of heaps have changed: in game 1, play now ends after 1 of its");
+    output(own(&sandbox, "run c.toml --quiet").env("FAULT", "own text"));
 }
 
 fn another_build_of_a_player_merges_with_a_warning_and_does_not_resume() {

@@ -80,7 +80,8 @@ impl Game for Heaps {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        (self.total() == 0).then_some(Outcome::Win(self.side.other()))
+        let is_rare_win = has_fault("rare win") && self.sizes == [8, 9, 9];
+        (self.total() == 0 || is_rare_win).then_some(Outcome::Win(self.side.other()))
     }
 
     fn evaluate(&self, _: &[i32]) -> i32 {

@@ -81,16 +81,24 @@ fn a_listing_is_read_to_its_end_wherever_readyok_comes() {
     }
 }
 
-/// The example's game with these `[[game]]` keys. Its referee copies its commands to `heard`.
+/// The example's game with these `[[game]]` keys. Its referee's commands are copied to `heard`,
+/// and the file `change` may hold `OLD/NEW` for its answers.
 fn kalah(keys: &str) -> Sandbox {
     let sandbox = sandbox_with(&format!(
-        "[[game]]\nname = 'kalah'\nreferee = ['sh', '-c', 'tee -a heard | python3 -S kalah.py']\n\
+        "[[game]]\nname = 'kalah'\nreferee = ['sh', 'referee.sh']\n\
          list_moves = 'query moves'\n{keys}\n\
          [[player]]\nname = 'K'\ncommand = ['python3', '-S', 'kalah.py']\ndepth = 3\n\
          [[player]]\nname = 'Random'\n\
          [tournament]\ngames = 'kalah'\niterations = 1\nopenings = 'o.txt'\njobs = 1"
     ));
     fs::copy(repository("examples/kalah.py"), sandbox.path("kalah.py")).unwrap();
+    sandbox.write("referee.sh", "tee -a heard | python3 -S kalah.py | python3 -S change.py");
+    sandbox.write(
+        "change.py",
+        "import sys\nold, _, new = open('change').read().partition('/')\n\
+         for line in sys.stdin: print(line.replace(old, new), end='', flush=True)",
+    );
+    sandbox.write("change", "");
     sandbox.write("o.txt", "0,0,0,0,0,1,20/0,0,0,0,0,2,25 1");
     sandbox
 }
@@ -139,4 +147,28 @@ fn analyse_takes_a_position_or_a_suite_of_a_configs_game() {
     assert_says(&said, &["suite:1: `bm 2`: the legal moves are 1 4"]);
     assert_says(&refusal(&mut analyse(&["--position", "moves 3 3"])), &["move 2, `3`, is illegal"]);
     assert_says(&refusal(&mut sandbox.plybench(&["analyse", "kalah"])), &["CONFIG.toml:NAME"]);
+}
+
+#[test]
+fn a_run_does_not_go_on_once_a_referee_rules_differently_on_a_stored_game() {
+    let sandbox = kalah("");
+    output(&mut run(&sandbox, "out", &[]));
+    let stored = sandbox.read("out/games.csv");
+    sandbox.write("c.toml", sandbox.read("c.toml").replace("iterations = 1", "iterations = 2"));
+    // Like a module that a referee imports, this file is not hashed unless `files` names it.
+    for (change, difference) in [
+        ("p2win/draw", "the result by the rules is now `draw`, and it was `second`"),
+        ("response 6/response 5", "turn 1, `6`, is now illegal"),
+        ("response none/response draw", "play now ends after 0 of its 1 turns"),
+    ] {
+        sandbox.write("change", change);
+        for flags in [&[][..], &["--amend"]] {
+            let said = refusal(&mut run(&sandbox, "out", flags));
+            assert_says(&said, &["the rules of kalah have changed: in game 1", difference]);
+        }
+    }
+    assert_eq!(sandbox.read("out/games.csv"), stored);
+    sandbox.write("change", "");
+    output(&mut run(&sandbox, "out", &[]));
+    assert_eq!(sandbox.rows("out/games.csv").len(), 4);
 }
