@@ -12,7 +12,7 @@ use crate::config::{Adjudication, PlayerConfig};
 use crate::engine::{Forfeit, RefereeSettings, rulebook};
 use crate::error::{Error, Result};
 use crate::game::{Rulebook, RustRulebook, Side, State, Status, TextBoard};
-use crate::os::millis;
+use crate::os::{PauseWatch, millis};
 use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Termination};
 use crate::results::{GameResult, GameRow, TurnRow};
 
@@ -49,6 +49,10 @@ impl TimeControl {
     pub fn of(player: &PlayerConfig) -> Self {
         let budget = player.budget();
         Self { clock: budget.clock, movetime: budget.movetime, margin: player.time_margin() }
+    }
+
+    fn has_limit(&self) -> bool {
+        self.clock.is_some() || self.movetime.is_some()
     }
 
     fn increment(self) -> Duration {
@@ -111,6 +115,7 @@ impl<'a> Referee<'a> {
         let ScheduledGame { game, game_id, .. } = self.scheduled;
         let occasion = format!("game {game_id}");
         let mut state = self.begin(&*rulebook(game, engine, seats[0].stop(), &occasion))?;
+        let is_timed = self.time_controls.iter().any(TimeControl::has_limit);
         let mut last_mover = Side::First;
         let end = loop {
             let status = match state.status() {
@@ -123,7 +128,12 @@ impl<'a> Referee<'a> {
             let ask = |request: &Request<'_>| {
                 last_mover = request.side;
                 attempt.next_turn()?;
-                seats[request.side.index()].choose(request)
+                let watch = is_timed.then(PauseWatch::start);
+                let reply = seats[request.side.index()].choose(request)?;
+                Ok(match watch {
+                    Some(watch) => reply.without_paused_time(watch),
+                    None => reply,
+                })
             };
             if let Some(end) = self.step(&mut *state, status, ask)? {
                 break end;

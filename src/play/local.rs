@@ -86,7 +86,7 @@ impl LocalPlayer {
         if self.participant.is_person() {
             let watch = PauseWatch::start();
             let reply = ask_person(screen, request.state.position()?, take_back)?;
-            return Ok(without_paused_time(reply, watch));
+            return Ok(reply.without_paused_time(watch));
         }
         screen.draw_waiting(self.delay);
         // A pause changes a turn only under a limit on time.
@@ -99,7 +99,7 @@ impl LocalPlayer {
             let reply = self.seat.choose(request)?;
             searches_left -= 1;
             if searches_left == 0 || !watch.saw_pause() {
-                return Ok(without_paused_time(reply, watch));
+                return Ok(reply.without_paused_time(watch));
             }
             screen.say("plybench was paused, so that turn is searched again.");
             self.begin(screen)?;
@@ -122,14 +122,4 @@ impl LocalPlayer {
         }
         Ok(())
     }
-}
-
-/// `reply`, less the time that any pause since the start of `watch` has added to it.
-fn without_paused_time(mut reply: Reply, watch: PauseWatch) -> Reply {
-    if let Reply::Turn(choice) = &mut reply
-        && watch.saw_pause()
-    {
-        choice.wall = choice.wall.saturating_sub(watch.time_lost());
-    }
-    reply
 }

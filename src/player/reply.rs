@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::named::named_enum;
-use crate::os::Stopwatch;
+use crate::os::{PauseWatch, Stopwatch};
 use crate::search::SimulatedTime;
 
 named_enum! {
@@ -71,6 +71,16 @@ pub enum Reply {
 }
 
 impl Reply {
+    /// The reply, less the time that any pause since the start of `watch` has added to it.
+    pub fn without_paused_time(mut self, watch: PauseWatch) -> Self {
+        if let Self::Turn(choice) = &mut self
+            && watch.saw_pause()
+        {
+            choice.wall = choice.wall.saturating_sub(watch.time_lost());
+        }
+        self
+    }
+
     /// The turn, where there is no game to lose and a forfeit ends the command.
     pub fn into_choice(self) -> Result<Choice> {
         match self {

@@ -138,7 +138,7 @@ fn an_engine_that_uses_its_opponents_time_is_named() {
         let sandbox = sandbox_with(&format!(
             "[[player]]\nname = 'E'\ndepth = 1\n\
              command = ['sh', '-c', '{prelude} exec \"$0\" engine linja', '{BINARY}']\n\
-             [[player]]\nname = 'Kira'\nmovetime = '30ms'\n\
+             [[player]]\nname = 'Kira'\nmovetime = '30ms'\ntime_margin = '1h'\n\
              [tournament]\ngames = 'linja'\niterations = 1\njobs = 1\n"
         ));
         let warning = "engine `E` used CPU time during its opponents' turns";

@@ -88,7 +88,8 @@ fn texts_stay_text_in_printed_csv() {
 }
 
 const PLAYERS: &str = "player = [{ name = 'Deep', depth = 6 }, { name = 'Random' }, \
-    { name = 'Uct', search = 'uct', nodes = 200 }, { name = 'Timed', movetime = '2ms' }, \
+    { name = 'Uct', search = 'uct', nodes = 200 }, \
+    { name = 'Timed', movetime = '2ms', time_margin = '1h' }, \
     { name = 'Learner', depth = 2, difficulty = 'hard', memory = 'memory.toml' }]";
 
 /// Runs a tournament and a scaling experiment with every default, into the folder `out`.

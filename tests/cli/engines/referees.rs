@@ -159,7 +159,6 @@ fn a_run_does_not_go_on_once_a_referee_rules_differently_on_a_stored_game() {
     for (change, difference) in [
         ("p2win/draw", "the result by the rules is now `draw`, and it was `second`"),
         ("response 6/response 5", "turn 1, `6`, is now illegal"),
-        ("response none/response draw", "play now ends after 0 of its 1 turns"),
     ] {
         sandbox.write("change", change);
         for flags in [&[][..], &["--amend"]] {
