@@ -33,7 +33,7 @@ impl Run for Args {
             return Err(Error::Input(format!("{out} is one of the shards; choose another --out")));
         }
         let shards = Shards::open(&self.shards)?;
-        let locked = LockedFolder::take(&self.out, report::outputs)?;
+        let locked = LockedFolder::take(&self.out, &shards.manifest.plan)?;
         if locked.holds_run() && !self.fresh && !is_earlier_merge(&self.out, &shards.manifest) {
             return Err(Error::Input(format!(
                 "{out} already holds a run; choose another --out, or replace that run with --fresh"

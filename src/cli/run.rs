@@ -119,7 +119,7 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     }
 
     run.load_solution(console, stop)?;
-    let locked = LockedFolder::take(out, report::outputs)?;
+    let locked = LockedFolder::take(out, &plan.stored())?;
     for line in run.outline() {
         console.note(&line);
     }

@@ -96,7 +96,7 @@ impl Plan {
             plan.add_players(&players, names)?;
         }
         plan.add_engine_games(games, &top)?;
-        if plan.tournaments().next().is_none() && plan.scaling.is_none() {
+        if !plan.has_experiments() {
             let cause = "nothing to run: add a `[tournament]`, `[scaling]` or `[tuning]` table";
             return Err(config.error(cause));
         }

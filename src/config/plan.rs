@@ -97,6 +97,11 @@ impl<P> Plan<P> {
         }
     }
 
+    /// Whether a config scheduled anything, unlike the games that are imported or played by hand.
+    pub fn has_experiments(&self) -> bool {
+        self.tournament.is_some() || self.scaling.is_some() || self.tuning.is_some()
+    }
+
     /// The tournament, and the conditions under which tuning plays its games.
     pub fn tournaments(&self) -> impl Iterator<Item = &Tournament> {
         self.tournament.iter().chain(self.tuning.iter().map(|tuning| &tuning.conditions))

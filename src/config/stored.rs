@@ -143,11 +143,6 @@ impl Plan {
 }
 
 impl PlayerConfig {
-    /// [`PlayerConfig::config`] for a game with no referee.
-    pub fn to_config(&self, name: &str, game: GameId) -> String {
-        self.config(name, game, None)
-    }
-
     /// A config that declares this player as `name`, and its `game` if engines have the rules.
     /// The paths are absolute, so that it can be saved in any folder.
     pub(super) fn config(
@@ -214,6 +209,19 @@ impl StoredPlan {
     /// Whether a player of the tournament learns.
     pub fn has_learners(&self) -> bool {
         self.entrants().any(|(_, keys)| keys.learns())
+    }
+
+    /// The plan with all that `--amend` may change taken out.
+    pub fn without_players(&self) -> Self {
+        let mut rest = Self { players: Vec::new(), ..self.clone() };
+        if let Some(tournament) = &mut rest.tournament {
+            tournament.players.clear();
+            tournament.challengers = 1;
+        }
+        if let Some(scaling) = &mut rest.scaling {
+            scaling.players.clear();
+        }
+        rest
     }
 
     /// Refuses a tournament that no run can have written, and on which a schedule would fail.

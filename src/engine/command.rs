@@ -1,5 +1,7 @@
 //! An outside engine as a config describes it, and where its program is.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +14,9 @@ use crate::player::{Budget, DEFAULT_TIME_MARGIN};
 /// An argument that ends like this is the engine itself, and the program only runs it.
 const SCRIPT_EXTENSIONS: [&str; 10] =
     ["py", "sh", "js", "mjs", "jar", "rb", "pl", "lua", "jl", "exe"];
+
+/// Logs, and what Python compiles for itself.
+const OUTPUT_EXTENSIONS: [&str; 2] = ["log", "pyc"];
 
 /// The default depth in a game whose rules live in engines.
 const DEPTH_WITHOUT_RULES: u8 = 3;
@@ -137,6 +142,14 @@ impl Engine {
             .collect()
     }
 
+    /// Whether the engine itself may write `file`, one of [`Engine::files`], while it plays.
+    pub fn may_write(&self, file: &Path) -> bool {
+        // On some file systems every file is executable, also the output that an argument names.
+        let is_argument = self.command[1..].iter().any(|word| self.folder().join(word) == file);
+        has_extension(file, &OUTPUT_EXTENSIONS)
+            || is_argument && is_executable(file) && !holds_code(file)
+    }
+
     /// The first of the engine's patterns that matches no file, and a message that says so.
     pub fn unmatched_pattern(&self) -> Option<(&str, String)> {
         let pattern = self.file_patterns.iter().find(|pattern| self.matches(pattern).is_empty())?;
@@ -159,9 +172,7 @@ impl Engine {
     /// files are left out, because the engine may write to them.
     pub(super) fn command_files(&self) -> Vec<(&str, PathBuf)> {
         let is_script = |file: &Path| {
-            let extension =
-                file.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-            is_executable(file) || file.is_file() && SCRIPT_EXTENSIONS.contains(&extension)
+            is_executable(file) || file.is_file() && has_extension(file, &SCRIPT_EXTENSIONS)
         };
         let arguments =
             self.command[1..].iter().map(|word| (word.as_str(), self.folder().join(word)));
@@ -174,6 +185,18 @@ impl Engine {
         let word = self.command_files().last().map_or(self.command[0].as_str(), |(word, _)| word);
         Path::new(word).file_stem().map_or(word.into(), |stem| stem.to_string_lossy().into())
     }
+}
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|extension| extensions.iter().any(|known| extension == *known))
+}
+
+/// Whether `file` is a script or a program, and not a text with some other extension.
+fn holds_code(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = File::open(file).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+    let is_program = !is_read || start.starts_with(b"#!") || start.contains(&0);
+    is_program || file.extension().is_none() || has_extension(file, &SCRIPT_EXTENSIONS)
 }
 
 /// The files that `pattern` matches from `folder`, each with its path from there.

@@ -9,7 +9,7 @@ use super::learning::carry_memory_copies;
 use super::runner::Logged;
 use super::schedule::Schedule;
 use super::words::list;
-use crate::config::Plan;
+use crate::config::{Plan, Player};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::results::{
@@ -32,34 +32,46 @@ impl<'a> Amendment<'a> {
     /// Works out the change from the run in `old` to `new`. It writes nothing.
     pub fn new(old: Folder, new: &'a Manifest) -> Result<Self> {
         let mut unchanged: HashMap<_, HashSet<_>> = HashMap::new();
-        for player in &new.plan.players {
-            let games = player.settings.keys();
-            for &game in games.filter(|&&it| old.manifest.has_same_player(new, &player.name, it)) {
-                unchanged.entry(game).or_default().insert(player.name.as_str());
-            }
-        }
-        let ids = HashMap::new();
-        let mut it = Self { old, new, unchanged, ids, discarded_games: 0, discarded_searches: 0 };
-        if let Some(after) = &new.plan.tournament {
-            let whole = GameRow::whole_entries(&it.old)?;
-            let schedule = Schedule::new(after, new.shard);
-            let id_of = schedule.ids();
-            for row in it.old.games()? {
-                let row = row?;
-                let holds = [&row.first, &row.second].iter().all(|name| it.holds(name, row.game));
-                if !whole.has(row.game_id) {
-                    continue;
-                } else if let Some(id) = id_of(&row).filter(|_| holds) {
-                    it.ids.insert(row.game_id, id);
-                } else {
-                    it.discarded_games += 1;
+        for Player { name, settings } in &new.plan.players {
+            for &game in settings.keys() {
+                if old.manifest.identities.has_same_player(&new.identities, name, game) {
+                    unchanged.entry(game).or_default().insert(name.as_str());
                 }
             }
         }
-        for row in it.old.scaling()? {
-            it.discarded_searches += usize::from(!it.keeps_search(&row?));
+        let mut amendment = Self {
+            old,
+            new,
+            unchanged,
+            ids: HashMap::new(),
+            discarded_games: 0,
+            discarded_searches: 0,
+        };
+        amendment.number_games()?;
+        for row in amendment.old.scaling()? {
+            amendment.discarded_searches += usize::from(!amendment.keeps_search(&row?));
         }
-        Ok(it)
+        Ok(amendment)
+    }
+
+    /// Gives each game that is kept its place in the new schedule.
+    fn number_games(&mut self) -> Result<()> {
+        let Some(tournament) = &self.new.plan.tournament else { return Ok(()) };
+        let whole = GameRow::whole_entries(&self.old)?;
+        let schedule = Schedule::new(tournament, self.new.shard);
+        let id_of = schedule.ids();
+        for row in self.old.games()? {
+            let row = row?;
+            if !whole.has(row.game_id) {
+                continue;
+            }
+            let holds = self.holds(&row.first, row.game) && self.holds(&row.second, row.game);
+            match id_of(&row).filter(|_| holds) {
+                Some(id) => _ = self.ids.insert(row.game_id, id),
+                None => self.discarded_games += 1,
+            }
+        }
+        Ok(())
     }
 
     /// Who comes, goes and changes, and what that keeps and discards.
@@ -68,14 +80,16 @@ impl<'a> Amendment<'a> {
             0 => String::new(),
             count => format!(" and {count} timed searches"),
         };
-        let [kept, discarded] = [self.ids.len() as u64, self.discarded_games];
+        let kept = self.ids.len();
+        let discarded = self.discarded_games;
         format!("{}, which keeps {kept} games and discards {discarded}{searches}", self.changes())
     }
 
     /// Rewrites the folder for the new `plan`, and returns where the run as it was is kept.
     pub fn apply(&self, plan: &Plan, locked: &LockedFolder) -> Result<String> {
         let backup = Backup::make(locked.path())?;
-        let (old, kept_as) = (Folder::open(&backup.path)?, backup.kept_as.display().to_string());
+        let old = Folder::open(&backup.path)?;
+        let kept_as = backup.kept_as.display().to_string();
         locked.clear_rows()?;
         locked.write_manifest(&self.manifest())?;
         carry_memory_copies(&old, plan, locked)?;
@@ -103,22 +117,25 @@ impl<'a> Amendment<'a> {
     }
 
     fn keeps_search(&self, row: &ScalingRow) -> bool {
-        let is_timed = self.new.plan.scaling.iter().any(|it| it.players.contains(&row.player));
+        let is_timed =
+            self.new.plan.scaling.iter().any(|scaling| scaling.players.contains(&row.player));
         is_timed && self.holds(&row.player, row.game)
     }
 
     /// The names of the players who are added, dropped and changed.
     fn players(&self) -> [Vec<String>; 3] {
-        let (old, new) = (&self.old.manifest.plan.players, &self.new.plan.players);
-        let [mut added, mut changed] = [Vec::new(), Vec::new()];
+        let old = &self.old.manifest.plan.players;
+        let new = &self.new.plan.players;
+        let mut added = Vec::new();
+        let mut changed = Vec::new();
         for player in new {
-            if old.iter().all(|it| it.name != player.name) {
+            if old.iter().all(|other| other.name != player.name) {
                 added.push(player.name.clone());
             } else if player.settings.keys().any(|&game| !self.holds(&player.name, game)) {
                 changed.push(player.name.clone());
             }
         }
-        let dropped = old.iter().filter(|player| new.iter().all(|it| it.name != player.name));
+        let dropped = old.iter().filter(|player| new.iter().all(|other| other.name != player.name));
         [added, dropped.map(|player| player.name.clone()).collect(), changed]
     }
 
@@ -133,7 +150,7 @@ impl<'a> Amendment<'a> {
         let mut manifest = Manifest {
             finished: false,
             merged: false,
-            hashes: self.new.hashes.clone(),
+            identities: self.new.identities.clone(),
             plan: self.new.plan.clone(),
             ..self.old.manifest.clone()
         };

@@ -15,12 +15,13 @@ use crate::error::Result;
 use crate::game::GameId;
 use crate::os::cores;
 use crate::player::Termination;
-use crate::results::{GameResult, GameRow, TurnRow, log_engine_errors};
+use crate::results::{GameResult, GameRow, Identity, TurnRow, log_engine_errors};
 
 /// A player, as a task knows it.
 pub struct Entrant {
     pub name: String,
     pub config: PlayerConfig,
+    pub identity: Arc<Identity>,
 }
 
 /// How the games of one kind are played in one experiment.
@@ -78,11 +79,14 @@ impl Task for GameTask {
             Some(knowledge) => Some(knowledge.brought_up_to_date(job.halt)?),
             None => None,
         };
+        self.check_identities()?;
         self.seat_players(&mut job.seats, profiles.as_ref())?;
 
         // Without a time limit a pause cannot change the game, but only the times of one turn.
         let mut attempt = Attempt::start(self.has_time_limit() && !is_last_try);
         let played = self.play(&mut job.seats, &mut attempt);
+        // An engine may have been started, or have read a file, at any time in the game.
+        self.check_identities()?;
         let ending = played.as_ref().ok().map(|(row, _)| row.termination);
         if !is_last_try
             && !job.halt.is_requested()
@@ -133,6 +137,10 @@ impl GameTask {
 
     fn name(&self) -> String {
         format!("{} {}", self.conditions.label, self.game_id)
+    }
+
+    fn check_identities(&self) -> Result<()> {
+        self.players.iter().try_for_each(|player| player.identity.check())
     }
 
     fn has_time_limit(&self) -> bool {

@@ -17,7 +17,8 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
 use crate::results::{
-    EXCHANGE_LOG, Folder, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE, sort_games,
+    CLOSING_MATCH, EXCHANGE_LOG, Folder, LockedFolder, Manifest, ScalingRow, Shard, SimulatedRow,
+    TUNED_FILE, sort_games,
 };
 use crate::search::Stop;
 
@@ -58,7 +59,7 @@ impl<'a> Run<'a> {
         let machine = Machine::current();
         let mut run = Self {
             plan,
-            manifest: Manifest::new(plan.clone(), shard, 1)?,
+            manifest: Manifest::new(plan, shard, 1)?,
             games: None,
             timed: None,
             simulated: None,
@@ -95,7 +96,7 @@ impl<'a> Run<'a> {
                            with the advantage of its colour";
             self.warnings.push(warning.into());
         }
-        let games = self.games.insert(Games::new(self.plan, tournament, self.manifest.shard)?);
+        let games = self.games.insert(Games::new(self.plan, tournament, &self.manifest)?);
         for (game, openings) in games.openings() {
             self.warnings.extend(openings.shortage.map(|count| shortage(tournament, game, count)));
         }
@@ -104,10 +105,9 @@ impl<'a> Run<'a> {
 
     fn prepare_scaling(&mut self, asked_jobs: Option<usize>, machine: &Machine) -> Result<()> {
         let Some(scaling) = &self.plan.scaling else { return Ok(()) };
-        let shard = self.manifest.shard;
         let positions = scaling::positions(self.plan, scaling)?;
-        self.timed = Some(Searches::new(self.plan, scaling, &positions, shard, machine)?);
-        let simulated = Searches::new(self.plan, scaling, &positions, shard, machine)?;
+        self.timed = Some(Searches::new(self.plan, scaling, &positions, &self.manifest, machine)?);
+        let simulated = Searches::new(self.plan, scaling, &positions, &self.manifest, machine)?;
         let fitting = fitting_jobs(1, simulated.table_mb(), machine);
         self.simulation_jobs = fitting.min(asked_jobs.unwrap_or(fitting));
         self.simulated = (!simulated.is_done()).then_some(simulated);
@@ -128,7 +128,7 @@ impl<'a> Run<'a> {
         machine: &Machine,
     ) -> Result<()> {
         let plan = self.plan;
-        self.tuner = Some(Tuner::new(plan, tuning, self.manifest.shard)?);
+        self.tuner = Some(Tuner::new(plan, tuning, &self.manifest)?);
         // `threads` or `hash_mb` may be among the parameters.
         let largest = plan
             .closing_match(tuning, &tuning.values(|parameter| parameter.max))
@@ -381,7 +381,10 @@ impl<'a> Run<'a> {
 
         let plan = self.plan.closing_match(tuner.config, tuner.latest_values())?;
         let closing = Run::prepare(&plan, Shard::WHOLE, Some(self.tuning_jobs))?;
-        let locked = runner.folder.take_closing_match()?;
+        // The match has hashed the files anew, and they must be the ones that were tuned.
+        tuner.identity.check()?;
+        let path = runner.folder.path().join(CLOSING_MATCH);
+        let locked = LockedFolder::take(&path, &closing.manifest.plan)?;
         // Steps that were lost and played again may have led to other values.
         let earlier = Folder::open(locked.path());
         let is_same = earlier.and_then(|folder| closing.preview(folder, OnChange::Refuse)).is_ok();

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
 use crate::player::{Book, Budget};
-use crate::results::{ScalingRow, Shard};
+use crate::results::{Manifest, ScalingRow};
 use crate::search::{Algorithm, Method, Scheme};
 
 /// The most searches in a run.
@@ -46,24 +46,24 @@ pub struct Searches<R> {
 }
 
 impl<R: SearchRow> Searches<R> {
-    /// The searches of those `positions` that `shard` takes.
+    /// The searches of those `positions` that the `manifest`'s shard takes.
     pub fn new(
         plan: &Plan,
         scaling: &Scaling,
         positions: &Positions,
-        shard: Shard,
+        manifest: &Manifest,
         machine: &Machine,
     ) -> Result<Self> {
         let mut tasks = Vec::new();
         let mut in_all_shards = 0;
         let mut number = 0;
         for (game, positions) in positions {
-            let configurations = configurations::<R>(plan, scaling, *game, machine)?;
+            let configurations = configurations::<R>(plan, scaling, *game, manifest, machine)?;
             in_all_shards += configurations.len() * positions.len() * R::repeats(scaling) as usize;
             check_count(in_all_shards)?;
             for position in positions {
                 number += 1;
-                if shard.takes(number) {
+                if manifest.shard.takes(number) {
                     tasks.extend(tasks_in(position, &configurations, R::repeats(scaling)));
                 }
             }
@@ -183,11 +183,13 @@ fn configurations<R: SearchRow>(
     plan: &Plan,
     scaling: &Scaling,
     game: GameId,
+    manifest: &Manifest,
     machine: &Machine,
 ) -> Result<Vec<Arc<Configuration>>> {
     let mut all = Vec::new();
     for name in &scaling.players {
         let own = plan.player_in(name, game)?;
+        let identity = manifest.identities.of_player(name, game);
         for search in scaling.searches_of(own) {
             for depth in scaling.depths_of(search, game) {
                 let nodes = own.budget().nodes.filter(|_| depth.is_none());
@@ -201,6 +203,7 @@ fn configurations<R: SearchRow>(
                         search,
                         scheme,
                         player,
+                        identity: identity.clone(),
                         seed: plan.seed,
                         cores: machine.cores,
                     }));

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::{PauseWatch, millis};
 use crate::player::{Choice, SearchingPlayer};
-use crate::results::{Folder, ScalingRow, SimulatedRow};
+use crate::results::{Folder, Identity, ScalingRow, SimulatedRow};
 use crate::search::{Algorithm, Limits, Scheme};
 
 /// The longest that a configuration is run for before each timing.
@@ -25,6 +25,7 @@ pub struct Configuration {
     pub search: OrEngine<Algorithm>,
     pub scheme: OrEngine<Scheme>,
     pub player: PlayerConfig,
+    pub identity: Arc<Identity>,
     pub seed: u64,
     /// What `cpu_percent` is a share of.
     pub cores: usize,
@@ -133,8 +134,10 @@ impl<R: SearchRow> Task for SearchTask<R> {
     type Outcome = R;
 
     fn attempt(&self, job: &mut Job<'_>, is_last_try: bool) -> Result<Attempted<R>> {
+        self.configuration.identity.check()?;
         let watch = PauseWatch::start();
         let row = R::search(self, job);
+        self.configuration.identity.check()?;
         let may_try_again = !is_last_try && !job.halt.is_requested();
         let is_spoiled = match &row {
             Ok(row) => !row.timing().had_its_cores(),

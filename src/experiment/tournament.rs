@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::random::combine;
 use crate::results::pairs::Sequential;
-use crate::results::{GameRow, Shard};
+use crate::results::{GameRow, Identities, Manifest, Shard};
 
 /// The most games that are passed over because their learners are still playing.
 const MAX_DEFERRED: usize = 256;
@@ -46,14 +46,15 @@ struct Kind<'a> {
 }
 
 impl<'a> Games<'a> {
-    pub fn new(plan: &'a Plan, config: &'a Tournament, shard: Shard) -> Result<Self> {
+    pub fn new(plan: &'a Plan, config: &'a Tournament, manifest: &Manifest) -> Result<Self> {
+        let shard = manifest.shard;
         if config.sprt.is_some() && shard != Shard::WHOLE {
             let cause = "`sprt` cannot be used with --shard: the test needs every pair, in order";
             return Err(Error::Input(cause.into()));
         }
         let mut kinds = BTreeMap::new();
         for &game in &config.games {
-            kinds.insert(game, Kind::new(plan, config, game)?);
+            kinds.insert(game, Kind::new(plan, config, game, &manifest.identities)?);
         }
         Ok(Self {
             config,
@@ -103,11 +104,18 @@ impl<'a> Games<'a> {
 }
 
 impl<'a> Kind<'a> {
-    fn new(plan: &Plan, tournament: &'a Tournament, game: GameId) -> Result<Self> {
+    fn new(
+        plan: &Plan,
+        tournament: &'a Tournament,
+        game: GameId,
+        identities: &Identities,
+    ) -> Result<Self> {
         let mut entrants = HashMap::new();
         for name in &tournament.players {
             let config = plan.player_in(name, game)?.clone();
-            entrants.insert(name.as_str(), Arc::new(Entrant { name: name.clone(), config }));
+            let identity = identities.of_player(name, game);
+            entrants
+                .insert(name.as_str(), Arc::new(Entrant { name: name.clone(), config, identity }));
         }
         let openings = OpeningSequence::new(
             game,

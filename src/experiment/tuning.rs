@@ -9,7 +9,7 @@ use super::runner::{Entry, Experiment, Logged, Next, Status, WholeEntries};
 use crate::config::{Plan, Tuning};
 use crate::error::{Error, Result};
 use crate::random::{combine, generator};
-use crate::results::{Folder, GameRow, Shard, TuningFault, TuningRow};
+use crate::results::{Folder, GameRow, Identity, Manifest, Shard, TuningFault, TuningRow};
 use crate::stats::{Parameter, Perturbation};
 
 /// A step is centred on the values of this many steps before it. So that many can be under way at
@@ -20,6 +20,8 @@ pub const LAG: u64 = 4;
 pub struct Tuner<'a> {
     plan: &'a Plan,
     pub config: &'a Tuning,
+    /// The player's files are the same at any values.
+    pub identity: Arc<Identity>,
     parameters: Vec<Parameter>,
     conditions: Arc<Conditions>,
     /// One opening for each pair.
@@ -47,8 +49,8 @@ struct Step {
 }
 
 impl<'a> Tuner<'a> {
-    pub fn new(plan: &'a Plan, config: &'a Tuning, shard: Shard) -> Result<Self> {
-        if shard != Shard::WHOLE {
+    pub fn new(plan: &'a Plan, config: &'a Tuning, manifest: &Manifest) -> Result<Self> {
+        if manifest.shard != Shard::WHOLE {
             let cause = "`[tuning]` cannot be used with --shard: each step rests on earlier ones";
             return Err(Error::Input(cause.into()));
         }
@@ -62,6 +64,7 @@ impl<'a> Tuner<'a> {
         Ok(Self {
             plan,
             config,
+            identity: manifest.identities.of_player(&config.player, game),
             parameters: config.parameters.iter().map(|(_, parameter)| *parameter).collect(),
             conditions: Arc::new(conditions),
             openings: OpeningSequence::new(game, referee.as_ref(), source, plan.seed, 1)?,
@@ -134,7 +137,8 @@ impl<'a> Tuner<'a> {
             // A game may refuse a combination of weights. The centre, which is always valid, then
             // stands in, and the step still measures the slope on the other side.
             let player = plan.tuned(config, values).or_else(|_| plan.tuned(config, centre))?;
-            Ok(Arc::new(Entrant { name: format!("{} {sign}", config.player), config: player }))
+            let name = format!("{} {sign}", config.player);
+            Ok(Arc::new(Entrant { name, config: player, identity: self.identity.clone() }))
         };
         Ok(Step {
             players: [player("+", &perturbation.sides[0])?, player("-", &perturbation.sides[1])?],

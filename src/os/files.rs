@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::SystemTime;
 
 use tempfile::TempPath;
 
-use super::platform::files::{copy_owner, is_unsupported, wait_until_closed};
+use super::platform::files::{change_marks, copy_owner, is_unsupported, wait_until_closed};
 pub use super::platform::files::{
     free_space, is_at, is_held_open, lock_folder, read_at, size_limit, sync, sync_folder,
 };
@@ -26,6 +27,27 @@ pub fn portable(path: &Path) -> String {
 /// Windows allows no control character in a file's name.
 pub fn is_misread_path(text: &str) -> bool {
     cfg!(windows) && text.contains(char::is_control)
+}
+
+/// The metadata that changes whenever a file is written or replaced.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FileStamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// What the platform adds, since a copy can keep the length and the time of modification.
+    marks: [u64; 3],
+}
+
+impl FileStamp {
+    /// The stamp of the file that `path` names after any links, if there is one.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        Some(Self {
+            length: file.len(),
+            modified: file.modified().ok(),
+            marks: change_marks(&file),
+        })
+    }
 }
 
 /// A file's new contents, which replace the old ones all at once or not at all.

@@ -43,29 +43,34 @@ pub fn save(path: &Path, game: GameRow, turns: Vec<TurnRow>) -> Result<u64> {
 }
 
 fn lock(path: &Path) -> Result<LockedFolder> {
+    let plan = Plan::unscheduled();
     for _ in 1..ATTEMPTS {
-        match LockedFolder::take(path, report::outputs) {
+        match LockedFolder::take(path, &plan) {
             Err(_) if Manifest::is_in(path) => sleep(ATTEMPT_GAP),
             outcome => return outcome,
         }
     }
-    LockedFolder::take(path, report::outputs)
+    LockedFolder::take(path, &plan)
 }
 
 fn read(path: &Path) -> Result<Contents> {
-    let own = Manifest { finished: true, ..Manifest::new(Plan::unscheduled(), Shard::WHOLE, 1)? };
+    let own = Manifest { finished: true, ..Manifest::new(&Plan::unscheduled(), Shard::WHOLE, 1)? };
     if !Manifest::is_in(path) {
         return Ok(Contents { manifest: own, games: Vec::new(), turns: Vec::new() });
     }
     let mut folder = Folder::open(path)?;
-    if folder.manifest.plan.tournament.is_some() || folder.manifest.plan.scaling.is_some() {
-        let path = path.display();
-        return Err(Error::Input(format!(
-            "{path} holds the run of a config; choose another --out"
-        )));
+    let refuse =
+        |what| Err(Error::Input(format!("{} holds {what}; choose another --out", path.display())));
+    if folder.manifest.plan.has_experiments() {
+        return refuse("the run of a config");
+    }
+    let games = folder.games()?.collect::<Result<_>>()?;
+    let turns: Vec<TurnRow> = folder.turns()?.collect::<Result<_>>()?;
+    // A record does not say where a turn came from, or how long it took.
+    if !turns.is_empty() && turns.iter().all(|turn| turn.source.is_none() && turn.wall_ms.is_none())
+    {
+        return refuse("imported games");
     }
     folder.manifest.absorb(&own);
-    let games = folder.games()?.collect::<Result<_>>()?;
-    let turns = folder.turns()?.collect::<Result<_>>()?;
     Ok(Contents { manifest: folder.manifest, games, turns })
 }

@@ -34,7 +34,7 @@ mod compare;
 use std::path::Path;
 
 pub use compare::compare;
-pub use output::{PAGE, outputs};
+pub use output::PAGE;
 pub use replay::show;
 pub use tournament::MatchStats;
 

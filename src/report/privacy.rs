@@ -9,7 +9,7 @@ use toml::Value;
 
 use crate::os::Machine;
 use crate::player::Termination;
-use crate::results::{GameRow, Manifest};
+use crate::results::{GameRow, Manifest, Owner, Part};
 
 /// Stands where something was left out.
 const HIDDEN: &str = "…";
@@ -128,15 +128,13 @@ impl Privacy {
         })
     }
 
-    /// The name of an entry among a run's hashes. That of an engine's file is a word of its command.
-    pub fn hashed(&self, name: &str, hash: &str) -> String {
-        let is_file = hash.starts_with("sha256:") || hash == "unreadable";
-        match name.rfind(" (").filter(|_| name.ends_with(')')) {
-            _ if !is_file => name.into(),
-            Some(owner) => format!("a file{}", &name[owner..]),
-            None if self.is_private => "a file".into(),
-            None if starts_with_path(name) => format!("the file {}", last_part(name)),
-            None => name.into(),
+    /// The name of a part of an identity. That of an engine's file is a word of its command.
+    pub fn part(&self, owner: &Owner, part: &Part) -> String {
+        match part {
+            Part::File(_) => format!("a file{}", owner.suffix()),
+            Part::Text(_) if self.is_private => "a file".into(),
+            Part::Text(name) if starts_with_path(name) => format!("the file {}", last_part(name)),
+            _ => part.label(owner),
         }
     }
 

@@ -4,31 +4,32 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::layout::run_files;
 use super::manifest::Manifest;
+use super::own_files::{Purpose, own_files};
 use crate::error::{Error, Result};
 use crate::os::files::{Replacement, remove_file, sync_folder};
 
 /// The copy's name while it is being made or removed.
 const PARTIAL: &str = ".amending-partial";
-/// Its name while the run is being changed. Whoever next locks the folder undoes that change.
+/// The copy's name while the run is being changed. Whoever next locks the folder undoes that change.
 const PENDING: &str = ".amending";
-/// Its name afterwards, before a number.
+/// The copy's name afterwards, before a number.
 const KEPT: &str = "before-amend-";
 
 /// The copy of a run that is being changed.
 pub struct Backup {
     folder: PathBuf,
-    /// Where it is now. It is a results folder itself.
+    /// Where the copy is now. It is a results folder itself.
     pub path: PathBuf,
-    /// Where [`Backup::commit`] puts it.
+    /// Where [`Backup::commit`] puts the copy.
     pub kept_as: PathBuf,
 }
 
 impl Backup {
     /// Copies the run in `folder`, which the caller has locked.
     pub fn make(folder: &Path) -> Result<Self> {
-        let (partial, path) = (folder.join(PARTIAL), folder.join(PENDING));
+        let partial = folder.join(PARTIAL);
+        let path = folder.join(PENDING);
         fs::create_dir(&partial).map_err(|cause| Error::io("create", &partial, &cause))?;
         copy_run(folder, &partial)?;
         rename(&partial, &path)?;
@@ -47,10 +48,11 @@ impl Backup {
 
 /// Puts back the run in `folder` if a change of it was cut short.
 pub(super) fn roll_back(folder: &Path) -> Result<()> {
-    let (partial, pending) = (folder.join(PARTIAL), folder.join(PENDING));
+    let partial = folder.join(PARTIAL);
+    let pending = folder.join(PENDING);
     if pending.exists() {
         // The rows go first, so that none is ever read under the wrong `run.toml`.
-        for file in run_files(folder) {
+        for file in own_files(folder, &[Purpose::Players]) {
             remove_file(&file).map_err(|cause| Error::io("remove", &file, &cause))?;
         }
         copy_run(&pending, folder)?;
@@ -63,8 +65,10 @@ pub(super) fn roll_back(folder: &Path) -> Result<()> {
 }
 
 fn copy_run(from: &Path, to: &Path) -> Result<()> {
-    let files = [from.join(Manifest::FILE)].into_iter().chain(run_files(from).into_iter().rev());
-    for file in files.filter(|file| file.exists()) {
+    // `games.csv` comes last, since its rows are what makes the others count.
+    let mut files = own_files(from, &[Purpose::Players]);
+    files.push(from.join(Manifest::FILE));
+    for file in files.into_iter().rev().filter(|file| file.exists()) {
         let target = to.join(file.file_name().unwrap_or_default());
         let copy = || {
             let mut replacement = Replacement::open(&target)?;

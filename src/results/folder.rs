@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::csv_file::Rows;
-use super::layout::CLOSING_MATCH;
 use super::manifest::Manifest;
+use super::own_files::{CLOSING_MATCH, is_planned};
 use super::rows::{GameRow, Row, ScalingRow, SimulatedRow, TuningRow, TurnRow};
 use crate::error::{Error, Result};
 
 /// A results folder, open for reading. Its run may be finished, interrupted or still going.
 #[derive(Debug)]
 pub struct Folder {
-    /// Where it is.
+    /// Where the folder is.
     pub path: PathBuf,
-    /// Its `run.toml`.
+    /// The contents of `run.toml`.
     pub manifest: Manifest,
 }
 
@@ -26,25 +26,25 @@ impl Folder {
     /// The rows of `games.csv`, in the file's order, which is the schedule's only if the run is
     /// finished and nobody has sorted it.
     pub fn games(&self) -> Result<Rows<GameRow>> {
-        self.planned_rows(self.manifest.plan.tournament.is_some())
+        self.open_rows(self.manifest.plan.tournament.is_some())
     }
 
     /// The rows of `turns.csv`. In an unfinished run, the last may belong to a game with no row
     /// in `games.csv`; those do not count.
     pub fn turns(&self) -> Result<Rows<TurnRow>> {
-        self.planned_rows(self.manifest.plan.tournament.is_some())
+        self.open_rows(self.manifest.plan.tournament.is_some())
     }
 
     /// The rows of `scaling.csv`.
     pub fn scaling(&self) -> Result<Rows<ScalingRow>> {
-        self.planned_rows(self.manifest.plan.scaling.is_some())
+        self.open_rows(self.manifest.plan.scaling.is_some())
     }
 
     /// The rows of `scaling-simulated.csv`. A shard with no position has no such file.
     pub fn simulated(&self) -> Result<Rows<SimulatedRow>> {
-        self.planned_rows(
+        self.open_rows(
             self.manifest.shard.count == 1
-                && self.manifest.plan.scaling.iter().any(|it| !it.simulate.is_empty()),
+                && self.manifest.plan.scaling.iter().any(|scaling| !scaling.simulate.is_empty()),
         )
     }
 
@@ -93,14 +93,16 @@ impl Folder {
 
     /// The rows of one of the CSV files, in the file's order; none if there is no such file.
     pub fn rows<R: Row>(&self) -> Result<Rows<R>> {
-        self.planned_rows(false)
+        self.open_rows(false)
     }
 
-    /// A finished run must have a file that `is_planned`.
-    fn planned_rows<R: Row>(&self, is_planned: bool) -> Result<Rows<R>> {
+    /// A finished run must have a file that `is_needed`. One that its plan does not call for is
+    /// somebody else's.
+    fn open_rows<R: Row>(&self, is_needed: bool) -> Result<Rows<R>> {
         let path = self.path.join(R::FILE);
         let finished = self.manifest.finished;
-        if !(is_planned && finished) && !path.exists() {
+        let is_there = path.exists() && is_planned(R::FILE, &self.manifest.plan);
+        if !(is_there || is_needed && finished) {
             return Ok(Rows::none());
         }
         Rows::open(&path, R::columns(&self.path)?, R::read, !finished)

@@ -1,4 +1,4 @@
-//! CSV files that grow a row at a time, and never hold a part of one for long.
+//! Files that grow as a run goes on. A CSV file never holds a part of a row for long.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -7,9 +7,14 @@ use std::path::{Path, PathBuf};
 
 use super::csv_file::{FileStart, RowWriter, Rows, lines, whole_lines_length};
 use super::locked_folder::LockedFolder;
-use super::rows::Row;
+use super::own_files::ERROR_LOG;
+use super::rows::{GameRow, Row};
 use crate::error::{Error, Result};
 use crate::os::files;
+use crate::player::Termination;
+
+/// The size at which the error log takes no more, so that a talkative engine cannot fill the disk.
+const MAX_ERROR_LOG_BYTES: u64 = 1 << 20;
 
 /// Rows as text. Making it is the slow part of writing them, and needs no lock.
 pub struct Lines<R>(Vec<u8>, PhantomData<R>);
@@ -128,4 +133,24 @@ fn keep_copy(path: &Path) -> Result<PathBuf> {
     let copy = names.find(|name: &PathBuf| !name.exists()).unwrap_or_default();
     fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, &cause))?;
     Ok(copy)
+}
+
+/// Appends the error output of the first and the second player of `game` to the log in `folder`.
+pub fn log_engine_errors(folder: &Path, game: &GameRow, outputs: [Vec<u8>; 2]) {
+    // Half is kept for the games that went wrong, which are those that somebody will look up.
+    let is_normal = matches!(game.termination, Termination::Normal | Termination::Adjudicated);
+    let room = if is_normal { MAX_ERROR_LOG_BYTES / 2 } else { MAX_ERROR_LOG_BYTES };
+    for (player, output) in [&game.first, &game.second].into_iter().zip(outputs) {
+        if !output.is_empty() {
+            let title = format!("== game {} ({}), {player} ==\n", game.game_id, game.termination);
+            let entry = [title.as_bytes(), output.trim_ascii_end(), b"\n"].concat();
+            // It is only an aid, and no reason to end a run.
+            let _ = append(&folder.join(ERROR_LOG), &entry, room);
+        }
+    }
+}
+
+fn append(path: &Path, entry: &[u8], room: u64) -> io::Result<()> {
+    let mut file = File::options().append(true).create(true).open(path)?;
+    if file.metadata()?.len() + entry.len() as u64 <= room { file.write_all(entry) } else { Ok(()) }
 }

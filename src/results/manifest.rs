@@ -1,14 +1,13 @@
 //! `run.toml`: what was run, by which program and where.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env;
 use std::path::Path;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::identity::{Identities, Owner, Part};
 use super::shard::Shard;
-use super::{hashes, own_code, versions};
 use crate::config::{Plan, StoredPlan};
 use crate::error::{Error, Result};
 use crate::game::{GameId, GameInfo};
@@ -22,13 +21,13 @@ const FORMAT: i64 = 1;
 const SHOWN: usize = 5;
 
 /// The contents of `run.toml`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Manifest {
     /// The version of plybench.
     pub version: String,
-    /// When the run began, in UTC. Version 0.1.0 recorded neither this nor the command.
+    /// When the run began, in UTC. Early folders have neither this nor the command.
     pub date: Option<String>,
-    /// The command line that began it.
+    /// The command line that began the run.
     pub command: Option<String>,
     /// Whether every row is there. If not, the run was interrupted or is still going.
     pub finished: bool,
@@ -40,13 +39,15 @@ pub struct Manifest {
     pub jobs: usize,
     /// What was found wrong with the players or the machine, for the report to repeat.
     pub warnings: BTreeSet<String>,
-    /// What the rows depend on, by name: the hashes of files, and the versions of built-in players.
+    /// What the players, the referees and the openings are.
+    pub identities: Identities,
+    /// `[hashes]` as it was read.
     pub hashes: BTreeMap<String, String>,
     /// Every machine that played a part. If there are several, their times are mixed.
     pub machines: Vec<Machine>,
     /// The config, with every default filled in.
     pub plan: StoredPlan,
-    /// The games of its rows that are not built in, and that another program may not know.
+    /// The games of the rows that are not built in, and that another program may not know.
     pub games: BTreeSet<GameId>,
 }
 
@@ -86,14 +87,11 @@ impl Manifest {
     pub const FILE: &str = "run.toml";
 
     /// The manifest of a run that is about to start on this machine.
-    pub fn new(plan: Plan, shard: Shard, jobs: usize) -> Result<Self> {
-        let mut hashes = hashes::of_files(&plan)?;
-        hashes.extend(own_code::entries(&plan));
+    pub fn new(plan: &Plan, shard: Shard, jobs: usize) -> Result<Self> {
         let planned = plan.players.iter().flat_map(|player| player.settings.keys().copied());
         // Games that no config scheduled may be of any kind.
         let games = if plan.players.is_empty() { GameId::all() } else { planned.collect() };
-        let plan = plan.stored();
-        hashes.extend(versions::current(&plan));
+        let stored = plan.stored();
         Ok(Self {
             version: env!("CARGO_PKG_VERSION").into(),
             date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
@@ -103,60 +101,65 @@ impl Manifest {
             merged: false,
             jobs,
             warnings: BTreeSet::new(),
-            hashes,
+            hashes: BTreeMap::new(),
+            identities: Identities::current(plan, &stored)?,
             machines: vec![Machine::current()],
-            plan,
+            plan: stored,
             games: games.into_iter().filter(|game| !game.is_built_in()).collect(),
         })
     }
 
-    /// Why the rows of `newer` cannot stand beside this run's, or `None` if they can.
-    pub fn conflict(&self, newer: &Self) -> Option<String> {
-        let keys = self.plan.differences(&newer.plan);
-        let names: BTreeSet<&String> = self.hashes.keys().chain(newer.hashes.keys()).collect();
-        let change = |name: &String| match (self.hashes.get(name), newer.hashes.get(name)) {
-            (Some(old), Some(new)) if old == new => None,
-            (Some(old), Some(new)) if versions::is_version(name) => {
-                Some(versions::change(name, old, new))
-            }
-            (Some(_), Some(_)) => Some(format!("`{name}` has changed")),
-            // A changed key is the better explanation of a file that only one of the runs has.
-            _ if !keys.is_empty() || versions::is_version(name) => None,
-            (Some(_), None) => Some(format!("`{name}` is gone")),
-            (None, _) => Some(format!("`{name}` is new")),
-        };
-        let causes = [names.into_iter().filter_map(change).collect(), keys].concat();
-        (!causes.is_empty()).then(|| short_list(causes))
-    }
-
-    /// [`Manifest::conflict`] for another shard, whose machine may have built the program itself.
+    /// Why the rows of another shard cannot stand beside this one's, or `None` if they can. Its
+    /// machine may have built the program itself.
     pub fn conflict_with_shard(&self, shard: &Self) -> Option<String> {
-        let mut same_build = shard.clone();
-        let programs = self.hashes.iter().filter(|(name, _)| own_code::is_program(name));
-        same_build.hashes.extend(programs.map(|(name, hash)| (name.clone(), hash.clone())));
-        self.conflict(&same_build)
+        let parts =
+            self.identities.differences(&shard.identities, |_, part| *part != Part::Program);
+        conflict(parts, self.plan.differences(&shard.plan))
     }
 
-    /// [`Manifest::conflict`] for a run that is to carry this one on, and so may be longer.
+    /// Why `newer` cannot carry this run on, or `None` if it can. It may have more iterations.
     pub fn conflict_with_extension(&self, newer: &Self) -> Option<String> {
+        let parts = self.identities.differences(&newer.identities, |_, _| true);
+        conflict(parts, self.differences_in_keys(newer, StoredPlan::clone))
+    }
+
+    /// [`Manifest::conflict_with_extension`], if the players may differ.
+    pub fn conflict_besides_players(&self, newer: &Self) -> Option<String> {
+        let is_of_no_player = |owner: &Owner, _: &Part| !matches!(owner, Owner::Player(..));
+        let parts = self.identities.differences(&newer.identities, is_of_no_player);
+        conflict(parts, self.differences_in_keys(newer, StoredPlan::without_players)).or_else(
+            || {
+                let tuning = self.plan.tuning.as_ref()?;
+                let is_same =
+                    self.identities.has_same_player(&newer.identities, &tuning.player, tuning.game);
+                (!is_same).then(|| "the player that is being tuned has changed".into())
+            },
+        )
+    }
+
+    /// How `newer` differs in its shard, or in what `compared` leaves of its plan.
+    fn differences_in_keys(
+        &self,
+        newer: &Self,
+        compared: fn(&StoredPlan) -> StoredPlan,
+    ) -> Vec<String> {
         if self.shard != newer.shard {
-            return Some(format!("--shard is {}, but was {}", newer.shard, self.shard));
+            return vec![format!("--shard is {}, but was {}", newer.shard, self.shard)];
         }
-        let mut extended = self.clone();
-        if let (Some(old), Some(new)) = (&mut extended.plan.tournament, &newer.plan.tournament) {
+        let mut extended = compared(&self.plan);
+        if let (Some(old), Some(new)) = (&mut extended.tournament, &newer.plan.tournament) {
             old.iterations = old.iterations.max(new.iterations);
         }
-        extended.conflict(newer)
+        extended.differences(&compared(&newer.plan))
     }
 
     /// Takes note of the machines, jobs and warnings behind rows that join this run's.
     pub fn absorb(&mut self, other: &Self) {
         self.jobs = self.jobs.max(other.jobs);
         self.warnings.extend(other.warnings.iter().cloned());
-        let is_rebuilt = |(name, hash): (&String, _)| {
-            self.hashes.get(name) != Some(hash) && own_code::is_program(name)
-        };
-        if other.hashes.iter().any(is_rebuilt) {
+        let [rebuilt, _] =
+            self.identities.differences(&other.identities, |_, part| *part == Part::Program);
+        if !rebuilt.is_empty() {
             self.warnings.insert(
                 "the shards were played by different builds of the program, so nothing shows that \
                  its own players had the same code in all of them"
@@ -204,7 +207,7 @@ impl Manifest {
             |cause: &str| Error::Input(format!("{}: {}", path.display(), cause.trim_end()));
 
         // The format comes first, since a newer one may have changed every other key.
-        let header: Header = toml::from_str(&text).map_err(|it| refuse(&it.to_string()))?;
+        let header: Header = toml::from_str(&text).map_err(|cause| refuse(&cause.to_string()))?;
         match header.format.as_ref().and_then(toml::Value::as_integer) {
             Some(FORMAT) => {}
             Some(format) if format > FORMAT => {
@@ -216,12 +219,12 @@ impl Manifest {
             _ => return Err(refuse("plybench did not write this file: it lacks `format = 1`")),
         }
         let infos = header.game.map(toml::Value::try_into::<Vec<GameInfo>>).transpose();
-        let infos = infos.map_err(|it| refuse(&it.to_string()))?.unwrap_or_default();
-        let games = infos.into_iter().map(|info| GameId::declare(info).map_err(|it| refuse(&it)));
+        let infos = infos.map_err(|cause| refuse(&cause.to_string()))?.unwrap_or_default();
+        let games =
+            infos.into_iter().map(|info| GameId::declare(info).map_err(|cause| refuse(&cause)));
         let games = games.collect::<Result<_>>()?;
-        let mut keys: Keys = toml::from_str(&text).map_err(|it| refuse(&it.to_string()))?;
-        keys.config.check().map_err(|it| refuse(&it))?;
-        versions::upgrade(&mut keys.hashes, &keys.config);
+        let keys: Keys = toml::from_str(&text).map_err(|cause| refuse(&cause.to_string()))?;
+        keys.config.check().map_err(|cause| refuse(&cause))?;
         Ok(Self {
             version: keys.version,
             date: keys.date,
@@ -231,7 +234,8 @@ impl Manifest {
             merged: keys.merged,
             jobs: keys.jobs,
             warnings: keys.warnings,
-            hashes: keys.hashes,
+            hashes: keys.hashes.clone(),
+            identities: Identities::stored(&keys.config, keys.hashes),
             machines: [vec![keys.machine], keys.other_machines].concat(),
             plan: keys.config,
             games,
@@ -240,6 +244,7 @@ impl Manifest {
 
     /// The file's text.
     pub fn text(&self) -> Result<String> {
+        let parts = self.identities.parts();
         let keys = Keys {
             format: FORMAT,
             version: self.version.clone(),
@@ -250,7 +255,7 @@ impl Manifest {
             merged: self.merged,
             jobs: self.jobs,
             warnings: self.warnings.clone(),
-            hashes: self.hashes.clone(),
+            hashes: parts.map(|(owner, part, value)| (part.label(owner), value.clone())).collect(),
             machine: self.machines.first().cloned().unwrap_or_default(),
             other_machines: self.machines.iter().skip(1).cloned().collect(),
             game: self.games.iter().map(|game| game.info().clone()).collect(),
@@ -259,6 +264,13 @@ impl Manifest {
         toml::to_string(&keys)
             .map_err(|cause| Error::Failure(format!("cannot write {}: {cause}", Self::FILE)))
     }
+}
+
+/// The causes in one line, if there are any.
+fn conflict([changed_parts, other_parts]: [Vec<String>; 2], keys: Vec<String>) -> Option<String> {
+    // A changed key is the better explanation of a file that only one of the runs has.
+    let causes = [changed_parts, if keys.is_empty() { other_parts } else { keys }].concat();
+    (!causes.is_empty()).then(|| short_list(causes))
 }
 
 fn short_list(mut items: Vec<String>) -> String {

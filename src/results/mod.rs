@@ -1,16 +1,14 @@
 //! The rows of a run, and the folder that holds them.
 
 mod backup;
-mod changes;
 mod csv_file;
-mod engine_log;
 mod folder;
-mod hashes;
+mod hashed_file;
+mod identity;
 mod journal;
-mod layout;
 mod locked_folder;
 mod manifest;
-mod own_code;
+mod own_files;
 pub mod pairs;
 mod rows;
 mod shard;
@@ -19,12 +17,14 @@ mod versions;
 
 pub use backup::Backup;
 pub use csv_file::{CsvHeader, Rows, SEPARATORS, csv_reader, escape};
-pub use engine_log::{EXCHANGE_LOG, log_engine_errors};
 pub use folder::Folder;
-pub use journal::{Journal, Lines, tidy};
-pub use layout::{CLOSING_MATCH, TUNED_FILE, TUNING_FILE, memory_copy};
+pub use identity::{Identities, Identity, Owner, Part};
+pub use journal::{Journal, Lines, log_engine_errors, tidy};
 pub use locked_folder::LockedFolder;
 pub use manifest::Manifest;
+pub use own_files::{
+    CLOSING_MATCH, EXCHANGE_LOG, PAGE, SUMMARY, TUNED_FILE, memory_copy, replace_report,
+};
 pub use rows::{
     GameResult, GameRow, Row, ScalingRow, SimulatedRow, TuningFault, TuningRow, TurnRow,
 };

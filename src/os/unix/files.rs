@@ -27,6 +27,11 @@ pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     Ok(path.metadata().is_ok_and(|named| named.ino() == open))
 }
 
+/// The file's number, and the time at which it or its metadata last changed.
+pub fn change_marks(file: &Metadata) -> [u64; 3] {
+    [file.ino(), file.ctime() as u64, file.ctime_nsec() as u64]
+}
+
 /// Fills `buffer` from `offset`, and leaves the file's position as it is.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(buffer, offset)

@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::windows::ffi::OsStrExt;
-use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 use std::ptr::null_mut;
 use std::thread::sleep;
@@ -113,4 +113,9 @@ fn retry(
             outcome => return outcome,
         }
     }
+}
+
+/// The time at which the file was created, which is new if another has taken its place.
+pub fn change_marks(file: &Metadata) -> [u64; 3] {
+    [file.creation_time(), 0, 0]
 }

@@ -55,22 +55,16 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
     print(&format!("{}\nReport: {}\n", output::terminal::brief(&document), page.display()))
 }
 
-/// Refuses a folder in which a comparison would overwrite anything but an earlier one.
+/// Refuses a folder that cannot take a comparison. Writing it refuses any file that is in the way.
 fn check_out(out: &Path) -> Result<()> {
-    let refuse = |cause: String| Err(Error::Input(format!("{cause}; choose another --out")));
-    let csv = out.join(format!("{}.csv", findings::DATA_FILE));
-    let listed = output::outputs(out);
-    if out.is_file() {
-        refuse(format!("{} is a file, not a folder", out.display()))
-    } else if out.join(Manifest::FILE).exists() {
-        refuse(format!("{} holds a run, whose report would be lost", out.display()))
-    } else if !listed.contains(&csv)
-        && let Some(file) = listed.iter().chain([&csv]).find(|file| file.exists())
-    {
-        refuse(format!("{} is in the way", file.display()))
+    let cause = if out.is_file() {
+        "is a file, not a folder"
+    } else if Manifest::is_in(out) {
+        "holds a run, whose report would be lost"
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(Error::Input(format!("{} {cause}; choose another --out", out.display())))
 }
 
 /// The folders' own names. If two are alike, their paths, or their numbers if a path would show

@@ -9,6 +9,7 @@ use crate::report::document::{Answer, Block, Document, Section};
 use crate::report::summary::Summary;
 use crate::report::table::{MAX_ROWS, Table};
 use crate::report::words::{self, NOTHING, capitalised, short_list};
+use crate::results::Owner;
 
 /// The characters of a hash that are shown.
 const HASH_LENGTH: usize = "sha256:".len() + 12;
@@ -97,9 +98,7 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
             .iter()
             .all(|run| run.manifest.plan.players.iter().any(|player| player.name == name))
     };
-    let others = manifest.plan.players.extract_if(.., |player| !is_shared(&player.name));
-    let marks: Vec<String> = others.map(|player| format!(" ({} in ", player.name)).collect();
-    manifest.hashes.retain(|file, _| !marks.iter().any(|mark| file.contains(mark)));
+    manifest.plan.players.retain(|player| is_shared(&player.name));
 
     let of_machines = |fact: fn(&Machine) -> String| {
         let mut all: Vec<String> = manifest.machines.iter().map(fact).collect();
@@ -134,10 +133,14 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
         facts
             .push(Fact { words: in_words(&key, &manifest.plan), ..fact(&key, text(value), shown) });
     }
-    for (name, hash) in &manifest.hashes {
+    for (owner, part, hash) in manifest.identities.parts() {
+        if matches!(owner, Owner::Player(name, _) if !is_shared(name)) {
+            continue;
+        }
         let start = hash.chars().take(HASH_LENGTH).collect();
-        let label = runs.privacy.hashed(name, hash);
-        facts.push(Fact { words: label.clone(), label, ..fact(name, hash.clone(), Some(start)) });
+        let label = runs.privacy.part(owner, part);
+        let stored = fact(&part.label(owner), hash.clone(), Some(start));
+        facts.push(Fact { words: label.clone(), label, ..stored });
     }
     facts
 }

@@ -1,6 +1,5 @@
 //! A document as files, and as text for the terminal.
 
-mod files;
 mod json;
 mod latex;
 mod page;
@@ -10,14 +9,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use files::{PAGE, outputs};
-
 use super::charts::Chart;
 use super::document::Document;
 use super::draw::StandIns;
 use super::privacy::Privacy;
 use crate::console::tell;
 use crate::error::Result;
+pub use crate::results::PAGE;
+use crate::results::{SUMMARY, replace_report};
 
 /// Writes the page, the charts, the tables and the data into `folder`, in place of earlier ones.
 pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Result<()> {
@@ -50,6 +49,6 @@ pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Resul
     contents.push((PAGE.into(), page::html(document, font_advice.as_deref()).into()));
     // It lists the others, so it goes first: whatever is written after it can be found again.
     let json = json::text(document, contents.iter().map(|(name, _)| &**name).collect());
-    contents.insert(0, (files::SUMMARY.into(), json.into()));
-    files::replace(folder, &contents)
+    contents.insert(0, (SUMMARY.into(), json.into()));
+    replace_report(folder, &contents)
 }

@@ -12,7 +12,7 @@ use super::tournament::{self, TournamentSummary, elo_in_words, lead_sentence};
 use super::words::{self, count, plain, short_list, whole, with_error};
 use crate::config::Tuning;
 use crate::error::Result;
-use crate::results::{CLOSING_MATCH, TUNED_FILE, TUNING_FILE, TuningRow};
+use crate::results::{CLOSING_MATCH, Row, TUNED_FILE, TuningRow};
 use crate::stats::{Lead, Outcomes, Parameter};
 
 const MAX_CHARTS: usize = 40;
@@ -105,8 +105,9 @@ fn paths(summary: &Summary, tuning: &Tuning, steps: &[TuningRow]) -> Block {
     let mut block = Block::new("Parameters").note(format!(
         "Tuning is by SPSA. In each step of {}, all parameters are moved at random by about their \
          `step`, and that player meets the one moved the other way. The parameters then shift toward \
-         the winner. {TUNING_FILE} has every step.",
-        count(tuning.pairs_per_step, "pair")
+         the winner. {} has every step.",
+        count(tuning.pairs_per_step, "pair"),
+        TuningRow::FILE
     ));
     let groups = chart::groups(tuning);
     for (number, group) in (1..).zip(groups.iter().take(MAX_CHARTS)) {

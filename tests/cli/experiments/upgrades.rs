@@ -129,6 +129,6 @@ fn a_folder_from_other_source_code_is_read_but_not_continued() {
         run(&sandbox, "old", &["--shard", "1/2"]),
         sandbox.plybench(&["merge", "old", "second", "--out", "whole"]),
     ] {
-        assert_says(&refusal(&mut command), &["built-in players has changed", "684f066f662cd66d"]);
+        assert_says(&refusal(&mut command), &["`built-in players` is"]);
     }
 }

@@ -125,7 +125,7 @@ fn each_kind_plays_the_games_of_its_version() {
 fn a_run_depends_only_on_the_kinds_that_it_uses() {
     let sandbox = sandbox_with(SMALL);
     output(&mut run(&sandbox, "out", &[]));
-    let names = ["linja fixed-depth search", "linja openings", "linja random", "players"];
+    let names = ["linja fixed-depth search", "linja openings", "linja random"];
     let found: Vec<String> = recorded(&sandbox).into_iter().map(|(name, _)| name).collect();
     assert_eq!(found, names.map(|name| format!("built-in {name}")));
 

@@ -1,4 +1,7 @@
 //! What configs mean, and what results folders hold.
 
 mod defaults;
+mod identities;
+mod own_files;
+mod released;
 mod shapes;

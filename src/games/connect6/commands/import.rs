@@ -39,7 +39,8 @@ impl Run for Args {
         if games.is_empty() {
             return Err(Error::Input("there is no good game to import".into()));
         }
-        let locked = LockedFolder::take(&self.out, report::outputs)?;
+        let manifest = Manifest::new(&Plan::unscheduled(), Shard::WHOLE, 1)?;
+        let locked = LockedFolder::take(&self.out, &manifest.plan)?;
         if locked.holds_run() && !self.fresh {
             return Err(Error::Input(format!(
                 "{} already holds a run; choose another --out, or replace that run with --fresh",
@@ -48,7 +49,6 @@ impl Run for Args {
         }
         unify_names(&mut games);
         let connect6 = Connect6::id()?;
-        let manifest = Manifest::new(Plan::unscheduled(), Shard::WHOLE, 1)?;
         locked.clear()?;
         locked.write_manifest(&manifest)?;
         let numbered = || (1..).zip(&games);

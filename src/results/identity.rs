@@ -1,0 +1,311 @@
+//! What a player or a referee is: its keys, its files and the versions of its code, as one value.
+//!
+//! Rows may stand side by side only if they come from equal identities. `run.toml` has the keys in
+//! `[config]`, and every other [`Part`] in `[hashes]` under its [`Part::label`].
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::hashed_file::{HashedFile, HashedFiles, hash_text};
+use super::versions::{self, FIRST_VERSION};
+use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::game::{Fingerprints, GameId};
+use crate::text::read_text;
+
+/// Whose identity it is.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    /// The experiments themselves, with their openings, positions and tuning.
+    Run,
+    /// A game's rules, which are a referee engine or a user's code.
+    Rules(GameId),
+    /// A player in one game.
+    Player(String, GameId),
+}
+
+impl Owner {
+    /// What follows the name of each of the owner's files in `run.toml`.
+    pub fn suffix(&self) -> String {
+        match self {
+            Self::Run => String::new(),
+            Self::Rules(game) => format!(" (the referee of {game})"),
+            Self::Player(name, game) => format!(" ({name} in {game})"),
+        }
+    }
+}
+
+/// Something besides keys that rows depend on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// A kind of built-in behaviour in a game, which has a version.
+    Version(GameId, &'static str),
+    /// A book or a file of positions. Its text is hashed, so line ends and gzip change nothing.
+    Text(String),
+    /// A file of an engine or a referee, by its name in the config.
+    File(String),
+    /// A user's rules. They have a fingerprint of their answers, which no build or machine changes.
+    Rules(GameId),
+    /// A user's evaluation, which has a fingerprint too.
+    Evaluation,
+    /// A user's whole player. It may answer otherwise each time, so it has the program's hash.
+    Program,
+}
+
+impl Part {
+    /// The name in `run.toml` and in messages.
+    pub fn label(&self, owner: &Owner) -> String {
+        match self {
+            Self::Version(game, kind) => format!("built-in {game} {kind}"),
+            Self::Text(name) => name.clone(),
+            Self::File(name) => format!("{name}{}", owner.suffix()),
+            Self::Rules(game) => format!("the code of {game}"),
+            Self::Evaluation => format!("the evaluation{}", owner.suffix()),
+            Self::Program => format!("the program with the code of the player{}", owner.suffix()),
+        }
+    }
+}
+
+/// All that decides what one [`Owner`] does.
+#[derive(Debug, Clone, Default)]
+pub struct Identity {
+    keys: toml::Table,
+    /// The hash, the fingerprint or the version of each part.
+    parts: BTreeMap<Part, String>,
+    /// The files that could change during a run, by their labels. A stored identity has none.
+    watched: Vec<(String, Arc<HashedFile>)>,
+}
+
+impl Identity {
+    /// Fails if a file is no longer what `run.toml` records. It reads only files that were touched.
+    pub fn check(&self) -> Result<()> {
+        let Some((label, file)) = self.watched.iter().find(|(_, file)| file.has_changed()) else {
+            return Ok(());
+        };
+        let change = if file.path.exists() { "has changed" } else { "has gone" };
+        Err(Error::Failure(format!(
+            "`{label}` {change} during the run, and no row was stored since. Put it back, or replay \
+             its games with --amend or --fresh. If the engine writes that file, take it out of `files`."
+        )))
+    }
+
+    /// Each part that differs in `newer`, with its old and its new value.
+    fn changes<'a>(
+        &'a self,
+        newer: &'a Self,
+    ) -> impl Iterator<Item = (&'a Part, [Option<&'a String>; 2])> {
+        let added = newer.parts.keys().filter(|part| !self.parts.contains_key(part));
+        let parts = self.parts.keys().chain(added);
+        let values = parts.map(|part| (part, [self.parts.get(part), newer.parts.get(part)]));
+        // Which kinds of behaviour count depends on the experiments, and not on the owner alone.
+        values.filter(|(part, [old, new])| match part {
+            Part::Version(..) => old.is_some() && new.is_some() && old != new,
+            _ => old != new,
+        })
+    }
+
+    fn add_engine(&mut self, engine: &Engine, owner: &Owner, files: &mut HashedFiles) {
+        for (name, path) in engine.files() {
+            let file = files.get(&path);
+            let part = Part::File(name);
+            if !engine.may_write(&path) {
+                self.watched.push((part.label(owner), file.clone()));
+            }
+            self.parts.insert(part, file.hash.clone());
+        }
+    }
+}
+
+/// The identity of everything in a run.
+#[derive(Debug, Clone, Default)]
+pub struct Identities(BTreeMap<Owner, Identity>);
+
+impl Identities {
+    /// The identities that a run of `plan` by this program would have now. `stored` is that plan
+    /// as `run.toml` keeps it.
+    pub(super) fn current(plan: &Plan, stored: &StoredPlan) -> Result<Self> {
+        let mut identities = Self::outline(stored);
+        let mut texts = HashMap::new();
+        for path in BTreeSet::from_iter(plan.files()) {
+            texts.insert(plan.name_of(path), hash_text(&read_text(path)?));
+        }
+        for (part, value) in identities.0.values_mut().flat_map(|identity| &mut identity.parts) {
+            match part {
+                Part::Version(game, kind) => *value = versions::current(*game, kind),
+                Part::Text(name) => *value = texts.get(name).cloned().unwrap_or_default(),
+                _ => {}
+            }
+        }
+        let mut files = HashedFiles::default();
+        for (game, referee) in plan.referees() {
+            let owner = Owner::Rules(game);
+            identities.0.entry(owner.clone()).or_default().add_engine(
+                &referee.engine,
+                &owner,
+                &mut files,
+            );
+        }
+        identities.add_players(plan, &mut files);
+        Ok(identities)
+    }
+
+    /// Adds the players' files, and what stands for a user's code.
+    fn add_players(&mut self, plan: &Plan, files: &mut HashedFiles) {
+        let text = |fingerprint: u64| format!("fingerprint:{fingerprint:016x}");
+        let mut by_game = HashMap::new();
+        let mut evaluations = HashMap::new();
+        for player in &plan.players {
+            for (&game, config) in &player.settings {
+                let owner = Owner::Player(player.name.clone(), game);
+                let identity = self.0.entry(owner.clone()).or_default();
+                match config {
+                    PlayerConfig::Engine(settings) => {
+                        identity.add_engine(&settings.engine, &owner, files)
+                    }
+                    PlayerConfig::Own(_) => {
+                        let program = std::env::current_exe().unwrap_or_default();
+                        identity.parts.insert(Part::Program, files.get(&program).hash.clone());
+                    }
+                    _ => {}
+                }
+                let Some(rules) = game.known_rules() else { continue };
+                let style = config.search().map(|settings| &settings.style);
+                let own_style =
+                    style.filter(|style| style.has_own_evaluation() || !game.is_built_in());
+                if own_style.is_none() && game.is_built_in() {
+                    continue;
+                }
+                let fingerprints = by_game.entry(game).or_insert_with(|| Fingerprints::new(rules));
+                if let Some(style) = own_style {
+                    let known = evaluations.entry((game, style.name(), style.weights()));
+                    let fingerprint = known.or_insert_with(|| fingerprints.of_evaluation(style));
+                    identity.parts.insert(Part::Evaluation, text(*fingerprint));
+                }
+            }
+        }
+        for (game, fingerprints) in by_game.into_iter().filter(|(game, _)| !game.is_built_in()) {
+            let rules = self.0.entry(Owner::Rules(game)).or_default();
+            rules.parts.insert(Part::Rules(game), text(fingerprints.of_rules()));
+        }
+    }
+
+    /// The identities that a `run.toml` with this `plan` and these `hashes` records.
+    pub(super) fn stored(plan: &StoredPlan, mut hashes: BTreeMap<String, String>) -> Self {
+        versions::upgrade(&mut hashes);
+        let mut identities = Self::outline(plan);
+        let mut unclaimed = hashes.clone();
+        for (owner, identity) in &mut identities.0 {
+            let own_code = match *owner {
+                Owner::Run => vec![],
+                Owner::Rules(game) => vec![Part::Rules(game)],
+                Owner::Player(..) => vec![Part::Evaluation, Part::Program],
+            };
+            for part in identity.parts.keys().cloned().chain(own_code).collect::<Vec<_>>() {
+                let label = part.label(owner);
+                if let Some(value) = hashes.get(&label) {
+                    identity.parts.insert(part, value.clone());
+                    unclaimed.remove(&label);
+                }
+            }
+        }
+        let owners: HashMap<String, Owner> =
+            identities.0.keys().map(|owner| (owner.suffix(), owner.clone())).collect();
+        for (label, hash) in unclaimed {
+            // A file's name and a player's may both hold brackets.
+            let mut splits = label.match_indices(" (").map(|(at, _)| label.split_at(at));
+            let (owner, part) = match splits.find(|(_, suffix)| owners.contains_key(*suffix)) {
+                Some((name, suffix)) => (owners[suffix].clone(), Part::File(name.into())),
+                None => (Owner::Run, Part::Text(label.clone())),
+            };
+            identities.0.entry(owner).or_default().parts.insert(part, hash);
+        }
+        identities
+    }
+
+    /// Every owner in `plan`, with its keys and the parts that follow from them. Those have no
+    /// hashes yet, and are at their first version.
+    fn outline(plan: &StoredPlan) -> Self {
+        let identity = |keys, texts: Vec<String>, kinds: Vec<(GameId, &'static str)>| {
+            let texts = texts.into_iter().map(|name| (Part::Text(name), String::new()));
+            let versions = kinds
+                .into_iter()
+                .map(|(game, kind)| (Part::Version(game, kind), FIRST_VERSION.into()));
+            Identity { keys, parts: texts.chain(versions).collect(), watched: Vec::new() }
+        };
+        let positions = plan.position_files().into_iter().map(|path| plan.name_of(path));
+        let run = identity(toml::Table::new(), positions.collect(), versions::kinds_of_run(plan));
+        let mut identities = BTreeMap::from([(Owner::Run, run)]);
+        for player in &plan.players {
+            for (&game, keys @ StoredKeys(table)) in &player.settings {
+                let book = keys.text("book").map(String::from).into_iter().collect();
+                let kinds = versions::kinds_of_player(plan, &player.name, game, keys);
+                let kinds = kinds.into_iter().map(|kind| (game, kind)).collect();
+                identities.insert(
+                    Owner::Player(player.name.clone(), game),
+                    identity(table.clone(), book, kinds),
+                );
+                identities.entry(Owner::Rules(game)).or_default();
+            }
+        }
+        Self(identities)
+    }
+
+    /// The identity of the player called `name` in `game`, whose check covers the referee too.
+    pub fn of_player(&self, name: &str, game: GameId) -> Arc<Identity> {
+        let player = self.0.get(&Owner::Player(name.into(), game)).cloned();
+        let mut identity = player.unwrap_or_default();
+        if let Some(rules) = self.0.get(&Owner::Rules(game)) {
+            identity.watched.extend(rules.watched.iter().cloned());
+        }
+        Arc::new(identity)
+    }
+
+    /// Every part of every owner, with its hash, fingerprint or version.
+    pub fn parts(&self) -> impl Iterator<Item = (&Owner, &Part, &String)> {
+        self.0.iter().flat_map(|(owner, identity)| {
+            identity.parts.iter().map(move |(part, value)| (owner, part, value))
+        })
+    }
+
+    /// Whether `name` takes part in `game` in both runs, with the same keys, files and versions.
+    pub fn has_same_player(&self, other: &Self, name: &str, game: GameId) -> bool {
+        let owner = Owner::Player(name.into(), game);
+        let both = self.0.get(&owner).zip(other.0.get(&owner));
+        both.is_some_and(|(old, new)| old.keys == new.keys && old.changes(new).next().is_none())
+    }
+
+    /// How the parts that `matter` differ in `newer`, in words: first those that have changed, and
+    /// then those that only one of the two has.
+    pub(super) fn differences(
+        &self,
+        newer: &Self,
+        matter: impl Fn(&Owner, &Part) -> bool,
+    ) -> [Vec<String>; 2] {
+        let mut changed = Vec::new();
+        let mut one_sided = Vec::new();
+        for (owner, identity) in &self.0 {
+            // An owner that comes or goes shows in the keys.
+            let Some(new_identity) = newer.0.get(owner) else { continue };
+            for (part, values) in
+                identity.changes(new_identity).filter(|(part, _)| matter(owner, part))
+            {
+                let label = part.label(owner);
+                match (part, values) {
+                    (Part::Version(..), [Some(old), Some(new)]) => changed.push(format!(
+                        "the behaviour of the {label} has changed ({old} then, {new} now)"
+                    )),
+                    (_, [Some(_), Some(_)]) => changed.push(format!("`{label}` has changed")),
+                    (_, [Some(_), None]) => one_sided.push(format!("`{label}` is gone")),
+                    (_, [None, _]) => one_sided.push(format!("`{label}` is new")),
+                }
+            }
+        }
+        // Players share versions and books.
+        [changed, one_sided].map(|mut causes| {
+            causes.sort();
+            causes.dedup();
+            causes
+        })
+    }
+}
