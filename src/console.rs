@@ -29,8 +29,11 @@ pub fn print_csv<C: AsRef<[u8]>>(
 ) -> Result<()> {
     let failed = |cause: &dyn Display| Error::Failure(format!("cannot write CSV: {cause}"));
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row)).map_err(|it| failed(&it))?;
-    print(&String::from_utf8_lossy(&writer.into_inner().map_err(|it| failed(&it))?))
+    for row in rows {
+        writer.write_record(row).map_err(|cause| failed(&cause))?;
+    }
+    let bytes = writer.into_inner().map_err(|cause| failed(&cause))?;
+    print(&String::from_utf8_lossy(&bytes))
 }
 
 /// Writes a line of progress, warning or error. Unlike `eprintln!`, it cannot panic.
@@ -48,11 +51,11 @@ pub fn keep_above(bar: Option<ProgressBar>) {
     *PROGRESS_BAR.lock() = bar;
 }
 
-/// A switch that Ctrl-C, SIGTERM and SIGHUP turn on. Call it at most once.
+/// A stop flag that Ctrl-C, SIGTERM and SIGHUP set. Call it at most once.
 pub fn stop_on_signal() -> Result<Stop> {
     let stop = Stop::default();
-    let switch = stop.clone();
-    on_stop_signal(move || switch.request())
+    let flag = stop.clone();
+    on_stop_signal(move || flag.request())
         .map_err(|cause| Error::Failure(format!("cannot listen for Ctrl-C: {cause}")))?;
     Ok(stop)
 }

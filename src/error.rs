@@ -25,9 +25,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// A failure to `action` ("write", "create") the file at `path`.
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        let cause: &dyn Display = match is_held_open(cause) {
-            true => &"a spreadsheet or another program has it open; close it there, and try again",
-            false => cause,
+        let cause: &dyn Display = if is_held_open(cause) {
+            &"a spreadsheet or another program has it open; close it there, and try again"
+        } else {
+            cause
         };
         Self::Failure(format!("cannot {action} {}: {cause}", path.display()))
     }

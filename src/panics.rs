@@ -39,7 +39,7 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
     IS_CATCHING.set(was_catching);
-    // Without our hook, the standard one has printed both.
+    // Without our hook, the standard one has printed the place and the message.
     result.map_err(|_| DESCRIPTION.take().unwrap_or("a panic, which is shown above".into()))
 }
 

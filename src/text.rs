@@ -102,8 +102,8 @@ fn read(path: &Path, limit_mb: u64, to_text: fn(&[u8]) -> String) -> Result<Stri
         return Err(too_large());
     } else {
         File::open(path).and_then(|file| read_bytes(BufReader::new(file), limit))
-    }
-    .map_err(|cause| refuse(cause.to_string()))?;
+    };
+    let bytes = bytes.map_err(|cause| refuse(cause.to_string()))?;
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }

@@ -6,6 +6,8 @@ use crate::os::Machine;
 
 /// The most search threads of all jobs together.
 const MAX_TOTAL_THREADS: usize = 8192;
+/// The memory that the program needs besides its tables, in MiB.
+const OWN_MB: u64 = 16;
 
 /// The jobs that were `asked` for, or else as many as fit the machine; and a warning if they do not.
 pub fn choose_jobs(
@@ -47,7 +49,8 @@ pub fn choose_jobs(
 
 /// How many jobs fit the machine, if each needs that many `threads` and `job_mb` MiB of tables.
 pub fn fitting_jobs(threads: usize, job_mb: u64, machine: &Machine) -> usize {
-    let by_memory = machine.memory_mb.and_then(|mb| mb.checked_div(job_mb)).unwrap_or(u64::MAX);
+    let by_memory =
+        room_for_tables_mb(machine).and_then(|mb| mb.checked_div(job_mb)).unwrap_or(u64::MAX);
     (machine.cores / threads).min(by_memory as usize).clamp(1, MAX_JOBS)
 }
 
@@ -59,11 +62,15 @@ pub fn table_mb(player: &PlayerConfig) -> u64 {
 
 /// Refuses tables that would get the process killed.
 pub fn check_memory(needed_mb: u64, machine: &Machine) -> Result<()> {
-    match machine.memory_mb {
-        Some(memory_mb) if needed_mb > memory_mb => Err(Error::Input(format!(
-            "the transposition tables need {needed_mb} MiB, and this machine has {memory_mb} MiB; \
-             lower `hash_mb` or --jobs"
+    match room_for_tables_mb(machine) {
+        Some(room_mb) if needed_mb > room_mb => Err(Error::Input(format!(
+            "the transposition tables need {needed_mb} MiB, and this machine, container or batch \
+             job has room for {room_mb} MiB; lower `hash_mb` or --jobs"
         ))),
         _ => Ok(()),
     }
+}
+
+fn room_for_tables_mb(machine: &Machine) -> Option<u64> {
+    Some(machine.usable_memory_mb()?.saturating_sub(OWN_MB))
 }

@@ -75,4 +75,32 @@ mod tests {
         assert_eq!(busy_time(seconds(9), seen), None);
         assert_eq!(busy_time(Duration::ZERO, ThreadTime::default()), None);
     }
+
+    /// The CPU time and the busy time of a shell `script` on one core, up to its first output.
+    #[cfg(target_os = "linux")]
+    fn times_of(script: &str) -> (Duration, Option<Duration>) {
+        use crate::os::{Process, ResourceLimits};
+
+        let arguments = ["-c".into(), format!("read -r go; {script}; echo; read -r end")];
+        let limits = ResourceLimits { cores: Some(1), memory_mb: None };
+        let (process, mut pipes) =
+            Process::spawn("/bin/sh".as_ref(), &arguments, ".".as_ref(), limits).unwrap();
+        let mut meter = process.busy_meter();
+        pipes.write(b"\n");
+        while !pipes.wait(SAMPLE_INTERVAL)[0] {
+            meter.sample();
+        }
+        let cpu = process.cpu_meter().read().unwrap();
+        (cpu, meter.finish(cpu))
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn waiting_for_a_core_is_busy_time_and_sleep_is_not() {
+        let work = "n=0; while [ $n -lt 200000 ]; do n=$((n + 1)); done";
+        let (cpu, busy) = times_of(&format!("({work}) & ({work}) & wait"));
+        assert!(busy.unwrap() > cpu * 3 / 2, "{busy:?} against {cpu:?}");
+        let (_, busy) = times_of("sleep 1");
+        assert!(busy.unwrap_or_default() < Duration::from_secs(1), "{busy:?}");
+    }
 }

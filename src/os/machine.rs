@@ -2,12 +2,16 @@
 
 use std::fmt::{self, Display};
 use std::num::NonZero;
+use std::sync::LazyLock;
 
 use memmap2::MmapRaw;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::platform::memory_allowance;
+
+/// The bytes of memory that this process's cgroup allows, if it sets a limit.
+static ALLOWANCE: LazyLock<Option<u64>> = LazyLock::new(memory_allowance);
 
 /// Whatever makes times incomparable when it differs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +47,11 @@ impl Machine {
             build: if cfg!(debug_assertions) { "debug" } else { "release" }.into(),
         }
     }
+
+    /// The most MiB that this process could have: the machine's memory, or its cgroup's limit.
+    pub fn usable_memory_mb(&self) -> Option<u64> {
+        [self.memory_mb, ALLOWANCE.map(|bytes| bytes >> 20)].into_iter().flatten().min()
+    }
 }
 
 impl Display for Machine {
@@ -58,23 +67,13 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// The most bytes of memory that this process could ever have, if the system tells.
-pub fn usable_memory() -> Option<u64> {
-    within_allowance(System::total_memory)
-}
-
 /// The bytes of memory that this process can still get, if the system tells.
 ///
 /// A cgroup counts with its whole limit, because its usage includes a file cache that it would
 /// give up.
 pub fn available_memory() -> Option<u64> {
-    within_allowance(System::available_memory)
-}
-
-/// One of the machine's memory sizes, or the limit of this process's cgroup if that is less.
-fn within_allowance(size_of: fn(&System) -> u64) -> Option<u64> {
-    let of_machine = system_with(RefreshKind::nothing()).as_ref().map(size_of);
-    [of_machine, memory_allowance()].into_iter().flatten().filter(|&size| size > 0).min()
+    let of_machine = system_with(RefreshKind::nothing()).map(|system| system.available_memory());
+    [of_machine, *ALLOWANCE].into_iter().flatten().filter(|&size| size > 0).min()
 }
 
 /// Asks for huge pages, where the system has them. The memory works on small pages too.

@@ -23,8 +23,8 @@ pub use busy::BusyMeter;
 pub use clock::{Stopwatch, millis};
 pub use files::{is_misread_path, portable};
 pub use limits::ResourceLimits;
-pub use machine::{Machine, available_memory, cores, prefer_huge_pages, usable_memory};
-pub use pause::{PauseWatch, without_pause};
+pub use machine::{Machine, available_memory, cores, prefer_huge_pages};
+pub use pause::PauseWatch;
 pub use platform::{
     CpuMeter, Pipes, is_executable, line_end_problem, on_stop_signal, program_at,
     raise_descriptor_limit, run_main, wait_until_readable,

@@ -128,18 +128,6 @@ impl PauseWatch {
     }
 }
 
-/// The outcome of the first try at `work` that no pause falls in. `on_pause` precedes each new try.
-pub fn without_pause<T>(mut work: impl FnMut() -> T, mut on_pause: impl FnMut()) -> T {
-    loop {
-        let watch = PauseWatch::start();
-        let outcome = work();
-        if !watch.saw_pause() {
-            return outcome;
-        }
-        on_pause();
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
