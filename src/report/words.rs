@@ -84,7 +84,7 @@ pub fn ratio(estimate: &Estimate) -> String {
     }
 }
 
-/// Such as `+35 ± 12`. An interval that is far from symmetric is given by its ends, since
+/// Such as `+35 ± 12`. An interval that is not symmetric is given by its ends, since
 /// `+301 ± 342` would seem to include zero. A perfect score has no value, and says so, since its
 /// bound alone would look smaller than the value of a worse score.
 pub fn elo(estimate: &Estimate, decimals: usize) -> String {
@@ -93,7 +93,7 @@ pub fn elo(estimate: &Estimate, decimals: usize) -> String {
         (Some(0.0), Some(0.0), Some(0.0)) => "0".into(),
         (Some(value), Some(low), Some(high)) => {
             let error = (high - low) / 2.0;
-            let is_centred = (low.midpoint(high) - value).abs() <= error / 5.0;
+            let is_centred = (low.midpoint(high) - value).abs() <= error / 20.0;
             if is_centred && (value.abs() > error) == estimate.excludes(0.0) {
                 format!("{} ± {}", number(value), fixed(error, decimals))
             } else {

@@ -50,7 +50,7 @@ fn tied_players_share_a_rank() {
 fn a_bound_that_says_nothing_is_not_printed() {
     let made = Made::of_pairs([0, 0, 0, 0, 1], "");
     for text in [made.report(), made.read("report.html")] {
-        assert_says(&text, "100.0% of the points in 2 distinct games.");
+        assert_says(&text, "100.0% of the points in 2 games.");
         assert!(!["≥ -", "≥ −", "≤ +"].iter().any(|bound| text.contains(bound)), "{text:.3000}");
     }
 }
@@ -119,8 +119,8 @@ fn a_note_on_method_is_in_the_page_once() {
 
 #[test]
 fn a_lopsided_interval_is_given_by_its_ends() {
-    // A score of 0.85 ± 0.142, which is 301 ± 342 in Elo.
-    assert_says(&Made::of_pairs([0, 0, 3, 0, 7], "").brief(), "Elo +301 (+154 to +838).");
+    // Padded, the score is 0.753 ± 0.207.
+    assert_says(&Made::of_pairs([0, 0, 3, 0, 7], "").brief(), "+301 (+32 to +550) Elo.");
 }
 
 #[test]

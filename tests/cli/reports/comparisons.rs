@@ -1,5 +1,6 @@
 //! `compare`.
 
+use super::made::Made;
 use crate::experiments::runs::{SCALING, assert_says, edit, run, sandbox_with};
 use crate::support::{Row, Sandbox, output, refusal};
 
@@ -34,7 +35,7 @@ fn each_figure_is_its_own_runs_and_differences_have_intervals() {
     edit(&sandbox, "c.toml", "'Drake' }, { name = 'Kira'", "'Kira', depth = 2 }, { name = 'Drake'");
     output(&mut run(&sandbox, "new", &["--seed", "2"]));
     let (said, rows) = compare(&sandbox, &["old", "new"]);
-    assert_says(&said, &["Nodes per turn of Kira", "`seed`", "player.Kira.linja.depth"]);
+    assert_says(&said, &["Kira searches more nodes", "Kira's depth", "player.Kira.linja.depth"]);
 
     let [old, new] = ["old", "new"].map(|run| find(&rows, run, "Drake v Kira", "pairing_elo"));
     let own = ["old", "new"].map(|run| sandbox.rows(&format!("{run}/pairings.csv")).remove(0));
@@ -55,13 +56,14 @@ fn each_figure_is_its_own_runs_and_differences_have_intervals() {
     assert!(number(&find(&rows, "new", "Kira", "mean_turn_nodes"), "ratio_low") > 1.5);
     assert_says(&sandbox.read("both/charts/linja-compare-pairing-elo.svg"), &["old", "new"]);
 
-    // Among other players, a rating has another zero.
+    // Among other players, a rating has another zero. Drake is the same in both runs.
     edit(&sandbox, "c.toml", "{ name = 'Drake' }", "{ name = 'Drake' }, { name = 'Alex' }");
     output(&mut run(&sandbox, "more", &[]));
-    let (said, rows) = compare(&sandbox, &["old", "new", "more"]);
-    assert_says(&said, &["not subtracted"]);
-    let is_subtracted = |run| !find(&rows, run, "Kira", "elo")["difference"].is_empty();
-    assert!(is_subtracted("new") && !is_subtracted("more"));
+    let (_, rows) = compare(&sandbox, &["old", "new", "more"]);
+    let lead = |run| number(&find(&rows, run, "Kira", "elo"), "value")
+        - number(&find(&rows, run, "Drake", "elo"), "value");
+    let difference = number(&find(&rows, "more", "Kira", "elo"), "difference");
+    assert!((difference - (lead("more") - lead("old"))).abs() < 1e-4);
 }
 
 #[test]
@@ -96,5 +98,41 @@ fn times_of_the_same_positions_are_paired() {
         (["a/run", "none", "--out", "c"], "no such folder"),
     ] {
         assert_says(&refusal(sandbox.plybench(&["compare"]).args(arguments)), &[cause]);
+    }
+}
+
+/// A round robin in which a player earns from a pair the even 2 half points, plus its lead in `levels`.
+fn field(levels: &[(&str, i32)]) -> Made {
+    let names: Vec<&str> = levels.iter().map(|&(name, _)| name).collect();
+    let mut made = Made::new("connect6", &names, "tournament", "iterations = 30");
+    for iteration in 1..=30 {
+        for (place, &(player, level)) in levels.iter().enumerate() {
+            for &(opponent, theirs) in &levels[place + 1..] {
+                let luck = (iteration + place as i32) % 3 - 1;
+                let half_points = (2 + level - theirs + luck).clamp(0, 4);
+                made.pair(iteration as u32, [player, opponent], half_points as u32);
+            }
+        }
+    }
+    made.brief();
+    made
+}
+
+#[test]
+fn in_a_changed_field_players_are_compared_through_shared_opponents() {
+    // At a level of 4 Ann wins every game, and has only a bound for a rating.
+    for level in [2, 4] {
+        let old = field(&[("Ann", -2), ("Bob", 0), ("Cy", 0), ("Di", 0), ("Gone", -1)]);
+        let new = field(&[("Ann", level), ("Bob", 0), ("Cy", 0), ("Di", 0), ("Come", 1)]);
+        for file in ["run.toml", "games.csv", "turns.csv"] {
+            old.sandbox.write(&format!("new/{file}"), new.read(file));
+        }
+        let (said, rows) = compare(&old.sandbox, &["out", "new"]);
+        super::assert_says(&said, "In new, Ann is stronger");
+        assert!(number(&find(&rows, "new", "Ann", "elo"), "difference_low") > 400.0);
+        for name in ["Bob", "Cy", "Di"] {
+            let row = find(&rows, "new", name, "elo");
+            assert!(number(&row, "difference_low") < 0.0 && number(&row, "difference_high") > 0.0);
+        }
     }
 }

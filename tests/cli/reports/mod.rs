@@ -2,6 +2,7 @@
 
 mod answers;
 mod comparisons;
+mod evidence;
 mod exports;
 mod figures;
 pub mod made;

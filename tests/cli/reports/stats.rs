@@ -41,24 +41,25 @@ fn the_sequential_test_agrees_with_fastchess() {
 
 #[test]
 fn a_perfect_or_zero_score_is_a_bound() {
-    // Twenty wins in a row have a chance of 2.5% at a score of 0.8316.
+    // Padded, twenty wins are a score of 0.9194 with a standard error of 0.0582.
     let empty = [("elo", ""), ("elo_error", ""), ("nelo", ""), ("los", "")];
-    let perfect = [&empty[..], &[("elo_low", "277.4"), ("elo_high", "")]].concat();
+    let perfect = [&empty[..], &[("elo_low", "246.6"), ("elo_high", "")]].concat();
     assert_figures(&figures("--wdl 20,0,0"), &perfect);
-    assert_figures(&figures("--wdl 0,0,20"), &[("elo_low", ""), ("elo_high", "-277.4")]);
-    assert_says(&output(&mut stats("--wdl 20,0,0")), "≥ +277.");
+    assert_figures(&figures("--wdl 0,0,20"), &[("elo_low", ""), ("elo_high", "-246.6")]);
+    assert_says(&output(&mut stats("--wdl 20,0,0")), "above scale (≥ +246.");
 }
 
 #[test]
 fn results_that_never_vary_do_not_claim_certainty() {
-    let expected = [("elo", "0"), ("elo_error", "110.8"), ("nelo", ""), ("los", "")];
+    // Padded, ten even pairs have a standard error of 0.0766.
+    let expected = [("elo", "0"), ("elo_error", "107.6"), ("nelo", ""), ("los", "")];
     assert_figures(&figures("--pairs 0,0,10,0,0"), &expected);
     assert_says(&output(&mut stats("--pairs 0,0,10,0,0")), "no variance");
 }
 
 #[test]
 fn a_lead_is_claimed_only_on_enough_games() {
-    assert_says(&output(&mut stats("--wdl 4,1,0")), "too few games to tell; about 3 more needed");
+    assert_says(&output(&mut stats("--wdl 4,1,0")), "too few games to tell; about 2 more needed");
     assert_says(&output(&mut stats("--wdl 70,0,30")), "The player is ahead of the opponent");
     assert_says(&output(&mut stats("--wdl 30,0,70")), "The player is behind the opponent");
 }

@@ -42,7 +42,7 @@ fn the_elo_of_a_doubling_is_the_slope_of_the_ratings() {
     let top = |column: &str| format!("{:.2}", standings[0][column].parse::<f64>().unwrap() / 4.0);
     let expected = [("value", "95.42"), ("low", &top("elo_low")), ("high", &top("elo_high"))];
     assert_figures(&figure(&made, "elo_per_doubling"), &expected);
-    assert_says(&made.read("charts/connect6-elo-by-nodes.svg"), "nodes (log scale)");
+    assert_says(&made.read("charts/connect6-elo-by-nodes.svg"), "Nodes (log scale)");
     assert!(!made.has("charts/connect6-time-by-nodes.svg"));
 }
 

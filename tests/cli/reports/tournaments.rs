@@ -41,7 +41,7 @@ fn what_was_not_measured_is_empty_and_has_no_chart() {
 }
 
 #[test]
-fn duplicates_count_once_in_the_evidence() {
+fn duplicates_add_no_certainty() {
     let mut made = Made::new("linja", &["Ann", "Bob"], "tournament", "iterations = 60");
     // Linja openings here recur every six iterations.
     (1..=60).for_each(|iteration| {

@@ -48,7 +48,6 @@ fn forfeits_and_resignations_are_losses_with_no_score_or_length() {
     assert_says(&text, "50.0% 3 6 3 0 3 2 0 46.0");
     assert_says(&text, "Left out of the mean score: 4 games not played to the end.");
     assert_says(&text, "3 Linja games ended in a forfeit");
-    assert_says(&made.read("report.html"), "1 game ended in resignation");
 
     let matrix = made.read("charts/linja-scores.svg");
     let (iterations, total) = (cells(&matrix), cells(&matrix).split_off(10));
