@@ -7,7 +7,7 @@ use clap::ArgMatches;
 use crate::engine::{Protocol, UGI};
 use crate::error::Result;
 use crate::game::{Game, GameId, Rules, Style};
-use crate::report::paper::Paper;
+use crate::report::papers::Paper;
 
 /// A game, with whatever comes with it.
 pub struct Plugin {

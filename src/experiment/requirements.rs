@@ -6,8 +6,7 @@ use std::path::Path;
 use crate::config::Plan;
 use crate::error::{Error, Result};
 use crate::named::named_enum;
-use crate::results::pairs::Sequential;
-use crate::results::{Folder, GameRow};
+use crate::results::{Folder, GameRow, Sequential, TuningFault};
 use crate::stats::Verdict;
 
 named_enum! {
@@ -80,20 +79,23 @@ fn other_verdict(folder: &Folder, wanted: Verdict) -> Result<Option<String>> {
 }
 
 fn all_faults(folder: &Folder) -> Result<Option<String>> {
-    let mut all = faults(folder.games()?)?;
-    let in_tuning: u64 = folder.tuning()?.iter().map(|step| step.forfeits).sum();
-    if in_tuning > 0 {
-        all.push(format!("games forfeited or disputed in tuning: {in_tuning}"));
+    let mut all = faults(folder.games()?, "")?;
+    let in_tuning =
+        faults(folder.rows()?.map(|row| row.map(|TuningFault(game)| game)), " in tuning")?;
+    // A folder from before tuning kept these games has only their number.
+    let counted: u64 = folder.tuning()?.iter().map(|step| step.forfeits).sum();
+    if in_tuning.is_empty() && counted > 0 {
+        all.push(format!("games forfeited in tuning: {counted}"));
     }
+    all.extend(in_tuning);
     if let Some(closing) = folder.closing_match()? {
-        let found = faults(closing.games()?)?;
-        all.extend(found.into_iter().map(|fault| format!("in the closing match, {fault}")));
+        all.extend(faults(closing.games()?, " in the closing match")?);
     }
     Ok((!all.is_empty()).then(|| all.join("; ")))
 }
 
 /// A phrase for the forfeits among `games`, and one for the disputes, each with its first case.
-fn faults(games: impl Iterator<Item = Result<GameRow>>) -> Result<Vec<String>> {
+fn faults(games: impl Iterator<Item = Result<GameRow>>, place: &str) -> Result<Vec<String>> {
     let mut kinds = BTreeMap::new();
     for row in games {
         let row = row?;
@@ -108,7 +110,7 @@ fn faults(games: impl Iterator<Item = Result<GameRow>>) -> Result<Vec<String>> {
             None => ("disputed", format!("between `{}` and `{}`", row.first, row.second)),
         };
         format!(
-            "games {kind}: {count}, the first of them game {}, {who} ({}: {})",
+            "games {kind}{place}: {count}, the first of them game {}, {who} ({}: {})",
             row.game_id,
             row.termination,
             row.reason.replace(char::is_control, " ")

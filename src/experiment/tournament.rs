@@ -13,8 +13,7 @@ use crate::config::{Plan, Tournament};
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::random::combine;
-use crate::results::pairs::Sequential;
-use crate::results::{GameRow, Identities, Manifest, Shard};
+use crate::results::{GameRow, Identities, Manifest, Sequential, Shard};
 
 /// The most games that are passed over because their learners are still playing.
 const MAX_DEFERRED: usize = 256;

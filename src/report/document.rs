@@ -2,7 +2,7 @@
 
 use maud::Markup;
 
-use super::charts::Chart;
+use super::chart::Chart;
 use super::data_file::DataFile;
 use super::privacy::Privacy;
 use super::table::Table;

@@ -1,35 +1,33 @@
 //! Tables, charts and the page, made from a results folder alone and never by searching.
 //!
-//! The rows become a `summary`, the `sections` turn that into a `document`, and `output` writes it.
+//! The rows become a `summary`. Each topic adds its sentences, tables and charts to a `document`,
+//! and `output` writes that.
 
-pub mod words;
-
+// What all topics use.
+mod chart;
 pub mod column;
 mod data_file;
+pub mod document;
 mod draw;
+mod output;
+mod players;
 mod privacy;
-pub mod reference;
 pub mod summary;
 pub mod table;
+pub mod words;
 
-mod replay;
-
-mod charts;
-
-pub mod document;
-pub mod paper;
-
-mod output;
-mod sections;
-
+// The topics.
 mod cautions;
+mod compare;
 mod grades;
 mod learning;
+mod method;
+pub mod papers;
+mod replay;
+pub mod scaling;
 mod sweep;
 pub mod tournament;
 mod tuning;
-
-mod compare;
 
 use std::path::Path;
 
@@ -45,14 +43,30 @@ use crate::os::shell_word;
 use crate::program::own_command;
 use crate::results::Folder;
 use document::Document;
+use scaling::ScalingSummary;
 use summary::Summary;
+use words::{count, list};
+
+/// The topics of a run's report, in the order of the page.
+const TOPICS: &[fn(&mut Document, &Summary) -> Result<()>] = &[
+    cautions::add,
+    sweep::add,
+    tuning::add,
+    tournament::add,
+    learning::add,
+    grades::add,
+    scaling::add,
+    papers::add,
+    replay::add,
+    method::add,
+];
 
 /// What the command line asks of a report.
 #[derive(Default)]
 pub struct ReportOptions {
     /// Whether the terminal gets every table, and not only the answers.
     pub full: bool,
-    /// Those of these that are set replace the config's.
+    /// The settings that are given here replace the config's.
     pub settings: ReportSettings,
 }
 
@@ -89,7 +103,30 @@ fn write_with(path: &Path, flags: &ReportSettings) -> Result<Document> {
     let folder = Folder::open(path)?;
     let settings = folder.manifest.plan.report.clone().unwrap_or_default().with(flags);
     let summary = Summary::read(folder, settings)?;
-    let mut document = sections::document(&summary)?;
+    let mut document = document(&summary)?;
     output::write(path, &mut document, &summary.privacy)?;
     Ok(document)
+}
+
+fn document(summary: &Summary) -> Result<Document> {
+    let title = summary.settings.title.clone().unwrap_or_else(|| "plybench report".into());
+    let mut document = Document { title, subtitle: subtitle(summary), ..Document::default() };
+    for add in TOPICS {
+        add(&mut document, summary)?;
+    }
+    Ok(document)
+}
+
+fn subtitle(summary: &Summary) -> String {
+    let games = summary
+        .tournaments
+        .iter()
+        .map(|tournament| count(tournament.games, &format!("{} game", tournament.game.title())));
+    let searches: usize = summary.scalings.iter().map(ScalingSummary::searches).sum();
+    let contents = list(games.chain((searches > 0).then(|| count(searches, "timed search"))));
+    match summary.cores() {
+        _ if contents.is_empty() => String::new(),
+        Some(cores) => format!("From {contents}, on {}.", count(cores, "core")),
+        None => format!("From {contents}."),
+    }
 }

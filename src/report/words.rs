@@ -1,5 +1,7 @@
 //! Numbers and lists as people read them.
 
+use std::collections::HashSet;
+
 use crate::stats::Estimate;
 
 /// Stands where a figure was not measured, or does not exist.
@@ -145,6 +147,28 @@ pub fn key(key: &str) -> String {
         },
     };
     plain(&words)
+}
+
+/// A sentence that explains those of `terms` that are short names of searches and parallel schemes.
+pub fn glossary<'a>(terms: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const MEANINGS: [(&str, &str); 9] = [
+        ("alphabeta", "is minimax with alpha-beta pruning"),
+        ("pvs", "is principal variation search, a refined alpha-beta search"),
+        ("mtdf", "is MTD(f), which closes in on the value by narrow alpha-beta searches"),
+        ("uct", "is Monte Carlo tree search"),
+        ("root", "gives the turns of the first position to different threads"),
+        (
+            "ybw",
+            "(young brothers wait) lets threads share any position once its first turn is searched",
+        ),
+        ("lazy", "lets every thread search the whole tree, sharing only a table"),
+        ("abdada", "lets every thread search the whole tree, putting off what another is in"),
+        ("tree", "lets all threads grow one tree"),
+    ];
+    let terms: HashSet<&str> = terms.into_iter().collect();
+    let used = MEANINGS.iter().filter(|(term, _)| terms.contains(term));
+    let phrases: Vec<String> = used.map(|(term, meaning)| format!("{term} {meaning}")).collect();
+    (!phrases.is_empty()).then(|| format!("Here {}.", phrases.join("; ")))
 }
 
 /// `text` with a capital first letter.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use sha2::{Digest, Sha256};
 
+use super::rows::{GameResult, GameRow};
 use crate::player::Termination;
-use crate::results::{GameResult, GameRow};
 use crate::stats::{Outcomes, RatedGame, Ratings};
 
 impl GameRow {

@@ -41,8 +41,6 @@ pub struct Manifest {
     pub warnings: BTreeSet<String>,
     /// What the players, the referees and the openings are.
     pub identities: Identities,
-    /// `[hashes]` as it was read.
-    pub hashes: BTreeMap<String, String>,
     /// Every machine that played a part. If there are several, their times are mixed.
     pub machines: Vec<Machine>,
     /// The config, with every default filled in.
@@ -101,7 +99,6 @@ impl Manifest {
             merged: false,
             jobs,
             warnings: BTreeSet::new(),
-            hashes: BTreeMap::new(),
             identities: Identities::current(plan, &stored)?,
             machines: vec![Machine::current()],
             plan: stored,
@@ -234,7 +231,6 @@ impl Manifest {
             merged: keys.merged,
             jobs: keys.jobs,
             warnings: keys.warnings,
-            hashes: keys.hashes.clone(),
             identities: Identities::stored(&keys.config, keys.hashes),
             machines: [vec![keys.machine], keys.other_machines].concat(),
             plan: keys.config,

@@ -2,6 +2,7 @@
 
 mod backup;
 mod csv_file;
+mod evidence;
 mod folder;
 mod hashed_file;
 mod identity;
@@ -9,14 +10,15 @@ mod journal;
 mod locked_folder;
 mod manifest;
 mod own_files;
-pub mod pairs;
 mod rows;
+mod sequential;
 mod shard;
 mod sort;
 mod versions;
 
 pub use backup::Backup;
 pub use csv_file::{CsvHeader, Rows, SEPARATORS, csv_reader, escape};
+pub use evidence::{Evidence, Played};
 pub use folder::Folder;
 pub use identity::{Identities, Identity, Owner, Part};
 pub use journal::{Journal, Lines, log_engine_errors, tidy};
@@ -28,5 +30,6 @@ pub use own_files::{
 pub use rows::{
     GameResult, GameRow, Row, ScalingRow, SimulatedRow, TuningFault, TuningRow, TurnRow,
 };
+pub use sequential::Sequential;
 pub use shard::Shard;
 pub use sort::sort_games;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::evidence::{Evidence, Played};
+use super::rows::GameRow;
 use crate::config::Tournament;
-use crate::results::GameRow;
 use crate::stats::{Outcomes, Sprt, Verdict};
 
 /// A test of a tournament's first player against its second. Games may be added in any order. They
@@ -35,8 +35,7 @@ impl Sequential {
     }
 
     /// Takes a finished game. Games after the verdict change nothing.
-    pub fn add(&mut self, row: impl std::borrow::Borrow<GameRow>) {
-        let row = row.borrow();
+    pub fn add(&mut self, row: &GameRow) {
         let players = [&row.first, &row.second].map(|name| u32::from(*name != self.player));
         self.early.entry(row.iteration).or_default().push(Played::of(row, players));
         while self.verdict() == Verdict::Undecided

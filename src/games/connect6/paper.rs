@@ -1,12 +1,14 @@
 //! What the Connect6 paper reports, and a run's figures beside it.
 
-use crate::config::OrEngine;
+use crate::config::{OrEngine, StoredKeys};
 use crate::game::GameId;
+use crate::report::column::Columns;
 use crate::report::document::Block;
-use crate::report::paper::Paper;
-use crate::report::reference::{Quantity, ReferencePoint};
-use crate::report::summary::{ScalingSummary, SetUp, Standing, Summary};
+use crate::report::papers::{Paper, Quantity, ReferencePoint};
+use crate::report::scaling::{Configuration, ScalingSummary};
+use crate::report::summary::Summary;
 use crate::report::table::Table;
+use crate::report::tournament::Standing;
 use crate::report::words::{count, fixed, list, or_nothing, percent, time, times};
 use crate::search::Algorithm;
 
@@ -50,49 +52,50 @@ struct Measurement {
 fn compare(block: Block, summary: &Summary, game: GameId) -> Block {
     let ours = [of_scaling(summary, game), of_simulation(summary, game), of_match(summary, game)];
     let ours = ours.into_iter().flatten();
-    let ours: Vec<Comparison> = ours.filter(|it| it.searches.len() > 1).collect();
+    let ours: Vec<Comparison> = ours.filter(|comparison| comparison.searches.len() > 1).collect();
     if ours.is_empty() {
         return block;
     }
-    let sentences = [CLAIM.into()].into_iter().chain(ours.iter().map(Comparison::sentence));
-    let rows =
-        [&of_paper()].into_iter().chain(&ours).flat_map(Comparison::rows).collect::<Vec<_>>();
-    let headings =
-        ["Source", "Search", "Cores", "CPU utilisation", "Time per turn", "Ratio of times"];
-    let table = Table::new("The Connect6 paper's Table 1 beside this run", 2, &headings, rows);
+    let sentences: Vec<String> = ours.iter().map(Comparison::sentence).collect();
     block
-        .findings([sentences.collect::<Vec<String>>().join(" ")])
-        .table(table.named(format!("{game}-paper")))
+        .findings([format!("{CLAIM} {}", sentences.join(" "))])
+        .table(table([&of_paper()].into_iter().chain(&ours)).named(format!("{game}-paper")))
         .note(
             "The paper's processor has 4 cores and 8 hardware threads. Programs, depths and machines \
-             differ, so compare ratios and not times. In the scaling experiment the ratio is the \
-             speed-up. In a match it is not, since the two sides search different positions.",
+             differ, so compare ratios and not times. The scaling experiment \
+             gives typical times, and their ratio is the speed-up. A match gives mean times, whose \
+             ratio is no speed-up, since the two sides search different positions.",
         )
+}
+
+fn table<'a>(comparisons: impl Iterator<Item = &'a Comparison>) -> Table {
+    let mut columns = Columns::<(&Comparison, &Measurement)>::default();
+    columns.label("Source", |(comparison, _)| comparison.source.into());
+    columns.label("Search", |(_, search)| search.search.clone());
+    columns.figure("Cores", |(comparison, _)| comparison.cores.map(|cores| cores.to_string()));
+    columns.figure("CPU utilisation", |(_, search)| {
+        search.cpu_percent.map(|share| format!("{}%", fixed(share, 2)))
+    });
+    columns.figure("Time per turn", |(comparison, search)| {
+        search.ms.filter(|_| !comparison.is_simulated).map(time)
+    });
+    columns.figure("Ratio of times", |(_, search)| search.ratio.map(times));
+    let rows = comparisons
+        .flat_map(|comparison| comparison.searches.iter().map(move |search| (comparison, search)));
+    columns.table("The Connect6 paper's Table 1 beside this run", rows)
 }
 
 impl Comparison {
     fn sentence(&self) -> String {
-        let part = |it: &Measurement| {
-            let cpu = it.cpu_percent.map(|share| format!(" at {} CPU", percent(share)));
-            format!("{} for {}{}", or_nothing(it.ratio, times), it.search, cpu.unwrap_or_default())
+        let part = |parallel: &Measurement| {
+            let cpu = parallel.cpu_percent.map(|share| format!(" at {} CPU", percent(share)));
+            let ratio = or_nothing(parallel.ratio, times);
+            format!("{ratio} for {}{}", parallel.search, cpu.unwrap_or_default())
         };
         let core = if self.is_simulated { "simulated core" } else { "core" };
         let cores = self.cores.map(|cores| format!(", on {},", count(cores, core)));
         let parts = list(self.searches[1..].iter().map(part));
         format!("{}{} gives {parts}.", self.source, cores.unwrap_or_default())
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
-        self.searches.iter().map(|it| {
-            vec![
-                self.source.into(),
-                it.search.clone(),
-                or_nothing(self.cores, |cores| cores.to_string()),
-                or_nothing(it.cpu_percent, |share| format!("{}%", fixed(share, 2))),
-                or_nothing(it.ms, time),
-                or_nothing(it.ratio, times),
-            ]
-        })
     }
 }
 
@@ -115,65 +118,62 @@ fn of_paper() -> Comparison {
 /// The real threads: as many as the paper had cores, if that many were timed and had a core each.
 fn of_scaling(summary: &Summary, game: GameId) -> Option<Comparison> {
     let has_the_cores = summary.cores() >= Some(CORES);
-    let searches = measurements(summary, summary.scaling(game)?, |set_ups| {
-        on_four_cores(set_ups).filter(|_| has_the_cores).or_else(|| summary.most_threads(set_ups))
+    let searches = measurements(summary.scaling(game)?, |scheme| {
+        on_four_cores(scheme).filter(|_| has_the_cores).or_else(|| summary.most_threads(scheme))
     })?;
     let source = "This run's scaling experiment";
     Some(Comparison { source, cores: summary.cores(), is_simulated: false, searches })
 }
 
 fn of_simulation(summary: &Summary, game: GameId) -> Option<Comparison> {
-    let searches = measurements(summary, summary.simulation(game)?, on_four_cores)?;
+    let searches = measurements(summary.simulation(game)?, on_four_cores)?;
     let source = "This run's simulation";
     Some(Comparison { source, cores: Some(CORES), is_simulated: true, searches })
 }
 
-fn on_four_cores(set_ups: &[SetUp]) -> Option<&SetUp> {
-    set_ups.iter().find(|set_up| set_up.threads == CORES)
+fn on_four_cores(scheme: &[Configuration]) -> Option<&Configuration> {
+    scheme.iter().find(|configuration| configuration.key.threads == CORES)
 }
 
 /// The serial search, and for each scheme the thread count that `pick` takes.
 fn measurements<'a>(
-    summary: &Summary,
     scaling: &'a ScalingSummary,
-    pick: impl Fn(&'a [SetUp]) -> Option<&'a SetUp>,
+    pick: impl Fn(&'a [Configuration]) -> Option<&'a Configuration>,
 ) -> Option<Vec<Measurement>> {
     // The paper's search is pvs. What an outside engine does with its threads is unknown.
-    let own = scaling.deepest().filter(|all| all[0].search != OrEngine::Engine);
-    let all = own.min_by_key(|all| all[0].search != Algorithm::Pvs)?;
-    let serial = all.first().filter(|set_up| set_up.is_serial())?;
-    let searcher = scaling.searcher(serial, &summary.players.shown(serial.player));
-    let parallel = all.chunk_by(|a, b| a.scheme == b.scheme).filter_map(pick);
-    let searches = [serial].into_iter().chain(parallel).map(|set_up| Measurement {
-        search: format!("{searcher} {}", set_up.method()).trim_start().into(),
-        ms: set_up.typical_ms,
-        cpu_percent: set_up.cpu_percent.get(),
-        ratio: set_up.speedup.value,
+    let own = scaling.deepest().filter(|all| all[0].key.search != OrEngine::Engine);
+    let all = own.min_by_key(|all| all[0].key.search != Algorithm::Pvs)?;
+    let serial = all.first().filter(|first| first.is_serial())?;
+    let parallel = all.chunk_by(|a, b| a.key.scheme == b.key.scheme).filter_map(pick);
+    let searches = [serial].into_iter().chain(parallel).map(|configuration| Measurement {
+        search: configuration.label(),
+        ms: configuration.typical_ms,
+        cpu_percent: configuration.cpu_percent.get(),
+        ratio: configuration.speedup().value,
     });
     Some(searches.filter(|search| search.ratio.is_some()).collect())
 }
 
 fn of_match(summary: &Summary, game: GameId) -> Option<Comparison> {
-    // Among more than two players it would be a guess which serial one to compare with.
-    let tournament =
-        summary.tournament(game).filter(|it| it.standings.len() == 2 && it.mixes_threads())?;
-    let mut standings: Vec<&Standing> = tournament.standings.iter().collect();
-    // Under any other limit than depth, a ratio of times is no speed-up.
-    let keys = |it: &&Standing| summary.manifest.plan.settings(summary.players.name(it.id), game);
-    if standings.iter().filter_map(keys).any(|it| it.has_effort_limit()) {
+    let tournament = summary.tournament(game)?;
+    let mut players: Vec<&Standing> = tournament.standings.iter().collect();
+    // Among more than two players it would be a guess which serial one to compare with. Under any
+    // other limit than depth, a ratio of times says nothing.
+    let mut keys = players.iter().filter_map(|player| summary.keys(player.id, game));
+    if players.len() != 2 || !tournament.mixes_threads() || keys.any(StoredKeys::has_effort_limit) {
         return None;
     }
-    standings.sort_by_key(|standing| standing.threads);
-    let serial_ms = standings[0].turn_ms.get()?;
-    let searches = standings.into_iter().map(|it| Measurement {
+    players.sort_by_key(|player| player.threads);
+    let serial_ms = players[0].turn_ms.get()?;
+    let searches = players.into_iter().map(|player| Measurement {
         search: format!(
             "{} on {}",
-            summary.players.shown(it.id),
-            count(it.threads.unwrap_or(1), "thread")
+            summary.players.shown(player.id),
+            count(player.threads.unwrap_or(1), "thread")
         ),
-        ms: it.turn_ms.get(),
-        cpu_percent: it.cpu_percent.get(),
-        ratio: it.turn_ms.get().map(|ms| serial_ms / ms).filter(|ratio| ratio.is_finite()),
+        ms: player.turn_ms.get(),
+        cpu_percent: player.cpu_percent.get(),
+        ratio: player.turn_ms.get().map(|ms| serial_ms / ms).filter(|ratio| ratio.is_finite()),
     });
     Some(Comparison {
         source: "This run's match",

@@ -2,9 +2,9 @@
 
 use crate::game::GameId;
 use crate::report::document::Block;
-use crate::report::paper::Paper;
-use crate::report::reference::{Quantity, ReferencePoint};
-use crate::report::summary::{Standing, Summary, TournamentSummary};
+use crate::report::papers::{Paper, Quantity, ReferencePoint};
+use crate::report::summary::Summary;
+use crate::report::tournament::{Standing, TournamentSummary};
 use crate::report::words::{count, list, time};
 use crate::stats::Lead;
 
@@ -58,10 +58,10 @@ fn game_times(summary: &Summary, tournament: &TournamentSummary) -> Option<Strin
 
 /// Tests each of the paper's three claims on the games between those two styles.
 fn order(summary: &Summary, tournament: &TournamentSummary) -> Option<String> {
-    let settings = |id| summary.manifest.plan.settings(summary.players.name(id), tournament.game);
+    let settings = |id| summary.keys(id, tournament.game);
     let only_player = |style: &str| {
-        let has_style = |it: &&Standing| {
-            settings(it.id)
+        let has_style = |player: &&Standing| {
+            settings(player.id)
                 .is_some_and(|keys| keys.text("style") == Some(style) && !keys.has("weights"))
         };
         match tournament.standings.iter().filter(has_style).collect::<Vec<_>>()[..] {
@@ -88,8 +88,9 @@ fn order(summary: &Summary, tournament: &TournamentSummary) -> Option<String> {
 
     three.sort_by(|a, b| b.points().total_cmp(&a.points()).then(a.id.cmp(&b.id)));
     let sign = |at: usize| if three[at].points() > three[at + 1].points() { ">" } else { "=" };
-    let [top, middle, bottom] = three.map(|it| format!("{} ({})", name(it), it.points()));
-    let budgets = three.map(|it| settings(it.id).map(|keys| keys.limits()));
+    let [top, middle, bottom] =
+        three.map(|player| format!("{} ({})", name(player), player.points()));
+    let budgets = three.map(|player| settings(player.id).map(|keys| keys.limits()));
     let unequal = budgets.iter().any(|budget| *budget != budgets[0]);
     let forfeits = match three.iter().map(|standing| standing.forfeits).sum::<u64>() {
         0 => String::new(),

@@ -250,10 +250,16 @@ fn effort(run: &Summary) -> Result<Vec<Measured>> {
 fn speedups(run: &Summary) -> Vec<Measured> {
     let mut figures = Vec::new();
     for scaling in &run.scalings {
-        for timed in scaling.set_ups.iter().filter(|timed| !timed.is_serial()) {
-            let names = [run.players.name(timed.player), timed.search.name(), timed.scheme.name()];
-            let subject = Subject::search(names, timed.depth, timed.threads);
-            figures.push(Measured::new(scaling.game, Measure::Speedup, subject, timed.speedup));
+        for parallel in scaling.configurations.iter().filter(|each| !each.is_serial()) {
+            let key = parallel.key;
+            let names = [run.players.name(key.player), key.search.name(), key.scheme.name()];
+            let subject = Subject::search(names, key.depth, key.threads);
+            figures.push(Measured::new(
+                scaling.game,
+                Measure::Speedup,
+                subject,
+                parallel.speedup(),
+            ));
         }
     }
     figures
@@ -263,7 +269,7 @@ fn search_times(run: &Summary) -> Result<Vec<Measured>> {
     let mut searches: BTreeMap<_, BTreeMap<String, Vec<f64>>> = BTreeMap::new();
     for row in run.folder.scaling()? {
         let row = row?;
-        if row.wall_ms > 0.0 {
+        if row.wall_ms > 0.0 && row.had_its_cores() {
             let ScalingRow { game, player, search, depth, parallel, threads, .. } = row;
             let times = searches.entry((game, player, search, depth, parallel, threads));
             times.or_default().entry(row.position).or_default().push(row.wall_ms);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Runs;
 use super::figures::{Line, Measure};
-use crate::report::charts::{self, Chart, cut_note};
+use crate::report::chart::{self, Chart, cut_note};
 use crate::report::column::Columns;
 use crate::report::data_file::DataFile;
 use crate::report::document::{Answer, Block, Document, Section};
@@ -127,6 +127,9 @@ fn answer(runs: &Runs, lines: &[Line]) -> Answer {
             differing.len()
         ));
     }
+    let keys = runs.summaries.iter().filter_map(|run| run.scaling(lines[0].game));
+    let keys = keys.flat_map(|scaling| &scaling.configurations).map(|each| each.key);
+    details.extend(words::glossary(keys.flat_map(|key| [key.search.name(), key.scheme.name()])));
     let shown = differing.first().map_or(&lines[0], |&(line, _)| line);
     Answer { headline, details, table: None, charts: vec![chart_name(shown)] }
 }
@@ -210,7 +213,7 @@ fn block(runs: &Runs, lines: &[Line]) -> Block {
 
 fn chart(runs: &Runs, lines: &[Line]) -> Chart {
     let Line { game, measure, .. } = lines[0];
-    let rows: Vec<Entry> = entries(lines).take(charts::MAX_ROWS).collect();
+    let rows: Vec<Entry> = entries(lines).take(chart::MAX_ROWS).collect();
     let mark = |run: usize, estimate: Option<Estimate>, text: String| match estimate {
         Some(estimate) => {
             (Mark::Interval(estimate, Colour::of_player(run)), text.replace('-', "−"))
@@ -242,13 +245,13 @@ fn chart(runs: &Runs, lines: &[Line]) -> Chart {
         subtitle: format!(
             "With 95% intervals. Each run is set against {}.{}",
             runs.names[0],
-            cut_note(entries(lines).count(), charts::MAX_ROWS)
+            cut_note(entries(lines).count(), chart::MAX_ROWS)
         ),
         rows: rows.iter().map(label).collect(),
         panels,
         legend: Vec::new(),
     };
-    Chart::new(chart_name(&lines[0]), &bars.figure(), runs.chart_options)
+    Chart::new(chart_name(&lines[0]), bars.figure(), runs.chart_options)
 }
 
 fn chart_name(line: &Line) -> String {

@@ -38,7 +38,8 @@ impl RatingChanges {
         let shared = before.standings.iter().filter_map(|player| {
             let name = first.players.name(player.id);
             let standings = [player, *later.get(name)?];
-            Some(Shared { name, standings, is_altered: is_altered(runs, name, game) })
+            let [was, is] = runs.map(|run| &run.manifest.identities);
+            Some(Shared { name, standings, is_altered: !was.has_same_player(is, name, game) })
         });
         let shared: Vec<Shared> = shared.collect();
         let rated: Vec<&Shared> =
@@ -89,14 +90,4 @@ fn steady<'a>(rated: &[&'a Shared<'a>]) -> Vec<&'a Shared<'a>> {
     let mut steady = candidates.clone();
     steady.retain(|player| !player.change().excludes(usual));
     if steady.len() < 2 { candidates } else { steady }
-}
-
-fn is_altered(runs: [&Summary; 2], name: &str, game: GameId) -> bool {
-    let owner = format!(" ({name} in {game})");
-    let [before, after] = runs.map(|run| {
-        let files = run.manifest.hashes.iter().filter(|(file, _)| file.ends_with(&owner));
-        let hashes: Vec<&String> = files.map(|(_, hash)| hash).collect();
-        (run.manifest.plan.settings(name, game), hashes)
-    });
-    before != after
 }

@@ -2,30 +2,32 @@
 
 use super::figures::{PHASES, ValueCurve};
 use crate::config::StoredKeys;
-use crate::report::charts::{MAX_SERIES, Names, appended, cut_note, panel};
+use crate::game::GameId;
+use crate::report::chart::{MAX_SERIES, appended, cut_note, panel, player_colour};
 use crate::report::draw::{Axis, Figure, Key, Lines, Marker, Series};
-use crate::report::summary::Mean;
+use crate::report::summary::Summary;
 use crate::report::tournament::{PlayerBars, Standing, TournamentSummary};
 use crate::report::words::fixed;
+use crate::stats::Mean;
 
 const REGRET: &str = "Mean regret (points per turn)";
 
-pub fn by_player(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
-    let bars = PlayerBars { names, tournament };
+pub fn by_player(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
+    let bars = PlayerBars { summary, tournament };
     let regrets = bars.values(|player| player.grades.regret().value);
     let panel = panel("Points given away per turn", &regrets, |regret| fixed(regret, 2));
     bars.means("regret against best play", [panel])
 }
 
-pub fn by_phase(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+pub fn by_phase(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let graded = tournament.graded();
     let line = |standing: &&Standing| {
         let point = |(phase, mean): (usize, &Mean)| {
             Some((100.0 * (phase as f64 + 0.5) / PHASES as f64, mean.get()?))
         };
         let points = standing.grades.by_phase.iter().enumerate().filter_map(point).collect();
-        let key = Key::Line(names.colour(standing.id), Some(Marker(standing.id as usize)));
-        Series::new(names.label(standing.id), key, points)
+        let key = Key::Line(player_colour(standing.id), Some(Marker(standing.id as usize)));
+        Series::new(summary.players.shown(standing.id), key, points)
     };
     let series: Vec<Series> = graded.iter().take(MAX_SERIES).map(line).collect();
     Series::ys(&series).next()?;
@@ -43,9 +45,9 @@ pub fn by_phase(names: &Names, tournament: &TournamentSummary) -> Option<Figure>
     Some(lines.figure())
 }
 
-pub fn true_value(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+pub fn true_value(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let line = |(index, (game_id, curve)): (usize, (&u64, &ValueCurve))| {
-        let [first, second] = curve.players.map(|player| names.label(player));
+        let [first, second] = curve.players.map(|player| summary.players.shown(player));
         let points = curve.values.iter().map(|(&turns, &value)| (turns.into(), value)).collect();
         let key = Key::nth(index);
         Series::new(format!("Game {game_id}: {first} against {second}"), key, points)
@@ -68,10 +70,10 @@ pub fn true_value(names: &Names, tournament: &TournamentSummary) -> Option<Figur
 }
 
 /// A line for each family of players that differ only in their depth, or only in another limit.
-pub fn by_effort(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+pub fn by_effort(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let mut families: Vec<(_, Vec<(f64, &Standing)>)> = Vec::new();
     for standing in tournament.graded() {
-        let settings = names.summary.keys(standing.id, tournament.game);
+        let settings = summary.keys(standing.id, tournament.game);
         let nodes = standing.turn_nodes.get().filter(|&nodes| nodes > 0.0);
         let Some((settings, nodes)) = settings.filter(|keys| keys.has("search")).zip(nodes) else {
             continue;
@@ -87,8 +89,9 @@ pub fn by_effort(names: &Names, tournament: &TournamentSummary) -> Option<Figure
     families.sort_by_key(|(_, members)| members.iter().map(|(_, standing)| standing.id).min());
     let cut = cut_note(families.len(), MAX_SERIES);
     let lines = families.into_iter().take(MAX_SERIES).enumerate();
-    let series: Vec<Series> =
-        lines.map(|(index, (_, members))| family_line(names, index, members)).collect();
+    let series: Vec<Series> = lines
+        .map(|(index, (_, members))| family_line(summary, tournament.game, index, members))
+        .collect();
     series.first()?;
     let lines = Lines {
         title: format!("{}: regret against search effort", tournament.game.title()),
@@ -102,10 +105,26 @@ pub fn by_effort(names: &Names, tournament: &TournamentSummary) -> Option<Figure
     Some(lines.figure())
 }
 
-fn family_line(names: &Names, index: usize, mut members: Vec<(f64, &Standing)>) -> Series {
+fn family_line(
+    summary: &Summary,
+    game: GameId,
+    index: usize,
+    mut members: Vec<(f64, &Standing)>,
+) -> Series {
     members.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let [least, most] = [0, members.len() - 1].map(|place| names.label(members[place].1.id));
-    let regrets = members.iter().map(|&(nodes, standing)| (nodes, standing.grades.regret()));
+    let [least, most] =
+        [0, members.len() - 1].map(|place| summary.players.shown(members[place].1.id));
+    let limits = |(_, player): &(f64, &Standing)| {
+        let keys = summary.keys(player.id, game);
+        let limit = |key: &str| {
+            let value = keys?.0.get(key)?;
+            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
+            Some(if key == "movetime" { value } else { format!("{key} {value}") })
+        };
+        StoredKeys::LIMITS.into_iter().filter_map(limit).collect::<Vec<_>>().join(", ")
+    };
+    let regrets = members.iter().map(|&(nodes, player)| (nodes, player.grades.regret()));
     Series::estimated(format!("{least} to {most}"), Key::nth(index), regrets)
         .within(0.0, f64::INFINITY)
+        .with_point_labels(members.iter().map(limits).collect())
 }

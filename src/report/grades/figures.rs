@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use crate::report::summary::{Mean, PlayerId};
+use crate::report::players::PlayerId;
 use crate::report::tournament::GameEnd;
 use crate::results::{GameRow, TurnRow};
-use crate::stats::{Estimate, grouped_mean};
+use crate::stats::{Estimate, Mean, grouped_mean};
 
 /// The equal parts into which a game's turns are divided.
 pub const PHASES: usize = 5;

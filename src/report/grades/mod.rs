@@ -5,7 +5,7 @@ mod figures;
 
 pub use figures::{Grades, GradingInfo, ValueCurves};
 
-use super::charts::{Chart, Names};
+use super::chart::Chart;
 use super::document::{Answer, Block, Document, Section};
 use super::draw::Figure;
 use super::summary::Summary;
@@ -33,8 +33,8 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
             table: Some(table.clone()),
             charts: vec![format!("{game}-regret"), format!("{game}-regret-by-phase")],
         };
-        let chart = |name, figure: fn(&Names, &TournamentSummary) -> Option<Figure>| {
-            Chart::of(summary, game, name, |names| figure(names, tournament))
+        let chart = |name, figure: fn(&Summary, &TournamentSummary) -> Option<Figure>| {
+            Chart::of(summary, game, name, figure(summary, tournament))
         };
         let block = Block::new("Regret")
             .table(table)

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::scores::IterationScores;
 use crate::config::StoredKeys;
-use crate::report::summary::{PlayerId, Summary};
+use crate::report::players::PlayerId;
+use crate::report::summary::Summary;
 use crate::report::tournament::TournamentSummary;
 use crate::stats::{Estimate, grouped_mean};
 

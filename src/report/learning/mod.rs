@@ -7,7 +7,7 @@ pub use scores::IterationScores;
 
 use std::ops::RangeInclusive;
 
-use super::charts::{Chart, MAX_SERIES, Names, appended, cut_note};
+use super::chart::{Chart, MAX_SERIES, appended, cut_note, player_colour};
 use super::column::Columns;
 use super::document::{Answer, Block, Document, Section};
 use super::draw::{Axis, Figure, Key, Lines, Marker, Series};
@@ -41,7 +41,7 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         ));
         let stages = Block::new("Score by iteration")
             .table(stages(summary, game, &learners))
-            .chart(Chart::of(summary, game, "learning", |names| Some(chart(names, game, &learners))))
+            .chart(Chart::of(summary, game, "learning", Some(chart(summary, game, &learners))))
             .note(
                 "Scores are percentages of the points, by the iterations played against an opponent \
                  since learning began. A learner that is shown beside the same player without \
@@ -103,17 +103,18 @@ fn stages(summary: &Summary, game: GameId, learners: &Learners) -> Table {
         )
 }
 
-fn chart(names: &Names, game: GameId, learners: &Learners) -> Figure {
+fn chart(summary: &Summary, game: GameId, learners: &Learners) -> Figure {
     let ends: Vec<f64> = learners.stages().iter().map(|stage| *stage.end() as f64).collect();
     let line = |curve: &LearningCurve| {
-        let colour = names.colour(curve.player);
+        let colour = player_colour(curve.player);
         let marker = Some(Marker(curve.player as usize));
         let (key, remark) = match curve.learns {
             true => (Key::Line(colour, marker), ""),
             false => (Key::Dashes(colour, marker), " (does not learn)"),
         };
         let scores = ends.iter().copied().zip(curve.scores.iter().copied());
-        Series::estimated(names.label(curve.player) + remark, key, scores).within(0.0, 100.0)
+        Series::estimated(summary.players.shown(curve.player) + remark, key, scores)
+            .within(0.0, 100.0)
     };
     let curves = learners.curves();
     let lines = Lines {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::report::summary::PlayerId;
+use crate::report::players::PlayerId;
 use crate::results::GameRow;
 
 /// By player and opponent, then by iteration: the player's half points, its games, and those of

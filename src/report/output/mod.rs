@@ -9,7 +9,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::charts::Chart;
+use super::chart::Chart;
 use super::document::Document;
 use super::draw::StandIns;
 use super::privacy::Privacy;

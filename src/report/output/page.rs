@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::latex;
-use crate::report::charts::Chart;
+use crate::report::chart::Chart;
 use crate::report::document::{Answer, Block, Document, Section};
 use crate::report::draw::{NARROW_WIDTH, Options, WIDTH};
 use crate::report::table::Table;

@@ -13,11 +13,11 @@ use serde::Serialize;
 
 use super::board::letters;
 use super::game::{Replay, cause, result};
+use super::samples::{Sample, Samples};
 use crate::game::Position;
 use crate::named::Named;
 use crate::program::own_command;
 use crate::report::privacy::Privacy;
-use crate::report::summary::{Sample, Samples};
 use crate::report::words::plain;
 use crate::results::GameRow;
 

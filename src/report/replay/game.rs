@@ -1,10 +1,10 @@
 //! A game's positions, and what is said about it and about each of its turns.
 
+use super::samples::Sample;
 use crate::game::{Position, Side};
 use crate::named::Named;
 use crate::player::{Source, Termination};
 use crate::report::column::Columns;
-use crate::report::summary::Sample;
 use crate::report::table::Table;
 use crate::report::words::{count, decimal, or_nothing, plain, signed_decimal, time, whole};
 use crate::results::{GameResult, GameRow};

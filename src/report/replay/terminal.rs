@@ -6,9 +6,9 @@ use unicode_width::UnicodeWidthChar;
 
 use super::board::letters;
 use super::game::Replay;
+use super::samples::Sample;
 use crate::error::{Error, Result};
 use crate::game::{Diagram, GameId, Position};
-use crate::report::summary::Sample;
 use crate::report::table::paragraph;
 use crate::report::words::{count, plain};
 use crate::results::{Folder, GameRow, Row};

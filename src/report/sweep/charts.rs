@@ -1,7 +1,7 @@
 //! Elo and time against a swept key.
 
 use super::figures::{Spacing, SweptKey};
-use crate::report::charts::{MAX_SERIES, cut_note};
+use crate::report::chart::{MAX_SERIES, cut_note};
 use crate::report::draw::{Axis, Figure, Key, Lines, Series};
 use crate::report::tournament::{Standing, TournamentSummary};
 use crate::report::words::{self, capitalised, plain, time_unit};

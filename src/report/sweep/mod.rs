@@ -4,7 +4,7 @@ mod charts;
 mod figures;
 mod threads;
 
-use super::charts::Chart;
+use super::chart::Chart;
 use super::column::Columns;
 use super::data_file::DataFile;
 use super::document::{Answer, Block, Document, Section};
@@ -67,7 +67,7 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
 fn block(summary: &Summary, tournament: &TournamentSummary, swept: &SweptKey) -> Block {
     let chart = |what, figure: fn(&TournamentSummary, &SweptKey) -> Option<Figure>| {
         let name = format!("{what}-by-{}", swept.file_name());
-        Chart::of(summary, tournament.game, &name, |_| figure(tournament, swept))
+        Chart::of(summary, tournament.game, &name, figure(tournament, swept))
     };
     let lines = swept.lines.iter().take(MAX_SENTENCES);
     Block::new(format!("By {}", words::key(swept.key)))

@@ -3,7 +3,8 @@
 use crate::config::StoredKeys;
 use crate::report::column::Columns;
 use crate::report::document::Block;
-use crate::report::summary::{PlayerId, Summary};
+use crate::report::players::PlayerId;
+use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
 use crate::report::tournament::{Standing, TournamentSummary};
 use crate::report::words::{brief_elo, fixed};

@@ -7,7 +7,7 @@ use super::standings::{columns, entries};
 use crate::report::document::Answer;
 use crate::report::summary::Summary;
 use crate::report::words::{brief_elo, count, short_list, whole};
-use crate::results::pairs::Sequential;
+use crate::results::Sequential;
 use crate::stats::{Estimate, Lead, Verdict};
 
 /// With more pairings than this, only the top one gets a sentence.

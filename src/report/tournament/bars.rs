@@ -2,12 +2,13 @@
 
 use super::figures::TournamentSummary;
 use super::standing::Standing;
-use crate::report::charts::{MAX_ROWS, Names, cut_note};
+use crate::report::chart::{MAX_ROWS, cut_note, player_colour};
 use crate::report::draw::{Bars, Colour, Figure, Panel};
+use crate::report::summary::Summary;
 use crate::report::words::count;
 
 pub struct PlayerBars<'a> {
-    pub names: &'a Names<'a>,
+    pub summary: &'a Summary,
     pub tournament: &'a TournamentSummary,
 }
 
@@ -19,7 +20,7 @@ impl PlayerBars<'_> {
 
     /// One figure for each row, with the player's colour.
     pub fn values(&self, figure: fn(&Standing) -> Option<f64>) -> Vec<(Option<f64>, Colour)> {
-        let value = |standing| (figure(standing), self.names.colour(standing.id));
+        let value = |standing| (figure(standing), player_colour(standing.id));
         self.standings().map(value).collect()
     }
 
@@ -42,9 +43,13 @@ impl PlayerBars<'_> {
         let mixes_threads = self.tournament.mixes_threads();
         let label = |standing: &Standing| match standing.threads {
             Some(threads) if mixes_threads => {
-                format!("{} ({})", self.names.label(standing.id), count(threads, "thread"))
+                format!(
+                    "{} ({})",
+                    self.summary.players.shown(standing.id),
+                    count(threads, "thread")
+                )
             }
-            _ => self.names.label(standing.id),
+            _ => self.summary.players.shown(standing.id),
         };
         let bars = Bars {
             title: format!("{}: {subject}", self.tournament.game.title()),

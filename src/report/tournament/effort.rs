@@ -4,7 +4,9 @@ use super::bars::PlayerBars;
 use super::figures::TournamentSummary;
 use super::standing::STYLE_GAMES;
 use super::standings::{columns, entries};
-use crate::report::charts::{self, Chart, appended, cpu_panel, cut_note, panel, time_panel};
+use crate::report::chart::{
+    self, Chart, appended, cpu_panel, cut_note, panel, player_colour, time_panel,
+};
 use crate::report::document::Block;
 use crate::report::draw::{Bars, Colour, Figure, Key, Mark, Panel};
 use crate::report::summary::Summary;
@@ -26,7 +28,7 @@ const HEADINGS: [&str; 9] = [
 pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
     let game = tournament.game;
     let chart = |name, figure: fn(&PlayerBars) -> Option<Figure>| {
-        Chart::of(summary, game, name, |names| figure(&PlayerBars { names, tournament }))
+        Chart::of(summary, game, name, figure(&PlayerBars { summary, tournament }))
     };
     let table = columns(summary)
         .table_of(format!("{} effort", game.title()), &HEADINGS, entries(tournament))
@@ -95,17 +97,17 @@ fn time_per_turn(bars: &PlayerBars) -> Option<Figure> {
 fn cpu(bars: &PlayerBars) -> Option<Figure> {
     let shares =
         bars.tournament.mixes_threads().then(|| bars.values(|player| player.cpu_percent.get()))?;
-    let panel = cpu_panel(bars.names.summary, &shares);
+    let panel = cpu_panel(bars.summary, &shares);
     bars.means("CPU utilisation in play, serial against parallel", [panel])
 }
 
 /// How long a person's game against each AI takes.
-fn game_times(&PlayerBars { names, tournament }: &PlayerBars) -> Option<Figure> {
+fn game_times(&PlayerBars { summary, tournament }: &PlayerBars) -> Option<Figure> {
     let all = tournament.human_games.by_opponent();
     let (size, unit) = time_unit(all.values().map(|times| times.mean()).reduce(f64::max)?);
-    let rows = all.iter().take(charts::MAX_ROWS).map(|(&(ai, cut_short), times)| {
-        let label = names.label(ai) + if cut_short { ", unfinished" } else { "" };
-        let parts = times.means().into_iter().zip([Colour::GREY, names.colour(ai)]);
+    let rows = all.iter().take(chart::MAX_ROWS).map(|(&(ai, cut_short), times)| {
+        let label = summary.players.shown(ai) + if cut_short { ", unfinished" } else { "" };
+        let parts = times.means().into_iter().zip([Colour::GREY, player_colour(ai)]);
         let bar = Mark::Bar(parts.map(|(ms, colour)| (ms / size, colour)).collect());
         (label, (bar, format!("{} ({})", time(times.mean()), count(times.games, "game"))))
     });
@@ -114,7 +116,7 @@ fn game_times(&PlayerBars { names, tournament }: &PlayerBars) -> Option<Figure> 
         title: format!("{}: game times against each AI", tournament.game.title()),
         subtitle: format!(
             "Both sides' thinking time in games with a person. The right part is the AI's.{}",
-            cut_note(all.len(), charts::MAX_ROWS)
+            cut_note(all.len(), chart::MAX_ROWS)
         ),
         rows,
         panels: vec![Panel { measure: format!("Mean time per game ({unit})"), marks, reach: 0.0 }],

@@ -8,7 +8,8 @@ use super::standing::Standing;
 use crate::player::Termination;
 use crate::report::column::Columns;
 use crate::report::document::Block;
-use crate::report::summary::{PlayerId, Summary};
+use crate::report::players::PlayerId;
+use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
 use crate::report::words::{count, list, percent, plain, short_list, whole};
 use crate::stats::MAX_RATED_PLAYERS;
@@ -140,14 +141,8 @@ fn forfeits(summary: &Summary, tournament: &TournamentSummary) -> Option<String>
     let mut players: Vec<_> = tournament.forfeits.iter().collect();
     players.first()?;
     players.sort_by_key(|(_, causes)| Reverse(total(causes)));
-    let phrase = |(&cause, &games): (&Termination, &u64)| match cause {
-        Termination::Time => format!("{} on time", whole(games)),
-        Termination::Illegal => count(games, "illegal turn"),
-        Termination::Crash => format!("{} by crashing", whole(games)),
-        other => format!("{} {other}", whole(games)),
-    };
     let named = players.into_iter().map(|(&id, causes)| {
-        format!("{} ({})", summary.players.shown(id), list(causes.iter().map(phrase)))
+        format!("{} ({})", summary.players.shown(id), causes_in_words(causes))
     });
     let games: u64 = tournament.forfeits.values().map(total).sum();
     Some(format!(
@@ -155,6 +150,16 @@ fn forfeits(summary: &Summary, tournament: &TournamentSummary) -> Option<String>
         count(games, &format!("{} game", tournament.game.title())),
         short_list(named, MAX_LISTED)
     ))
+}
+
+/// Such as `2 on time and 1 by crashing`.
+pub fn causes_in_words(causes: &Causes) -> String {
+    list(causes.iter().map(|(&cause, &games)| match cause {
+        Termination::Time => format!("{} on time", whole(games)),
+        Termination::Illegal => count(games, "illegal turn"),
+        Termination::Crash => format!("{} by crashing", whole(games)),
+        other => format!("{} {other}", whole(games)),
+    }))
 }
 
 /// Whether a search under a time limit was kept waiting for a core, which weakens it. Only the

@@ -9,10 +9,9 @@ use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::grades::ValueCurves;
 use crate::report::learning::IterationScores;
-use crate::report::summary::PlayerId;
+use crate::report::players::PlayerId;
 use crate::report::words::count;
-use crate::results::GameRow;
-use crate::results::pairs::Sequential;
+use crate::results::{GameRow, Sequential};
 use crate::stats::{Outcomes, Ratings, Scale};
 
 pub struct TournamentSummary {

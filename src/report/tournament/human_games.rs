@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ending::GameEnd;
 use crate::player::Source;
-use crate::report::summary::PlayerId;
+use crate::report::players::PlayerId;
 use crate::results::{GameRow, TurnRow};
 
 /// Who is a person shows only in the turns, so every pairing is tallied until those are read.

@@ -17,7 +17,7 @@ mod standings;
 
 pub use bars::PlayerBars;
 pub use ending::GameEnd;
-pub use faults::cautions;
+pub use faults::{causes_in_words, cautions};
 pub use figures::TournamentSummary;
 pub use match_stats::MatchStats;
 pub use reader::read_tournaments;

@@ -6,7 +6,7 @@ use super::bars::PlayerBars;
 use super::figures::{Pairing, TournamentSummary};
 use super::match_stats::{self, MatchStats};
 use super::sentences::gaps;
-use crate::report::charts::{Chart, Names};
+use crate::report::chart::{Chart, player_colour};
 use crate::report::column::Columns;
 use crate::report::data_file::DataFile;
 use crate::report::document::Block;
@@ -78,8 +78,8 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
         .first_of(tournament.pairings.len(), "pairings.csv");
     let block = Block::new("Pairings")
         .table(table)
-        .chart(Chart::of(summary, game, "llr", |names| test_chart(names, tournament)))
-        .chart(Chart::of(summary, game, "standings", |names| share_chart(names, tournament)))
+        .chart(Chart::of(summary, game, "llr", test_chart(summary, tournament)))
+        .chart(Chart::of(summary, game, "standings", share_chart(summary, tournament)))
         .note(
             "Every figure of a pairing is the player's against the opponent, with its 95% interval. \
              nElo is normalised Elo, and LOS the likelihood of superiority.",
@@ -94,12 +94,12 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
     reasons.into_iter().fold(block, Block::note)
 }
 
-fn share_chart(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
-    let bars = PlayerBars { names, tournament };
+fn share_chart(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
+    let bars = PlayerBars { summary, tournament };
     let marks = bars.standings().map(|standing| {
         let share = standing.percent();
         let text = format!("{} ({})", percent(share), words::results(standing.results));
-        (Mark::Bar(vec![(share, names.colour(standing.id))]), text)
+        (Mark::Bar(vec![(share, player_colour(standing.id))]), text)
     });
     let panel =
         Panel { measure: "Share of the points (%)".into(), marks: marks.collect(), reach: 100.0 };
@@ -111,7 +111,7 @@ fn share_chart(names: &Names, tournament: &TournamentSummary) -> Option<Figure> 
     bars.figure("standings", &subtitle, [Some(panel)])
 }
 
-fn test_chart(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+fn test_chart(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let test = tournament.test.as_ref().filter(|test| test.path().len() > 1)?;
     let players = tournament.pairings.first()?.players;
     let last = test.path().len() - 1;
@@ -124,11 +124,11 @@ fn test_chart(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
         Series::new(label, Key::Dashes(colour, None), vec![(0.0, llr), (f64::MAX, llr)])
     };
     let series = vec![
-        Series::new("LLR", Key::Line(names.colour(players[0]), None), path),
+        Series::new("LLR", Key::Line(player_colour(players[0]), None), path),
         bound("H1", upper, Colour::INK),
         bound("H0", lower, Colour::of_series(0)),
     ];
-    let [player, opponent] = players.map(|id| names.label(id));
+    let [player, opponent] = players.map(|id| summary.players.shown(id));
     let accepted = match test.verdict() {
         Verdict::H0 => "H0",
         Verdict::H1 => "H1",

@@ -10,9 +10,9 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::grades::GradingInfo;
-use crate::report::summary::{PlayerId, PlayerList, Samples};
-use crate::results::pairs::{Evidence, Played, Sequential};
-use crate::results::{Folder, GameRow, Row, TurnRow};
+use crate::report::players::{PlayerId, PlayerList};
+use crate::report::replay::Samples;
+use crate::results::{Evidence, Folder, GameRow, Played, Row, Sequential, TurnRow};
 use crate::stats::elo_of;
 
 /// The iterations that have a score matrix of their own.
@@ -55,7 +55,7 @@ pub fn read_tournaments(
     let mut keys = Vec::new();
     for row in folder.games()? {
         let row = row?;
-        samples.take_game(&row);
+        samples.add_game(&row);
         if let Some(test) = &mut test {
             test.add(&row);
         }
@@ -83,7 +83,7 @@ pub fn read_tournaments(
             grading: GradingInfo::of(&row),
         });
     }
-    samples.end_games();
+    samples.limit_turns();
     read_turns(folder, keys, names, &mut tallies, samples)?;
 
     let anchor = config.and_then(|config| config.anchor.as_deref());
@@ -113,7 +113,7 @@ fn read_turns(
     let mut current: Option<&GameKey> = None;
     for row in folder.turns()? {
         let row = row?;
-        samples.take_turn(&row);
+        samples.add_turn(&row);
         if current.is_none_or(|key| key.game_id != row.game_id) {
             let place = keys.binary_search_by_key(&row.game_id, |key| key.game_id);
             current = place.ok().map(|place| &keys[place]);

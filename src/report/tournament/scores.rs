@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 
 use super::figures::{MatchTotals, ScoreMatrix, TournamentSummary};
 use super::standing::Standing;
-use crate::report::charts::{Chart, MAX_ROWS, Names, appended, cut_note};
+use crate::report::chart::{Chart, MAX_ROWS, appended, cut_note};
 use crate::report::column::Columns;
 use crate::report::document::Block;
 use crate::report::draw::{Cell, Colour, Figure, Grid, Grids, Link};
+use crate::report::players::PlayerId;
 use crate::report::replay::page::link;
-use crate::report::summary::{PlayerId, Summary};
+use crate::report::summary::Summary;
 use crate::report::table::Table;
 use crate::report::words::{NOTHING, brief_elo, count, percent, whole};
 
@@ -38,7 +39,7 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
             "The cross table has the points of the row's player, then those of the column's.",
         )
         .table(cross_table)
-        .chart(Chart::of(summary, tournament.game, "scores", |names| matrices(names, tournament)))
+        .chart(Chart::of(summary, tournament.game, "scores", matrices(summary, tournament)))
 }
 
 fn first_move_advantage(tournament: &TournamentSummary) -> Option<String> {
@@ -91,7 +92,7 @@ fn cross_table(summary: &Summary, tournament: &TournamentSummary) -> Option<Tabl
     )
 }
 
-fn matrices(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
+fn matrices(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let everyone: BTreeSet<PlayerId> = tournament.total.keys().flatten().copied().collect();
     everyone.first()?;
     let players: Vec<PlayerId> = match everyone.len() {
@@ -134,7 +135,7 @@ fn matrices(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
     let grids = Grids {
         title: format!("{}: score matrix", tournament.game.title()),
         subtitle: format!("{reading}{left_out}{}", cut_note(everyone.len(), players.len())),
-        labels: players.iter().map(|&player| names.label(player)).collect(),
+        labels: players.iter().map(|&player| summary.players.shown(player)).collect(),
         roles,
         grids: all,
         legend: legend.map(|(colour, label)| (colour, label.to_owned())).into(),

@@ -6,9 +6,9 @@ use super::ending::GameEnd;
 use crate::config::StoredKeys;
 use crate::player::{Budget, Effort, IgnoredLimit, LimitWatch};
 use crate::report::grades::Grades;
-use crate::report::summary::{Mean, PlayerId};
+use crate::report::players::PlayerId;
 use crate::results::{GameRow, TurnRow};
-use crate::stats::{Estimate, positive_mean};
+use crate::stats::{Estimate, Mean, positive_mean};
 
 /// Replaying is the slow part of a report, and this many games measure a style well enough.
 pub const STYLE_GAMES: u64 = 2000;

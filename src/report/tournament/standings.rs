@@ -3,7 +3,7 @@
 use super::bars::PlayerBars;
 use super::figures::TournamentSummary;
 use super::standing::Standing;
-use crate::report::charts::{Chart, Names};
+use crate::report::chart::{Chart, player_colour};
 use crate::report::column::Columns;
 use crate::report::data_file::DataFile;
 use crate::report::document::Block;
@@ -107,7 +107,7 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
         .notes(tournament.unfinished_note("the mean score").filter(|_| game.has_points()));
     Block::new("Standings")
         .table(table)
-        .chart(Chart::of(summary, game, "ratings", |names| ratings_chart(names, tournament)))
+        .chart(Chart::of(summary, game, "ratings", ratings_chart(summary, tournament)))
         .note(tournament.scale_note())
         .note("Players are ranked by Elo, and tied players share a rank. Share is of the points.")
         .note_if(
@@ -121,11 +121,11 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
         )
 }
 
-fn ratings_chart(names: &Names, tournament: &TournamentSummary) -> Option<Figure> {
-    let bars = PlayerBars { names, tournament };
+fn ratings_chart(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
+    let bars = PlayerBars { summary, tournament };
     let marks = bars.standings().map(|standing| {
         let text = brief_elo(&standing.rating).replace('-', "−");
-        (Mark::Interval(standing.rating, names.colour(standing.id)), text)
+        (Mark::Interval(standing.rating, player_colour(standing.id)), text)
     });
     let panel = Panel { measure: "Rating (Elo)".into(), marks: marks.collect(), reach: 0.0 };
     let is_rated = bars.standings().any(|standing| standing.rating != Estimate::default());

@@ -1,7 +1,7 @@
 //! The path that tuning took.
 
 use crate::config::Tuning;
-use crate::report::charts::appended;
+use crate::report::chart::appended;
 use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Series};
 use crate::report::words::plain;
 use crate::results::TuningRow;

@@ -2,8 +2,10 @@
 
 mod chart;
 
+use std::collections::BTreeMap;
+
 use super::cautions;
-use super::charts::Chart;
+use super::chart::Chart;
 use super::column::Columns;
 use super::document::{Answer, Block, Document, Section};
 use super::summary::Summary;
@@ -12,7 +14,7 @@ use super::tournament::{self, TournamentSummary, elo_in_words, lead_sentence};
 use super::words::{self, count, plain, short_list, whole, with_error};
 use crate::config::Tuning;
 use crate::error::Result;
-use crate::results::{CLOSING_MATCH, Row, TUNED_FILE, TuningRow};
+use crate::results::{CLOSING_MATCH, Row, TUNED_FILE, TuningFault, TuningRow};
 use crate::stats::{Lead, Outcomes, Parameter};
 
 const MAX_CHARTS: usize = 40;
@@ -32,7 +34,7 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     let outcomes = games.and_then(|games| Some(games.pairing(0, 1)?.outcomes));
 
     document.cautions.extend(doubts(tuning, &steps));
-    document.cautions.extend(faults(&steps));
+    document.cautions.extend(faults(summary, &steps)?);
     for caution in closing.iter().flat_map(cautions::all) {
         if !document.cautions.contains(&caution) {
             document.cautions.push(format!("Closing match: {caution}"));
@@ -112,8 +114,8 @@ fn paths(summary: &Summary, tuning: &Tuning, steps: &[TuningRow]) -> Block {
     let groups = chart::groups(tuning);
     for (number, group) in (1..).zip(groups.iter().take(MAX_CHARTS)) {
         let name = if number == 1 { "tuning".into() } else { format!("tuning-{number}") };
-        block = block
-            .chart(Chart::of(summary, tuning.game, &name, |_| chart::paths(tuning, steps, group)));
+        block =
+            block.chart(Chart::of(summary, tuning.game, &name, chart::paths(tuning, steps, group)));
     }
     block.findings((groups.len() > MAX_CHARTS).then(|| {
         format!("Only the first {MAX_CHARTS} of {} are drawn.", count(groups.len(), "chart"))
@@ -159,9 +161,38 @@ fn doubts(tuning: &Tuning, steps: &[TuningRow]) -> Vec<String> {
     doubts
 }
 
-fn faults(steps: &[TuningRow]) -> Option<String> {
-    let games: u64 = steps.iter().map(|step| step.forfeits).sum();
-    (games > 0).then(|| {
-        format!("In tuning, {} ended in a forfeit, which counts as a loss.", count(games, "game"))
-    })
+/// How many games of tuning were forfeited or disputed, and by what cause.
+fn faults(summary: &Summary, steps: &[TuningRow]) -> Result<Vec<String>> {
+    let mut causes = BTreeMap::new();
+    let mut disputed: u64 = 0;
+    for row in summary.folder.rows()? {
+        let TuningFault(game) = row?;
+        if game.is_disputed() {
+            disputed += 1;
+        } else {
+            *causes.entry(game.termination).or_default() += 1;
+        }
+    }
+    let mut cautions = Vec::new();
+    let forfeits: u64 = steps.iter().map(|step| step.forfeits).sum();
+    if forfeits > 0 {
+        // A folder from before tuning kept these games has only their number.
+        let causes = if causes.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", tournament::causes_in_words(&causes))
+        };
+        let games = count(forfeits, "game");
+        cautions.push(format!(
+            "In tuning, {games} ended in a forfeit, which counts as a loss{causes}."
+        ));
+    }
+    if disputed > 0 {
+        cautions.push(format!(
+            "In tuning, the player disputed {} with itself, which moved no parameter. Give the game \
+             a referee.",
+            count(disputed, "game")
+        ));
+    }
+    Ok(cautions)
 }

@@ -125,9 +125,11 @@ fn a_lopsided_interval_is_given_by_its_ends() {
 
 #[test]
 fn only_a_match_at_a_fixed_depth_is_set_beside_the_papers_speed_up() {
-    for (limit, is_compared) in
-        [("depth = 2", true), ("nodes = 500", false), ("movetime = '1ms'", false)]
-    {
+    for (limit, is_compared) in [
+        ("depth = 2", true),
+        ("nodes = 500", false),
+        ("movetime = '1ms', time_margin = '1h'", false),
+    ] {
         let sandbox = Sandbox::new();
         let config = format!(
             "defaults = {{ {limit} }}\nplayer = [{{ name = 'A' }}, {{ name = 'B', threads = 2 }}]\n\

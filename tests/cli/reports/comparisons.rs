@@ -60,8 +60,10 @@ fn each_figure_is_its_own_runs_and_differences_have_intervals() {
     edit(&sandbox, "c.toml", "{ name = 'Drake' }", "{ name = 'Drake' }, { name = 'Alex' }");
     output(&mut run(&sandbox, "more", &[]));
     let (_, rows) = compare(&sandbox, &["old", "new", "more"]);
-    let lead = |run| number(&find(&rows, run, "Kira", "elo"), "value")
-        - number(&find(&rows, run, "Drake", "elo"), "value");
+    let lead = |run| {
+        number(&find(&rows, run, "Kira", "elo"), "value")
+            - number(&find(&rows, run, "Drake", "elo"), "value")
+    };
     let difference = number(&find(&rows, "more", "Kira", "elo"), "difference");
     assert!((difference - (lead("more") - lead("old"))).abs() < 1e-4);
 }

@@ -126,7 +126,9 @@ fn the_gate_and_the_report_give_one_verdict_on_disputes() {
                  [tournament]\ngames = 'heap'\niterations = 60\nself_play = true\n{TEST}"
             ),
         );
-        let run = |required| sandbox.plybench(&["run", "c.toml", "-q", "--out", "o", "--require", required]);
+        let run = |required| {
+            sandbox.plybench(&["run", "c.toml", "-q", "--out", "o", "--require", required])
+        };
         run("h1").assert().code(status);
         assert_eq!(sandbox.rows("o/pairings.csv")[0]["verdict"], verdict);
         let failure = run("no-forfeits").assert().code(3);
@@ -140,7 +142,8 @@ fn the_gate_and_the_report_give_one_verdict_on_disputes() {
 fn working_entrants_are_rated_when_more_are_broken() {
     let names = ["Ann", "Bob", "Cy", "X1", "X2", "X3", "X4"];
     let mut made = Made::new("connect6", &names, "tournament", "iterations = 1");
-    let seatings = (0..49).map(|cell| [cell / 7, cell % 7]).filter(|[first, second]| first != second);
+    let seatings =
+        (0..49).map(|cell| [cell / 7, cell % 7]).filter(|[first, second]| first != second);
     for (id, [first, second]) in (1..).zip(seatings) {
         let ending = match (first, second) {
             (3.., _) => "second,0,1,crash",
@@ -170,7 +173,8 @@ fn sweep(turn: impl Fn(u64, u32) -> (u64, f64)) -> Made {
         made.pair(iteration, names, 1);
         for (name, limit) in names.into_iter().zip([100, 400]) {
             let (nodes, ms) = turn(limit, iteration);
-            writeln!(made.turns, "{},1,{name},x,,,{nodes},1,{ms},,,search,", 2 * iteration).unwrap();
+            writeln!(made.turns, "{},1,{name},x,,,{nodes},1,{ms},,,search,", 2 * iteration)
+                .unwrap();
         }
     }
     made

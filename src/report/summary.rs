@@ -1,31 +1,21 @@
 //! Every figure of a results folder, computed in one pass over each file.
 
-mod depths;
-mod mean;
-mod player_list;
-mod samples;
-mod scaling;
-
 use std::collections::BTreeMap;
 
-pub use super::tournament::{Standing, TournamentSummary};
-pub use depths::NodeGrowth;
-pub use mean::Mean;
-pub use player_list::{PlayerId, PlayerList};
-pub use samples::{Sample, Samples};
-pub use scaling::{ScalingSummary, SetUp};
-
-use super::tournament::read_tournaments;
+use super::players::{PlayerId, PlayerList};
+use super::privacy::Privacy;
+use super::replay::Samples;
+use super::scaling::{Configuration, ScalingSummary, read_simulated, read_timed};
+use super::tournament::{TournamentSummary, read_tournaments};
 use crate::config::{ReportSettings, StoredKeys};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::player::Termination;
-use crate::report::privacy::Privacy;
-use crate::results::{Folder, GameRow, Manifest, TurnRow};
+use crate::results::{Folder, Manifest};
 
-/// What the sections of a report are made from.
+/// What the topics of a report are made from.
 pub struct Summary {
-    /// For a section that reads a file of its own.
+    /// For a topic that reads a file of its own.
     pub folder: Folder,
     pub manifest: Manifest,
     pub settings: ReportSettings,
@@ -40,7 +30,7 @@ pub struct Summary {
     pub samples: Samples,
     /// The scaling experiment, game by game.
     pub scalings: Vec<ScalingSummary>,
-    /// The same on simulated cores.
+    /// The scaling experiment on simulated cores, game by game.
     pub simulations: Vec<ScalingSummary>,
 }
 
@@ -52,8 +42,8 @@ impl Summary {
         let mut samples = Samples::default();
         let tournaments =
             read_tournaments(&folder, &mut players, &mut without_result, &mut samples)?;
-        let scalings = scaling::read(&folder, &mut players)?;
-        let simulations = scaling::read_simulated(&folder, &mut players)?;
+        let scalings = read_timed(&folder, &mut players)?;
+        let simulations = read_simulated(&folder, &mut players)?;
         Ok(Self {
             folder,
             privacy: Privacy::new([&manifest], settings.private),
@@ -98,24 +88,11 @@ impl Summary {
         self.cores().is_some_and(|cores| threads > cores)
     }
 
-    /// Of one scheme's set-ups, the parallel one with the most threads that fit the cores, or else
-    /// the one with the fewest.
-    pub fn most_threads<'a>(&self, set_ups: &'a [SetUp]) -> Option<&'a SetUp> {
-        let mut parallel = set_ups.iter().filter(|set_up| set_up.threads > 1);
-        parallel.clone().rfind(|it| !self.oversubscribes(it.threads)).or_else(|| parallel.next())
-    }
-}
-
-impl Samples {
-    pub fn take_game(&mut self, row: &GameRow) {
-        self.add_game(row);
-    }
-
-    pub fn end_games(&mut self) {
-        self.limit_turns();
-    }
-
-    pub fn take_turn(&mut self, row: &TurnRow) {
-        self.add_turn(row);
+    /// Among one scheme's configurations, the parallel one with the most threads that fit the
+    /// cores, or else the one with the fewest.
+    pub fn most_threads<'a>(&self, scheme: &'a [Configuration]) -> Option<&'a Configuration> {
+        let mut parallel = scheme.iter().filter(|each| each.key.threads > 1);
+        let fitting = parallel.clone().rfind(|each| !self.oversubscribes(each.key.threads));
+        fitting.or_else(|| parallel.next())
     }
 }

@@ -97,16 +97,16 @@ impl Sample {
 }
 
 impl Samples {
-    pub(super) fn add_game(&mut self, row: &GameRow) {
+    pub fn add_game(&mut self, row: &GameRow) {
         self.0.entry(row.game).or_default().add_game(row);
     }
 
     /// Applies the limit on turns. It must follow the last game and precede the first turn.
-    pub(super) fn limit_turns(&mut self) {
+    pub fn limit_turns(&mut self) {
         self.0.values_mut().for_each(Selection::limit_turns);
     }
 
-    pub(super) fn add_turn(&mut self, row: &TurnRow) {
+    pub fn add_turn(&mut self, row: &TurnRow) {
         for Selection { games, board_bytes, .. } in self.0.values_mut() {
             let Some(sample) = games.get_mut(&row.game_id) else { continue };
             *board_bytes += row.board.lines().iter().map(String::len).sum::<usize>();

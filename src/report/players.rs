@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::words::plain;
 use crate::config::StoredPlan;
-use crate::report::words::plain;
 
 /// A place in the list.
 pub type PlayerId = u32;
