@@ -9,7 +9,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::entry::{Entry, KnownKeys, config_table};
 use super::player::PlayerConfig;
 use super::players::Players;
-use crate::engine::EngineSettings;
 use crate::error::Result;
 use crate::game::{GameId, Style};
 use crate::named::{Named, unknown};
@@ -148,7 +147,7 @@ impl Scaling {
             if needs_depth {
                 let depths = match table.for_game("depth", game)? {
                     Some(list) => list.distinct(|depth| depth.integer(1..=MAX_DEPTH))?,
-                    None => vec![own_depth.unwrap_or(EngineSettings::default_depth(game))],
+                    None => vec![own_depth.unwrap_or(game.default_depth())],
                 };
                 scaling.depths.insert(game, depths);
             }

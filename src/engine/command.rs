@@ -18,8 +18,6 @@ const SCRIPT_EXTENSIONS: [&str; 10] =
 /// Logs, and what Python compiles for itself.
 const OUTPUT_EXTENSIONS: [&str; 2] = ["log", "pyc"];
 
-/// The default depth in a game whose rules live in engines.
-const DEPTH_WITHOUT_RULES: u8 = 3;
 /// A short stall limit must not fail a slow start.
 const LEAST_START_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -43,17 +41,11 @@ pub struct EngineSettings {
 }
 
 impl EngineSettings {
-    /// The depth of an engine that sets no limit.
-    pub fn default_depth(game: GameId) -> u8 {
-        game.known_rules().map_or(DEPTH_WITHOUT_RULES, |rules| rules.default_depth())
-    }
-
     /// `engine` with no other key set.
     pub fn new(game: GameId, engine: Engine) -> Self {
-        let rules = game.known_rules();
-        let depth = engine.protocol.carries("depth").then(|| Self::default_depth(game));
+        let depth = engine.protocol.carries("depth").then(|| game.default_depth());
         let budget = Budget { depth, ..Budget::default() };
-        let threats = rules.is_some_and(|rules| rules.has_threat_search());
+        let threats = game.has_threat_search();
         Self {
             game,
             engine,

@@ -11,7 +11,7 @@ mod referee;
 mod rulebook;
 pub mod served;
 mod startup;
-mod ugi;
+pub mod ugi;
 
 pub use check::{CheckResult, check_engine};
 pub use client::log;

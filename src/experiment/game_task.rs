@@ -10,7 +10,7 @@ use super::runner::{Attempted, Job, Task};
 use super::schedule::ScheduledGame;
 use super::seat::Seat;
 use crate::config::{Adjudication, Plan, PlayerConfig, Tournament};
-use crate::engine::RefereeSettings;
+use crate::engine::{RefereeSettings, rulebook};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::os::cores;
@@ -84,7 +84,7 @@ impl Task for GameTask {
 
         // Without a time limit a pause cannot change the game, but only the times of one turn.
         let mut attempt = Attempt::start(self.has_time_limit() && !is_last_try);
-        let played = self.play(&mut job.seats, &mut attempt);
+        let played = self.play(job, &mut attempt);
         // An engine may have been started, or have read a file, at any time in the game.
         self.check_identities()?;
         let ending = played.as_ref().ok().map(|(row, _)| row.termination);
@@ -160,12 +160,13 @@ impl GameTask {
         Ok(())
     }
 
-    fn play(&self, seats: &mut [Seat; 2], attempt: &mut Attempt) -> Result<Rows> {
-        let Conditions { referee, adjudication, cores, .. } = &*self.conditions;
+    fn play(&self, job: &mut Job<'_>, attempt: &mut Attempt) -> Result<Rows> {
+        let Conditions { game, referee, adjudication, cores, .. } = &*self.conditions;
         let time_controls = self.players.each_ref().map(|player| TimeControl::of(&player.config));
-        Referee::new(self.scheduled(), &self.opening, time_controls, *cores)?
+        let rulebook = rulebook(*game, referee.as_ref(), job.halt, &self.name());
+        Referee::new(self.scheduled(), rulebook.state_at(&self.opening)?, time_controls, *cores)
             .with_adjudication(adjudication.clone())
-            .play_seats(seats, referee.as_ref(), attempt)
+            .play_seats(&mut job.seats, attempt)
     }
 }
 

@@ -9,9 +9,9 @@ use super::percent;
 use super::schedule::ScheduledGame;
 use super::seat::Seat;
 use crate::config::{Adjudication, PlayerConfig};
-use crate::engine::{Forfeit, RefereeSettings, rulebook};
+use crate::engine::Forfeit;
 use crate::error::{Error, Result};
-use crate::game::{Rulebook, RustRulebook, Side, State, Status, TextBoard};
+use crate::game::{Side, State, Status, TextBoard};
 use crate::os::{PauseWatch, millis};
 use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Termination};
 use crate::results::{GameResult, GameRow, TurnRow};
@@ -19,9 +19,10 @@ use crate::results::{GameResult, GameRow, TurnRow};
 /// A game's row, and those of its turns.
 pub type Rows = (GameRow, Vec<TurnRow>);
 
-/// The clocks and the rows of a game under way.
+/// The state, the clocks and the rows of a game under way.
 pub struct Referee<'a> {
     scheduled: ScheduledGame<'a>,
+    state: Box<dyn State>,
     time_controls: [TimeControl; 2],
     /// What `cpu_percent` is a share of.
     cores: usize,
@@ -69,24 +70,25 @@ struct Totals {
 }
 
 impl<'a> Referee<'a> {
-    /// A game that is about to start from the position `opening`.
+    /// A game that is about to start from `state`.
     pub fn new(
         scheduled: ScheduledGame<'a>,
-        opening: &str,
+        state: Box<dyn State>,
         time_controls: [TimeControl; 2],
         cores: usize,
-    ) -> Result<Self> {
-        Ok(Self {
+    ) -> Self {
+        Self {
             scheduled,
             time_controls,
             cores,
-            opening: opening.into(),
-            opening_board: TextBoard::default(),
+            opening: state.text(),
+            opening_board: state.board(),
+            state,
             adjudicator: Adjudicator::new(scheduled.game, Adjudication::default()),
             clocks: time_controls.map(|control| control.clock.map(Clock::at_start)),
             totals: Default::default(),
             turns: Vec::new(),
-        })
+        }
     }
 
     /// Lets these rules end the game early.
@@ -96,31 +98,22 @@ impl<'a> Referee<'a> {
 
     /// Plays out a game whose rules this program has, with `ask` getting each side's turns.
     pub fn play(mut self, mut ask: impl FnMut(&Request<'_>) -> Result<Reply>) -> Result<Rows> {
-        let mut state = self.begin(&RustRulebook::of(self.scheduled.game)?)?;
         loop {
-            let status = Status::of(state.position()?);
-            if let Some(end) = self.step(&mut *state, status, &mut ask)? {
-                return Ok(self.into_rows(end, &*state));
+            let status = Status::of(self.state.position()?);
+            if let Some(end) = self.step(status, &mut ask)? {
+                return Ok(self.into_rows(end));
             }
         }
     }
 
-    /// Plays out any game between the players in `seats`. `engine` is the game's referee engine.
-    pub fn play_seats(
-        mut self,
-        seats: &mut [Seat; 2],
-        engine: Option<&RefereeSettings>,
-        attempt: &mut Attempt,
-    ) -> Result<Rows> {
-        let ScheduledGame { game, game_id, .. } = self.scheduled;
-        let occasion = format!("game {game_id}");
-        let mut state = self.begin(&*rulebook(game, engine, seats[0].stop(), &occasion))?;
+    /// Plays out any game between the players in `seats`.
+    pub fn play_seats(mut self, seats: &mut [Seat; 2], attempt: &mut Attempt) -> Result<Rows> {
         let is_timed = self.time_controls.iter().any(TimeControl::has_limit);
         let mut last_mover = Side::First;
         let end = loop {
-            let status = match state.status() {
+            let status = match self.state.status() {
                 Some(status) => status,
-                None => match agreed_status(seats, &*state, last_mover)? {
+                None => match agreed_status(seats, &*self.state, last_mover)? {
                     Ok(status) => status,
                     Err(end) => break end,
                 },
@@ -135,28 +128,21 @@ impl<'a> Referee<'a> {
                     None => reply,
                 })
             };
-            if let Some(end) = self.step(&mut *state, status, ask)? {
+            if let Some(end) = self.step(status, ask)? {
                 break end;
             }
         };
         if self.turns.is_empty() && end.termination == Termination::Normal {
+            let game = self.scheduled.game;
             let cause = format!("{game} is already over in the opening `{}`", self.opening);
             return Err(Error::Failure(cause));
         }
-        Ok(self.into_rows(end, &*state))
-    }
-
-    fn begin(&mut self, rulebook: &dyn Rulebook) -> Result<Box<dyn State>> {
-        let state = rulebook.state_at(&self.opening)?;
-        self.opening = state.text();
-        self.opening_board = state.board();
-        Ok(state)
+        Ok(self.into_rows(end))
     }
 
     /// Plays one turn, or says how the game has ended instead.
     fn step(
         &mut self,
-        state: &mut dyn State,
         status: Status,
         ask: impl FnOnce(&Request<'_>) -> Result<Reply>,
     ) -> Result<Option<End>> {
@@ -169,17 +155,18 @@ impl<'a> Referee<'a> {
         }
         let loss = |termination, reason| Ok(Some(End::loss(side, termination, reason)));
         let increments = self.time_controls.map(TimeControl::increment);
-        let choice = match ask(&Request { state, side, clocks: self.clocks, increments })? {
-            Reply::Turn(choice) => choice,
-            Reply::Forfeit { termination, reason } => return loss(termination, reason),
-        };
+        let choice =
+            match ask(&Request { state: &*self.state, side, clocks: self.clocks, increments })? {
+                Reply::Turn(choice) => choice,
+                Reply::Forfeit { termination, reason } => return loss(termination, reason),
+            };
         if let Err(reason) = self.charge_time(side, choice.wall) {
             return loss(Termination::Time, reason);
         }
-        if let Err(rule) = state.play(&choice.turn)? {
+        if let Err(rule) = self.state.play(&choice.turn)? {
             return loss(Termination::Illegal, format!("played `{}`: {rule}", choice.turn));
         }
-        self.record(state, side, choice);
+        self.record(side, choice);
         Ok(None)
     }
 
@@ -195,8 +182,9 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    /// Adds the row of the turn that has just been played in `state`.
-    fn record(&mut self, state: &dyn State, mover: Side, choice: Choice) {
+    /// Adds the row of the turn that has just been played.
+    fn record(&mut self, mover: Side, choice: Choice) {
+        let state = &self.state;
         let Choice { value, depth, nodes, threads, wall, cpu, source, .. } = choice;
         let side = mover.index();
         self.adjudicator.add(mover, value);
@@ -224,7 +212,8 @@ impl<'a> Referee<'a> {
         });
     }
 
-    fn into_rows(self, end: End, state: &dyn State) -> Rows {
+    fn into_rows(self, end: End) -> Rows {
+        let state = self.state;
         let End { result, termination, reason } = end;
         let scores = match state.points().filter(|_| self.scheduled.game.has_points()) {
             Some(points) => points.map(f64::from),
@@ -289,6 +278,7 @@ fn add<T: Add<Output = T> + Copy>(total: &mut Option<T>, amount: Option<T>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::{Rulebook, RustRulebook};
     use crate::player::Source;
 
     /// A game on a clock of 1 s + 1 s, in which the players send these turns after these seconds.
@@ -302,8 +292,10 @@ mod tests {
             let choice = Choice::unmeasured(turn.into(), wall, Source::Engine);
             Reply::Turn(Choice { cpu: Some(wall), ..choice })
         });
-        let referee = Referee::new(scheduled, "start", [control; 2], 4);
-        referee.unwrap().play(|_| Ok(replies.next().unwrap())).unwrap()
+        let start = RustRulebook::of(game).unwrap().start().unwrap();
+        Referee::new(scheduled, start, [control; 2], 4)
+            .play(|_| Ok(replies.next().unwrap()))
+            .unwrap()
     }
 
     #[test]

@@ -45,11 +45,6 @@ impl Seat {
         }
     }
 
-    /// The stop flag that interrupts the seat's player.
-    pub fn stop(&self) -> &Stop {
-        &self.stop
-    }
-
     /// Sets what marks the next engine's lines in the log, such as `game 3 Mine`.
     pub fn set_label(&mut self, label: String) {
         self.label = label;

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use parking_lot::RwLock;
 
 use super::position::Position;
-use super::rules::{DEFAULT_OPENING_TURNS, GameInfo, Rules, Solution};
+use super::rules::{Books, DEFAULT_OPENING_TURNS, GameInfo, Rules, Solution};
 use super::style::Style;
 use crate::error::{Error, Result, excerpt};
 use crate::named::unknown;
@@ -16,6 +16,8 @@ use crate::random::hash_text;
 
 /// The most characters in a game's name, which is part of some files' names.
 const MAX_NAME_LENGTH: usize = 40;
+/// The default depth in a game whose rules live in engines.
+const DEPTH_WITHOUT_RULES: u8 = 3;
 
 static GAMES: RwLock<Vec<GameId>> = RwLock::new(Vec::new());
 
@@ -133,6 +135,26 @@ impl GameId {
     /// Reads a position, or says what is wrong with it.
     pub fn parse(self, text: &str) -> std::result::Result<Box<dyn Position>, String> {
         self.rules().map_err(|error| error.to_string())?.parse(text)
+    }
+
+    /// The depth of a player that sets no limit.
+    pub fn default_depth(self) -> u8 {
+        self.0.rules.map_or(DEPTH_WITHOUT_RULES, |rules| rules.default_depth())
+    }
+
+    /// Whether players search for forced wins, unless their keys say otherwise.
+    pub fn has_threat_search(self) -> bool {
+        self.0.rules.is_some_and(|rules| rules.has_threat_search())
+    }
+
+    /// How many of the search's values make one unit of a printed value.
+    pub fn value_scale(self) -> f64 {
+        self.0.rules.map_or(1.0, |rules| rules.value_scale())
+    }
+
+    /// How the game reads opening books, if it has any.
+    pub fn books(self) -> Option<&'static dyn Books> {
+        self.0.rules?.books()
     }
 
     /// The turns of a random opening, unless the config sets them.

@@ -3,7 +3,7 @@
 use super::screen::Screen;
 use crate::error::Result;
 use crate::experiment::{Referee, ScheduledGame, TimeControl, grade};
-use crate::game::{Outcome, Side};
+use crate::game::{Outcome, Rulebook, RustRulebook, Side};
 use crate::os::cores;
 use crate::player::{Reply, Request};
 use crate::results::{GameResult, GameRow, TurnRow};
@@ -21,7 +21,8 @@ pub fn referee(
     let names = screen.names.clone();
     let players = names.each_ref().map(String::as_str);
     let scheduled = ScheduledGame { game_id: 1, iteration: 1, game: screen.game, players };
-    let referee = Referee::new(scheduled, &screen.opening.text(), time_controls, cores())?;
+    let state = RustRulebook::of(screen.game)?.state_at(&screen.opening.text())?;
+    let referee = Referee::new(scheduled, state, time_controls, cores());
     referee.play(|request| match screen.played.get(request.state.turns().len()) {
         Some(played) => Ok(Reply::Turn(played.choice.clone())),
         None => ask(screen, request),

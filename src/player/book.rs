@@ -26,7 +26,7 @@ impl Book {
     /// Reads a user's book of `game` from its file.
     pub fn load(&mut self, game: GameId) -> Result<()> {
         if let Self::File(path, contents) = self
-            && let Some(books) = game.rules()?.books()
+            && let Some(books) = game.books()
         {
             let refuse = |cause| Error::Input(format!("bad book {}: {cause}", path.display()));
             *contents = Some(books.parse(&read_text_up_to(path, MAX_BOOK_MB)?).map_err(refuse)?);
@@ -38,7 +38,7 @@ impl Book {
     pub fn contents(&self, game: GameId) -> Option<&dyn OpeningBook> {
         match self {
             Self::Off => None,
-            Self::BuiltIn => Some(game.known_rules()?.books()?.built_in()),
+            Self::BuiltIn => Some(game.books()?.built_in()),
             Self::File(_, book) => book.as_deref(),
         }
     }

@@ -78,6 +78,6 @@ impl Settings {
 
     /// How many of the search's values make one unit of a printed value.
     pub fn value_scale(&self) -> f64 {
-        self.game.known_rules().map_or(1.0, |rules| rules.value_scale())
+        self.game.value_scale()
     }
 }

@@ -71,7 +71,8 @@ fn tournament(players: &str, keys: &str) -> [Vec<Row>; 2] {
 }
 
 fn a_player_of_a_built_in_game_plays_a_tournament() {
-    let [games, _] = tournament("{ name = 'First' }, { name = 'Random' }", "");
+    let [games, _] =
+        tournament("{ name = 'First' }, { name = 'Random' }", "games = ['linja', 'connect6']");
     let ends: Vec<_> = games.iter().map(|row| (&*row["game"], &*row["termination"])).collect();
     let [linja, connect6] = [("linja", "normal"), ("connect6", "normal")];
     assert_eq!(ends, [linja, linja, connect6, connect6]);

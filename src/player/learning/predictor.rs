@@ -32,7 +32,7 @@ impl Predictor {
         let Budget { depth, .. } = learner.budget;
         // No limit may cut a guess short, or what is learnt would depend on the machine.
         let has_other_limit = learner.budget != Budget { depth, ..Budget::default() };
-        let most = if has_other_limit { SHALLOW } else { learner.game.rules()?.default_depth() };
+        let most = if has_other_limit { SHALLOW } else { learner.game.default_depth() };
         let method = Method {
             algorithm: Algorithm::Pvs,
             scheme: Scheme::Serial,
