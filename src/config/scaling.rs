@@ -84,17 +84,20 @@ impl Scaling {
     }
 
     /// The schemes and thread counts to time `search` with, the serial baseline first.
-    pub fn set_ups(&self, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
-        self.set_ups_on(search, &self.threads)
+    pub fn configurations(&self, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
+        self.configurations_on(search, &self.threads)
     }
 
-    /// [`Scaling::set_ups`] on simulated cores; none if `search` cannot be simulated, or is not to be.
-    pub fn simulated_set_ups(&self, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
-        let all = self.set_ups_on(search, &self.simulate);
+    /// [`Scaling::configurations`] on simulated cores; none if `search` cannot be simulated, or is not to be.
+    pub fn simulated_configurations(
+        &self,
+        search: OrEngine<Algorithm>,
+    ) -> Vec<(OrEngine<Scheme>, usize)> {
+        let all = self.configurations_on(search, &self.simulate);
         if all.len() > 1 && search != OrEngine::<Algorithm>::Engine { all } else { Vec::new() }
     }
 
-    fn set_ups_on(
+    fn configurations_on(
         &self,
         search: OrEngine<Algorithm>,
         counts: &[usize],
@@ -192,7 +195,8 @@ impl Scaling {
         searches: &[OrEngine<Algorithm>],
     ) -> Result<()> {
         let only_engines = searches.iter().all(|search| matches!(search, OrEngine::Engine));
-        let simulates = searches.iter().any(|&search| !self.simulated_set_ups(search).is_empty());
+        let simulates =
+            searches.iter().any(|&search| !self.simulated_configurations(search).is_empty());
         let only_serial = self.schemes.is_empty() && self.threads != [1];
         for (key, is_unused, cause) in [
             ("depth", self.depths.is_empty(), "does not apply to the `uct` search"),

@@ -167,7 +167,7 @@ impl SearchRow for ScalingRow {
     const UNITS: &'static str = "searches";
 
     fn schemes(scaling: &Scaling, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
-        scaling.set_ups(search)
+        scaling.configurations(search)
     }
 
     fn repeats(scaling: &Scaling) -> u32 {
@@ -223,7 +223,7 @@ impl SearchRow for SimulatedRow {
     const UNITS: &'static str = "simulated searches";
 
     fn schemes(scaling: &Scaling, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
-        scaling.simulated_set_ups(search)
+        scaling.simulated_configurations(search)
     }
 
     /// A simulation would repeat exactly.

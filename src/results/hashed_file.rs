@@ -53,7 +53,7 @@ impl HashedFiles {
     }
 }
 
-/// It reads a block at a time, since a network may not fit in memory.
+/// Reads a block at a time, since a network may not fit in memory.
 fn hash_file(path: &Path) -> String {
     let digest = || -> io::Result<String> {
         let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::game::{Fingerprints, GameId};
 use crate::text::read_text;
 
-/// Whose identity it is.
+/// Who or what has an identity.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
     /// The experiments themselves, with their openings, positions and tuning.

@@ -35,11 +35,11 @@ const MEMORY_COPY: &str = "memory-at-start-";
 /// What a file is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// It depends on who the players are, so `--amend` makes it anew.
+    /// A file that depends on who the players are, and that `--amend` makes anew.
     Players,
-    /// `--amend` leaves it. The rows of kept games point to the lines of `engines.log`.
+    /// A file that `--amend` leaves. The rows of kept games point to the lines of `engines.log`.
     Run,
-    /// It follows from the others.
+    /// A file that follows from the others.
     Report,
 }
 
@@ -47,7 +47,7 @@ pub enum Purpose {
 struct NamedFile {
     name: &'static str,
     purpose: Purpose,
-    /// Whether a run of this plan may write it.
+    /// Whether a run of this plan may write the file.
     is_planned: fn(&StoredPlan) -> bool,
     /// Whether a file that starts so is plybench's, where `run.toml` or the listing cannot tell.
     is_own: Option<fn(&str) -> bool>,

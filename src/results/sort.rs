@@ -14,7 +14,7 @@ struct Block {
     start: u64,
     length: u32,
     game_id: u32,
-    /// The number of its first turn.
+    /// The number of the block's first turn.
     number: u32,
 }
 
@@ -53,17 +53,19 @@ fn sort(path: &Path, last_id: u64) -> Result<()> {
 /// The header counts as game 0, which keeps it on top.
 fn blocks(file: &File) -> io::Result<Vec<Block>> {
     let mut lines = BufReader::with_capacity(1 << 16, file);
-    let (mut blocks, mut line) = (Vec::<Block>::new(), Vec::new());
-    let (mut start, mut next) = (0, (0, 0));
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut line = Vec::new();
+    let mut start = 0;
+    let mut next_turn = (0, 0);
     while lines.read_until(b'\n', &mut line)? > 0 {
         let mut cells = line.split(|&byte| byte == b',');
         let [game_id, number] = [(); 2].map(|()| cells.next().and_then(whole_number).unwrap_or(0));
         let length = line.len() as u32;
         match blocks.last_mut() {
-            Some(block) if (game_id, number) == next => block.length += length,
+            Some(block) if (game_id, number) == next_turn => block.length += length,
             _ => blocks.push(Block { start, length, game_id, number }),
         }
-        next = (game_id, number.saturating_add(1));
+        next_turn = (game_id, number.saturating_add(1));
         start += u64::from(length);
         line.clear();
     }

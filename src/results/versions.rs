@@ -81,7 +81,7 @@ pub fn kinds_of_player(
         for search in scaling.searches_for(keys.algorithm()) {
             // Timings rest on node counts, which `fixed-depth search` does not cover.
             kinds.push(if search == Algorithm::Uct { "uct" } else { "search" });
-            if scaling.set_ups(search).iter().any(|&(scheme, _)| scheme == Scheme::Ybw) {
+            if scaling.configurations(search).iter().any(|&(scheme, _)| scheme == Scheme::Ybw) {
                 kinds.push(PARALLEL.0);
             }
         }

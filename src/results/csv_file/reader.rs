@@ -87,7 +87,7 @@ struct OpenFile {
     path: PathBuf,
     columns: Columns,
     layout: Layout,
-    /// It starts at the header.
+    /// The reader of the text from the header on.
     reader: Reader<io::Take<Box<dyn Read>>>,
     /// The fewest cells that a row may have.
     least_cells: usize,
@@ -244,7 +244,7 @@ fn decimal_mark(table: &[u8], separator: u8, places: &[usize]) -> char {
     first_mark.unwrap_or(if separator == b';' { ',' } else { '.' })
 }
 
-/// It looks at two bytes, for the sake of UTF-16.
+/// Looks at the last two bytes, for the sake of UTF-16.
 fn ends_a_line(file: &File) -> io::Result<bool> {
     let length = file.metadata()?.len();
     let mut last = vec![0; length.min(2) as usize];
