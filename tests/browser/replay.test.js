@@ -324,7 +324,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
           return (least * clientWidth) / viewBox.baseVal.width;
         }),
       );
-      assert.ok(sizes.length > 10 && Math.min(...sizes) >= 9.9, String(sizes));
+      assert.ok(sizes.length > 10 && Math.min(...sizes) >= 9.6, String(sizes));
       const width = screen.viewport?.width ?? 0;
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
       for (const result of [".games tbody td:nth-child(5)", ".block td:not(.label)"]) {

@@ -100,14 +100,15 @@ impl Bars {
             spare.clamp(LABEL_ROOM[0], LABEL_ROOM[1])
         };
         let lines: Vec<_> = self.rows.iter().map(|label| BODY.wrap(label, room)).collect();
-        let beside = if are_above { 0.0 } else { BODY.widest(lines.iter().flatten()) + GAP };
+        let beside = if are_above { GAP / 2.0 } else { BODY.widest(lines.iter().flatten()) + GAP };
         let labels = Labels { lines, are_above, left: MARGIN + beside };
 
-        let width = width.max(labels.left + plots);
         let mut canvas = Canvas::new([&self.title, &self.subtitle], width, options);
+        canvas.width = width.max(labels.left + plots);
         canvas.reserve_hatchings(self.legend.iter().map(|(key, _)| key.colour()));
         canvas.reserve_hatchings(self.colours());
-        for panels in groups {
+        for (index, panels) in groups.into_iter().enumerate() {
+            canvas.height += if index > 0 { MARGIN } else { 0.0 };
             draw_panels(&mut canvas, panels, &labels);
         }
         canvas.finish(self.legend.iter().map(|(key, label)| ((*key).into(), label.as_str())))
@@ -141,9 +142,10 @@ fn draw_panels(canvas: &mut Canvas, panels: &[Panel], labels: &Labels) {
     let mut middles = Vec::new();
     for lines in &labels.lines {
         let label_height = lines.len() as f64 * BODY.leading() + 4.0;
-        let height = if labels.are_above { label_height + pitch } else { label_height.max(pitch) };
+        let height =
+            if labels.are_above { label_height + pitch + 2.0 } else { label_height.max(pitch) };
         middles.push(match labels.are_above {
-            true => [label_height / 2.0 + 2.0, height - pitch / 2.0].map(|y| canvas.height + y),
+            true => [label_height / 2.0 + 5.0, height - pitch / 2.0].map(|y| canvas.height + y),
             false => [canvas.height + height / 2.0; 2],
         });
         canvas.height += height;
@@ -182,7 +184,7 @@ fn draw_panels(canvas: &mut Canvas, panels: &[Panel], labels: &Labels) {
             canvas.lines(lines, (labels.left - GAP, y), Anchor::End, BODY);
         }
     }
-    canvas.height += below + GAP;
+    canvas.height += below;
 }
 
 /// Writes each part's length in a stacked bar where it fits, and returns the bar's right end.

@@ -75,6 +75,8 @@ pub struct Canvas {
     pub(super) title: String,
     pub(super) greyscale: bool,
     pub width: f64,
+    /// The room for the title and the legend, which stays as it is when a plot widens the canvas.
+    text_width: f64,
     pub(super) height: f64,
     pub(super) shapes: Vec<(Shape, Colour)>,
     /// Each with the top left and the bottom right corner of its area.
@@ -89,6 +91,7 @@ impl Canvas {
             title: plain(title),
             greyscale: options.greyscale,
             width,
+            text_width: width - 2.0 * MARGIN,
             height: MARGIN,
             shapes: Vec::new(),
             links: Vec::new(),
@@ -112,9 +115,9 @@ impl Canvas {
                 (_, false) => 26.0,
                 (_, true) => 52.0,
             };
-            let lines = BODY.wrap(label, self.width - 2.0 * MARGIN - sample - 6.0);
+            let lines = BODY.wrap(label, self.text_width - sample - 6.0);
             let width = sample + 6.0 + BODY.widest(&lines);
-            if x + width > self.width - MARGIN {
+            if x + width > MARGIN + self.text_width {
                 x = MARGIN;
                 self.height += LINE_HEIGHT + 4.0;
             }
@@ -262,8 +265,8 @@ impl Canvas {
         }
     }
 
-    fn paragraph(&mut self, text: &str, font: Font, colour: Colour) {
-        for line in font.wrap(text, self.width - 2.0 * MARGIN) {
+    pub(super) fn paragraph(&mut self, text: &str, font: Font, colour: Colour) {
+        for line in font.wrap(text, self.text_width) {
             let at = (MARGIN, self.height + font.size / 2.0);
             self.coloured_text(&line, at, Anchor::Start, font, colour);
             self.height += font.size * 1.4;

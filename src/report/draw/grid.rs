@@ -1,6 +1,6 @@
 //! Square tables of coloured cells, with the same labels on rows and columns.
 
-use super::canvas::{Anchor, Canvas, Link, MARGIN, Options};
+use super::canvas::{Anchor, Canvas, Link, MARGIN, Options, WIDTH};
 use super::colour::Colour;
 use super::font::{BODY, SMALL, STRONG};
 use super::key::Key;
@@ -49,6 +49,8 @@ struct Layout<'a> {
     rows: Vec<Vec<String>>,
     /// The labels themselves if they fit a cell, or else the numbers that the rows then have.
     columns: Vec<String>,
+    /// The numbered labels, if the rows have room only for their numbers.
+    key: Vec<String>,
     cell_width: f64,
     /// The distance of each row's top from the first's, and then that of the last row's bottom.
     tops: Vec<f64>,
@@ -60,9 +62,14 @@ impl Grids {
     pub(super) fn lay_out(&self, options: Options, width: f64) -> Canvas {
         let layout = Layout::new(self, width);
         let outer = layout.width() + 2.0 * MARGIN;
-        let columns = if self.grids.len() > 1 && 2.0 * outer < 1.15 * width { 2 } else { 1 };
+        let columns = if self.grids.len() > 1 && 2.0 * outer < 1.1 * width { 2 } else { 1 };
         let used = columns as f64 * outer;
-        let mut canvas = Canvas::new([&self.title, &self.subtitle], used.max(width), options);
+        let mut canvas = Canvas::new([&self.title, &self.subtitle], width, options);
+        canvas.width = width.max(used);
+        for entry in &layout.key {
+            canvas.paragraph(entry, BODY, Colour::INK);
+        }
+        canvas.height += if layout.key.is_empty() { 0.0 } else { GAP };
         canvas.reserve_hatchings(self.legend.iter().map(|&(colour, _)| colour));
         let spare = (canvas.width - used) / columns as f64;
         for row in self.grids.chunks(columns) {
@@ -89,21 +96,26 @@ impl<'a> Layout<'a> {
         let (cell_width, cell_height) =
             if text > 0.0 { ((text + GAP).max(roomy), 36.0) } else { (18.0, 18.0) };
 
-        let are_numbered = SMALL.widest(labels) + 2.0 > cell_width;
-        let room = (spare - count * cell_width).clamp(LABEL_ROOM[0], LABEL_ROOM[1]);
-        let mut rows = Vec::new();
-        let mut columns = Vec::new();
+        let room = (spare - count * cell_width).min(LABEL_ROOM[1]);
+        let needs_key = width < WIDTH && room < BODY.widest(labels).min(LABEL_ROOM[0]);
+        let numbers: Vec<String> = (1..=labels.len()).map(|number| number.to_string()).collect();
+        let numbered =
+            || (1..).zip(labels).map(|(number, label)| format!("{number}. {label}")).collect();
+        let (rows, columns, key) = if needs_key {
+            (numbers.clone(), numbers, numbered())
+        } else if SMALL.widest(labels) + 2.0 > cell_width {
+            (numbered(), numbers, Vec::new())
+        } else {
+            (labels.clone(), labels.clone(), Vec::new())
+        };
+        let rows: Vec<_> = rows.iter().map(|row| BODY.wrap(row, room.max(LABEL_ROOM[0]))).collect();
         let mut tops = vec![0.0];
-        for (index, label) in labels.iter().enumerate() {
-            let number = index + 1;
-            let row = if are_numbered { format!("{number}. {label}") } else { label.clone() };
-            let lines = BODY.wrap(&row, room);
+        for (index, lines) in rows.iter().enumerate() {
             tops.push(tops[index] + (lines.len() as f64 * BODY.leading() + 3.0).max(cell_height));
-            rows.push(lines);
-            columns.push(if are_numbered { number.to_string() } else { row });
         }
         let inset = ROLE + BODY.widest(rows.iter().flatten()) + GAP;
-        Self { roles: roles.each_ref().map(String::as_str), rows, columns, cell_width, tops, inset }
+        let roles = roles.each_ref().map(String::as_str);
+        Self { roles, rows, columns, key, cell_width, tops, inset }
     }
 
     fn width(&self) -> f64 {

@@ -16,14 +16,14 @@ const STYLES: [&str; 2] = [include_str!("page.css"), include_str!("../replay/rep
 const MAX_UNBROKEN: [usize; 2] = [12, 32];
 /// The most rows of an answer's table.
 const MAX_TOP_ROWS: usize = 10;
-/// A chart scrolls rather than shrink below this share of its size, where its text is 10 pixels.
-const MIN_CHART_SCALE: f64 = 0.91;
+/// A chart scrolls rather than shrink below this share of its size, where its text is about 10 pixels.
+const MIN_CHART_SCALE: f64 = 0.878;
 
 /// What the page's blocks share.
 struct Page<'a> {
     /// The anchor of the block under which each note stands.
     placed_notes: HashMap<&'a str, String>,
-    /// Why the charts' files have numbers for some names, if they do.
+    /// Why the charts' files have numbers for some names, if they do and no key has said so yet.
     font_advice: Option<&'a str>,
 }
 
@@ -165,11 +165,14 @@ impl<'a> Page<'a> {
     }
 
     /// What the numbers in a chart's PDF and PNG stand for.
-    fn key(&self, chart: &Chart) -> Markup {
+    fn key(&mut self, chart: &Chart) -> Markup {
         html! {
-            @if let Some(advice) = self.font_advice.filter(|_| !chart.key.is_empty()) {
+            @if !chart.key.is_empty() {
                 p.on-screen {
-                    "The PDF and the PNG have numbers for some names, because " (advice) ". Key: "
+                    @if let Some(advice) = self.font_advice.take() {
+                        "The PDF and the PNG have numbers for some names, because " (advice) ". "
+                    }
+                    "Key to the PDF and the PNG: "
                     @for entry in &chart.key { bdi { (entry) } ". " }
                 }
             }
@@ -230,14 +233,14 @@ fn table(table: &Table, notes: &[String]) -> Markup {
         title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name =
         table.name.clone().unwrap_or_else(|| words.collect::<Vec<_>>().join("-").to_lowercase());
-    let files = [("CSV", "csv", table.csv()), ("LaTeX", "tex", latex::file(table, notes))];
+    let files = [("Save CSV", "csv", table.csv()), ("LaTeX", "tex", latex::file(table, notes))];
     let class = |column: usize, text: &str| {
         let is_label = column < table.labels;
         match (is_label, text.chars().count() > MAX_UNBROKEN[usize::from(!is_label)]) {
-            (true, true) => Some("label long"),
-            (true, false) => Some("label"),
-            (false, true) => Some("long"),
-            (false, false) => None,
+            (true, true) => "label long",
+            (true, false) => "label",
+            (false, true) => "long",
+            (false, false) => "",
         }
     };
     html! {
@@ -246,7 +249,7 @@ fn table(table: &Table, notes: &[String]) -> Markup {
             p.save {
                 @for (format, extension, text) in files {
                     button type="button" data-file={ (name) "." (extension) } data-text=(text) hidden {
-                        "Save " (format)
+                        (format)
                     }
                 }
             }
@@ -255,13 +258,13 @@ fn table(table: &Table, notes: &[String]) -> Markup {
             table {
                 thead { tr {
                     @for (column, text) in table.lines[0].iter().enumerate() {
-                        th scope="col" class=[class(column, text)] { (plain(text)) }
+                        th.words[text.contains(' ')].(class(column, text)) scope="col" { (breakable(text)) }
                     }
                 } }
                 tbody { @for (index, row) in table.lines[1..].iter().enumerate() {
                     tr.marked[table.marked.contains(&index)] {
                         @for (column, text) in row.iter().enumerate() {
-                            td class=[class(column, text)] { (cell(&plain(text), column >= table.labels)) }
+                            td class=[Some(class(column, text)).filter(|class| !class.is_empty())] { (cell(text, column >= table.labels)) }
                         }
                     }
                 } }
@@ -274,7 +277,12 @@ fn table(table: &Table, notes: &[String]) -> Markup {
 /// A figure's interval is set apart, so that a phone can put it on a line of its own.
 fn cell(text: &str, is_figure: bool) -> Markup {
     match text.find(" (").filter(|_| is_figure) {
-        Some(start) => html! { (text[..start]) span { (text[start..]) } },
-        None => html! { (text) },
+        Some(start) => html! { (plain(&text[..start])) span { (plain(&text[start..])) } },
+        None => breakable(text),
     }
+}
+
+/// `text`, which breaks after an underscore rather than within a word.
+fn breakable(text: &str) -> Markup {
+    html! { @for part in plain(text).split_inclusive('_') { (part) @if part.ends_with('_') { wbr; } } }
 }

@@ -235,7 +235,7 @@ pub fn cause(game: &GameRow) -> Option<String> {
         }
         (other, _) => format!("The game ended as \"{other}\""),
     };
-    let reason = game.reason.trim_end_matches('.');
+    let reason = game.reason.trim_end_matches('.').replace('`', "\"");
     let says_more = !reason.is_empty() && reason != game.termination.name();
     Some(if says_more { format!("{what}: {reason}.") } else { format!("{what}.") })
 }

@@ -75,7 +75,7 @@ fn a_letter_that_the_built_in_font_lacks_comes_from_the_machines_fonts() {
     assert_says(&String::from_utf8_lossy(&pdf), "+DejaVuSansMono");
     assert_says(&streams(&pdf).concat(), "<235F>");
     assert_eq!(warnings, "");
-    assert!(!made.read("report.html").contains("Key:"));
+    assert!(!made.read("report.html").contains("Key to"));
 }
 
 #[test]
