@@ -29,7 +29,7 @@ pub struct Column<'a, Row> {
 /// A new column of measurements, which tables may show in another form than its file.
 pub struct DecimalColumn<'c, 'a, Row> {
     column: &'c mut Column<'a, Row>,
-    value: Rc<dyn Fn(&Row) -> Option<f64> + 'a>,
+    value: Getter<'a, Row, Option<f64>>,
 }
 
 impl<Row> Default for Columns<'_, Row> {
@@ -83,7 +83,7 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         let value = Rc::new(move |row: &Row| value(row).into());
         let in_file = Rc::clone(&value);
         let column = self.datum(key, move |row| Datum::decimal(in_file(row), decimals));
-        DecimalColumn { column, value }
+        DecimalColumn { column, value: Box::new(move |row| value(row)) }
     }
 
     /// Adds a figure that only tables have, such as a value with its interval.

@@ -44,7 +44,8 @@ function launch() {
     "media.gmp-manager.updateEnabled": false,
     "toolkit.telemetry.enabled": false,
   };
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  // This channel drives an ordinary Firefox, through WebDriver BiDi. Playwright is pinned, since
+  // 1.66 sends a command that Firefox ESR 153 does not know.
   const channel = "moz-firefox";
   return firefox.launch({ channel, executablePath: process.env.FIREFOX, firefoxUserPrefs });
 }
