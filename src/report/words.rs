@@ -95,7 +95,7 @@ pub fn elo(estimate: &Estimate, decimals: usize) -> String {
         (Some(0.0), Some(0.0), Some(0.0)) => "0".into(),
         (Some(value), Some(low), Some(high)) => {
             let error = (high - low) / 2.0;
-            let is_centred = (low.midpoint(high) - value).abs() <= error / 20.0;
+            let is_centred = (low.midpoint(high) - value).abs() <= error / 50.0;
             if is_centred && (value.abs() > error) == estimate.excludes(0.0) {
                 format!("{} ± {}", number(value), fixed(error, decimals))
             } else {

@@ -168,9 +168,6 @@ fn block(runs: &Runs, lines: &[Line]) -> Block {
     let is_through_opponents = |run: usize| lines.iter().any(|line| line.through_opponents[run]);
     let mut columns = Columns::<Line>::default();
     columns.label("", |line| line.subject.words.clone());
-    for (run, name) in runs.names.iter().enumerate() {
-        columns.figure(name, move |line| value(line, run));
-    }
     for (run, name) in runs.names.iter().enumerate().skip(1) {
         let heading = match measure.is_ratio() {
             _ if is_through_opponents(run) => format!("Change in {name}"),
@@ -178,6 +175,9 @@ fn block(runs: &Runs, lines: &[Line]) -> Block {
             false => format!("{name} − {}", runs.names[0]),
         };
         columns.figure(&heading, move |line| change(line, run));
+    }
+    for (run, name) in runs.names.iter().enumerate() {
+        columns.figure(name, move |line| value(line, run));
     }
     let differs = |line: &Line| (0..runs.names.len()).any(|run| line.has_risen(run).is_some());
     let table = columns

@@ -159,7 +159,7 @@ fn rated_lead(
     is_apart.then(|| lead().unwrap_or(player.rating.minus(&other.rating)))
 }
 
-/// A sentence for each pairing, those of neighbours in the standings first.
+/// A sentence for each pairing, in the order of the standings.
 fn details(summary: &Summary, tournament: &TournamentSummary) -> Vec<String> {
     let sentence = |(player, other): (&Standing, &Standing)| {
         let pairing = tournament.pairing(player.id, other.id)?;
@@ -173,12 +173,19 @@ fn details(summary: &Summary, tournament: &TournamentSummary) -> Vec<String> {
                 brief_elo(&lead),
                 evidence(&pairing.outcomes)
             ),
+            // The headline is about the leader, and this must not seem to take it back.
+            Relation::Open if player.rank > 1 && pairing.outcomes.total() > 0 && !is_level(&pairing.outcomes) => format!(
+                "Further down, the order of {ahead} and {behind} is open: {ahead} has {}.",
+                evidence(&pairing.outcomes)
+            ),
             _ => lead_sentence([&ahead, &behind], &pairing.outcomes),
         })
     };
     let standings = &tournament.standings;
-    let at_distance = |gap: usize| standings.iter().zip(&standings[gap..]);
-    let sentences = (1..standings.len()).flat_map(at_distance).filter_map(sentence);
+    let with_those_below = |place: usize| {
+        standings[place + 1..].iter().map(move |other| (&standings[place], other))
+    };
+    let sentences = (0..standings.len()).flat_map(with_those_below).filter_map(sentence);
     if tournament.pairings.len() <= MAX_SENTENCES {
         return sentences.collect();
     }

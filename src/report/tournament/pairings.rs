@@ -72,8 +72,11 @@ pub fn data_file(summary: &Summary) -> DataFile {
 
 pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
     let game = tournament.game;
+    let headings =
+        ["Player", "Opponent", "Elo", "W-D-L", "Disputed", "Pairs", "Repeats", "nElo", "LOS", "LLR"];
+    let rows = entries(tournament).take(MAX_ROWS);
     let table = columns(summary)
-        .table(format!("{} pairings", game.title()), entries(tournament).take(MAX_ROWS))
+        .table_of(format!("{} pairings", game.title()), &headings, rows)
         .named(format!("{game}-pairings"))
         .first_of(tournament.pairings.len(), "pairings.csv");
     let block = Block::new("Pairings")

@@ -50,19 +50,18 @@ pub(super) fn evidence(outcomes: &Outcomes) -> String {
     text
 }
 
-/// Such as `+35 ± 12 Elo`, or `at least +28 Elo` for a perfect score. `None` for a bound that does
-/// not even give the sign.
+/// Such as `+35 ± 12 Elo`. A perfect score is said to be off the scale, since its bound alone would
+/// look smaller than the value of a worse score. `None` if that bound does not even give the sign.
 pub fn elo_in_words(elo: &Estimate) -> Option<String> {
-    match *elo {
-        Estimate { value: Some(_), .. } => Some(format!("{} Elo", words::brief_elo(elo))),
-        Estimate { low: Some(low), .. } if low > 0.0 => {
-            Some(format!("at least {} Elo", signed(low, 0)))
-        }
-        Estimate { high: Some(high), .. } if high < 0.0 => {
-            Some(format!("{} Elo at best", signed(high, 0)))
-        }
-        _ => None,
-    }
+    let [value, low, high] = [elo.value, elo.low, elo.high].map(|end| end.map(|end| signed(end, 0)));
+    Some(match (value, low, high) {
+        (Some(value), Some(low), None) => format!("{value} Elo (at least {low})"),
+        (Some(value), None, Some(high)) => format!("{value} Elo (at most {high})"),
+        (Some(_), ..) => format!("{} Elo", words::brief_elo(elo)),
+        _ if !elo.excludes(0.0) => return None,
+        (None, Some(low), _) => format!("above the Elo scale (at least {low})"),
+        (None, _, high) => format!("below the Elo scale (at most {})", high?),
+    })
 }
 
 /// Whether the score is even, over enough games to rule out a large difference.

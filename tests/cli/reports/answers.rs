@@ -38,6 +38,14 @@ fn the_first_line_says_who_is_ahead_and_how_surely() {
 }
 
 #[test]
+fn an_open_order_further_down_does_not_take_back_the_headline() {
+    let text = three_players(20, [[4, 3], [4, 3], [1, 3]]).brief();
+    assert_says(&text, "Ann is the strongest");
+    assert_says(&text, "Further down, the order of");
+    assert!(!text.contains("too few"), "{text}");
+}
+
+#[test]
 fn tied_players_share_a_rank() {
     let made = three_players(4, [[1, 3], [4, 3], [4, 3]]);
     made.brief();
