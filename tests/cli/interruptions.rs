@@ -151,15 +151,17 @@ fn an_engine_that_uses_its_opponents_time_is_named() {
 }
 
 #[test]
-fn players_that_wait_for_a_core_get_a_caution_under_time_limits_only() {
-    for (limit, is_cautioned) in [("movetime = '5s'", true), ("depth = 1", false)] {
-        let slow = "while read -r it; do case $it in go*) sleep 0.05;; esac; echo $it; done";
-        let sandbox = duel(&format!(
-            "command = ['sh', '-c', '{slow} | \"$0\" engine connect6 --player depth=1', '{BINARY}']\n{limit}"
-        ));
-        let summary = output(&mut run(&sandbox, "out", &[]));
-        assert_eq!(summary.contains("E ran for only"), is_cautioned, "{summary}");
-    }
+fn an_engine_that_waits_is_not_taken_for_a_busy_machine() {
+    let slow = "while read -r it; do case $it in go*) sleep 0.05;; esac; echo $it; done";
+    let sandbox = duel(&format!(
+        "command = ['sh', '-c', '{slow} | \"$0\" engine connect6 --player depth=1', '{BINARY}']\n\
+         movetime = '5s'"
+    ));
+    let summary = output(&mut run(&sandbox, "out", &[]));
+    assert!(
+        summary.contains("Connect6 tournament") && !summary.contains("E ran for only"),
+        "{summary}"
+    );
 }
 
 #[test]

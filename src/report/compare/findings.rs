@@ -236,7 +236,11 @@ fn chart(runs: &Runs, lines: &[Line]) -> Chart {
     let heading = capitalised(noun(measure)) + unit;
     let mut panels = vec![Panel { measure: heading, marks: values.collect(), reach: 0.0 }];
     if rows.iter().any(|&(line, run)| line.changes[run].is_some()) {
-        let heading = if measure.is_ratio() { "Change (%)" } else { "Change" };
+        let heading = match rows.iter().any(|&(line, run)| line.through_opponents[run]) {
+            true => "Change against shared opponents",
+            false if measure.is_ratio() => "Change (%)",
+            false => "Change",
+        };
         panels.push(Panel { measure: heading.into(), marks: changes.collect(), reach: 0.0 });
     }
     let label = |&(line, run): &Entry| format!("{} · {}", line.subject.words, runs.names[run]);

@@ -174,17 +174,22 @@ fn details(summary: &Summary, tournament: &TournamentSummary) -> Vec<String> {
                 evidence(&pairing.outcomes)
             ),
             // The headline is about the leader, and this must not seem to take it back.
-            Relation::Open if player.rank > 1 && pairing.outcomes.total() > 0 && !is_level(&pairing.outcomes) => format!(
-                "Further down, the order of {ahead} and {behind} is open: {ahead} has {}.",
-                evidence(&pairing.outcomes)
-            ),
+            Relation::Open
+                if player.rank > 1
+                    && pairing.outcomes.total() > 0
+                    && !is_level(&pairing.outcomes) =>
+            {
+                format!(
+                    "Further down, the order of {ahead} and {behind} is open: {ahead} has {}.",
+                    evidence(&pairing.outcomes)
+                )
+            }
             _ => lead_sentence([&ahead, &behind], &pairing.outcomes),
         })
     };
     let standings = &tournament.standings;
-    let with_those_below = |place: usize| {
-        standings[place + 1..].iter().map(move |other| (&standings[place], other))
-    };
+    let with_those_below =
+        |place: usize| standings[place + 1..].iter().map(move |other| (&standings[place], other));
     let sentences = (0..standings.len()).flat_map(with_those_below).filter_map(sentence);
     if tournament.pairings.len() <= MAX_SENTENCES {
         return sentences.collect();

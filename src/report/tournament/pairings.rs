@@ -72,8 +72,9 @@ pub fn data_file(summary: &Summary) -> DataFile {
 
 pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
     let game = tournament.game;
-    let headings =
-        ["Player", "Opponent", "Elo", "W-D-L", "Disputed", "Pairs", "Repeats", "nElo", "LOS", "LLR"];
+    let headings = [
+        "Player", "Opponent", "Elo", "W-D-L", "Disputed", "Pairs", "Repeats", "nElo", "LOS", "LLR",
+    ];
     let rows = entries(tournament).take(MAX_ROWS);
     let table = columns(summary)
         .table_of(format!("{} pairings", game.title()), &headings, rows)

@@ -53,7 +53,8 @@ pub(super) fn evidence(outcomes: &Outcomes) -> String {
 /// Such as `+35 ± 12 Elo`. A perfect score is said to be off the scale, since its bound alone would
 /// look smaller than the value of a worse score. `None` if that bound does not even give the sign.
 pub fn elo_in_words(elo: &Estimate) -> Option<String> {
-    let [value, low, high] = [elo.value, elo.low, elo.high].map(|end| end.map(|end| signed(end, 0)));
+    let [value, low, high] =
+        [elo.value, elo.low, elo.high].map(|end| end.map(|end| signed(end, 0)));
     Some(match (value, low, high) {
         (Some(value), Some(low), None) => format!("{value} Elo (at least {low})"),
         (Some(value), None, Some(high)) => format!("{value} Elo (at most {high})"),

@@ -218,3 +218,13 @@ fn players_csv_has_the_defaults_too() {
     assert_eq!(number(own, "weights.row4"), number(plain, "weights.row4"));
     assert_ne!(number(plain, "weights.row5"), 37.0);
 }
+
+#[test]
+fn a_search_that_waits_for_a_core_gets_a_caution_under_time_limits_only() {
+    for (limit, is_cautioned) in [("movetime = '1s'", true), ("depth = 3", false)] {
+        let mut made = Made::of_pairs([0, 0, 1, 0, 0], "");
+        made.manifest = made.manifest.replace("depth = 3", limit);
+        made.turns += "1,1,Ann,x,,,,1,100,50,25,search,\n";
+        assert_eq!(made.brief().contains("Ann ran for only 50.0%"), is_cautioned);
+    }
+}
