@@ -60,7 +60,7 @@ impl Pipes {
 
     /// Whether the child has yet to read some of its input.
     pub fn has_unread_input(&self) -> bool {
-        self.input.as_ref().is_some_and(|input| holds_bytes(input))
+        self.input.as_ref().is_some_and(holds_bytes)
     }
 
     /// Closes the child's input.
