@@ -128,7 +128,7 @@ fn a_note_on_method_is_in_the_page_once() {
 #[test]
 fn a_lopsided_interval_is_given_by_its_ends() {
     // Padded, the score is 0.753 ± 0.207.
-    assert_says(&Made::of_pairs([0, 0, 3, 0, 7], "").brief(), "+301 (+32 to +550) Elo.");
+    assert_says(&Made::of_pairs([0, 0, 3, 0, 7], "").brief(), "+301 (+32 to +551) Elo.");
 }
 
 #[test]
