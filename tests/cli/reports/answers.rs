@@ -122,7 +122,7 @@ fn a_note_on_method_is_in_the_page_once() {
     made.brief();
     let page = made.read("report.html");
     assert_says(&page, "Linja pairings");
-    assert_eq!(page.matches("nElo is normalised Elo").count(), 1);
+    assert_eq!(page.matches("<p>Every figure of a pairing").count(), 1);
 }
 
 #[test]

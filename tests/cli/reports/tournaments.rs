@@ -176,8 +176,11 @@ fn rows_that_contradict_each_other_are_refused_and_nothing_is_written() {
 
 #[test]
 fn redrawing_removes_its_own_stale_charts_and_no_other_file() {
-    let made = Made::of_pairs([1, 0, 1, 0, 1], "");
-    made.sandbox.write("out/charts/connect6-llr.png", "stale");
+    let test = "sprt = { elo0 = 0, elo1 = 20 }";
+    let mut made = Made::of_pairs([1, 0, 1, 0, 1], test);
+    made.report();
+    assert!(made.has("charts/connect6-llr.png"));
+    made.manifest = made.manifest.replace(test, "");
     made.sandbox.write("out/charts/mine.png", "the user's");
     made.report();
     assert!(!made.has("charts/connect6-llr.png") && made.has("charts/mine.png"));
