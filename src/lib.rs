@@ -29,6 +29,7 @@ mod os;
 
 mod error;
 mod named;
+mod params;
 mod program;
 mod random;
 mod text;
@@ -67,6 +68,7 @@ mod app;
 pub use app::{App, assert_conforms, main};
 pub use game::{Context, Diagram, Game, Outcome, Player, Side, Turn};
 pub use games::{Connect6, Linja};
+pub use params::{Param, Params};
 
 /// What this crate's own benchmarks and trainer need. It is no part of the interface, and
 /// changes freely.
