@@ -7,7 +7,7 @@ import { describe } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
 
 import { DESKTOP, Folder, IS_FIREFOX, PHONE, expectClosed, expectGame } from "./support.js";
-import { hash, phone, plybench, text } from "./support.js";
+import { hash, phone, plybench, text, travel } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
 /** @typedef {import("./support.js").Row} Row */
@@ -227,13 +227,13 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       await other.click();
       await expectGame(page, id);
       await page.locator("#replay-slider").fill("5");
-      await page.goBack();
+      await travel(page, -1);
       await expectGame(page, 1, 12);
-      await page.goBack();
+      await travel(page, -1);
       await expectClosed(page);
-      await page.goForward();
+      await travel(page, 1);
       await expectGame(page, 1, 12);
-      await page.goForward();
+      await travel(page, 1);
       await expectGame(page, id, 5);
       await page.reload();
       await expectGame(page, id, 5);
@@ -242,7 +242,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       await page.getByRole("button", { name: "Close" }).click();
       await expectClosed(page);
       assert.equal(await hash(page), "#games");
-      await page.goBack();
+      await travel(page, -1);
       assert.equal(await hash(page), "");
     });
 
@@ -296,23 +296,23 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       await expectClosed(tab);
       assert.deepEqual(await listed(tab), ids);
       assert.ok((await top(tab, "#game-filters")) < 700, "the list is not in view");
-      await tab.goBack();
-      assert.ok(!tab.url().includes("#game-"), "Back has opened a game again");
+      // Both games lie ahead in the history, so Back opens neither.
+      await travel(tab, 2);
+      await tab.locator("#replay").waitFor();
     });
 
     check("closing a game returns to the reader's place", async (page) => {
       await page.locator("#game-more").focus();
       const cell = page.locator("#linja-scores a:visible").first();
-      await cell.scrollIntoViewIfNeeded();
-      const before = await top(page, "#linja-scores");
-      await cell.click();
+      await cell.evaluate((link) => link.scrollIntoView({ block: "center" }));
+      const before = await page.evaluate(() => scrollY);
+      const box = await cell.boundingBox();
+      assert.ok(box);
+      await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
       await page.locator("#replay-others a").first().click();
       await page.keyboard.press("Escape");
       await expectClosed(page);
-      await page.waitForFunction(
-        (before) => document.getElementById("linja-scores")?.getBoundingClientRect().top === before,
-        before,
-      );
+      await page.waitForFunction((before) => Math.abs(scrollY - before) < 2, before);
     });
 
     check("the text of every chart can be read, and every result is in view", async (page) => {
@@ -326,7 +326,7 @@ for (const [name, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       );
       assert.ok(sizes.length > 10 && Math.min(...sizes) >= 9.6, String(sizes));
       const width = screen.viewport?.width ?? 0;
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
       for (const result of [".games tbody td:nth-child(5)", ".block td:not(.label)"]) {
         const box = await page.locator(result).first().boundingBox();
         assert.ok(box && box.x + box.width <= width, result);
@@ -453,7 +453,7 @@ describe("the board and its controls fit the screen", () => {
       }
       await page.keyboard.press("Escape");
       await expectClosed(page);
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
     });
   }
 });

@@ -155,3 +155,15 @@ export async function expectClosed(page) {
 export function hash(page) {
   return page.evaluate(() => location.hash);
 }
+
+/**
+ * Goes that many steps forward or back in the page's own history. In Firefox, Playwright's
+ * `goBack` waits for a load that never comes.
+ * @type {(page: Page, steps: number) => Promise<void>}
+ */
+export async function travel(page, steps) {
+  await page.evaluate((steps) => {
+    history.go(steps);
+    return new Promise((done) => addEventListener("hashchange", () => done(0), { once: true }));
+  }, steps);
+}
