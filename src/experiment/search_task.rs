@@ -185,7 +185,9 @@ impl SearchRow for ScalingRow {
         let choice = seat.choose_at(*game, &task.position)?;
         let paused = watch.saw_pause().then(|| watch.time_lost() * player.threads() as u32);
         // Threads beyond the cores wait for each other, which is not the machine's doing.
-        let wanted = choice.busy.map(|busy| busy.min(choice.wall * *cores as u32));
+        let allowed = player.engine().and_then(|settings| settings.engine.limits.cores);
+        let cores = allowed.unwrap_or(*cores).min(*cores);
+        let wanted = choice.busy.map(|busy| busy.min(choice.wall * cores as u32));
         let kept_waiting = wanted.zip(choice.cpu).map(|(wanted, cpu)| wanted.saturating_sub(cpu));
         Ok(Self { lost_ms: paused.max(kept_waiting).map(millis), ..task.row_of(choice) })
     }
