@@ -1,13 +1,12 @@
 // Opens reports in a browser, and holds what they show against their CSV files.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
 
 import { DESKTOP, Folder, IS_FIREFOX, PHONE, expectClosed, expectGame } from "./support.js";
-import { hash, phone, plybench, text, travel } from "./support.js";
+import { hash, phone, plybench, saved, text, travel } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
 /** @typedef {import("./support.js").Row} Row */
@@ -348,20 +347,11 @@ describe("a page that was sent without its folder", () => {
   const alone = new Folder("alone");
   alone.write("report.html", run.read("report.html"));
 
-  /** @type {(page: Page, file: string) => Promise<string>} */
-  const saved = async (page, file) => {
-    const download = page.waitForEvent("download");
-    await page.locator(`[data-file="${file}"]`).last().click();
-    assert.equal((await download).suggestedFilename(), file);
-    return readFileSync(await (await download).path(), "utf8");
-  };
-
   alone.check("saves its charts and tables, and links to no file", {}, async (page) => {
     assert.equal(await saved(page, "linja-pairings.tex"), run.read("tables/linja-pairings.tex"));
     const csv = await saved(page, "linja-standings.csv");
     assert.ok(csv.startsWith("\ufeff#,Player,") && csv.includes('""markup"">棋士'), csv);
-    const words = (/** @type {string} */ svg) =>
-      svg.replace(/<[^>]*>|\s/g, "").replaceAll("&quot;", '"');
+    const words = (/** @type {string} */ svg) => svg.replace(/<[^>]*>|\s|['"]|&apos;|&quot;/g, "");
     const svg = await saved(page, "linja-scores.svg");
     assert.equal(words(svg), words(run.read("charts/linja-scores.svg")));
     assert.match(svg, /^<svg [^>]*xmlns=/);

@@ -3,10 +3,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 import { parse } from "csv-parse/sync";
@@ -21,6 +22,8 @@ export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = phone(360, 740);
 
 const root = mkdtempSync(join(tmpdir(), "plybench-"));
+const downloadsPath = join(root, "downloads");
+mkdirSync(downloadsPath);
 const browser = await launch();
 
 after(async () => {
@@ -32,9 +35,11 @@ after(async () => {
 function launch() {
   if (!IS_FIREFOX) {
     const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
-    return chromium.launch({ executablePath: process.env.CHROMIUM, args });
+    return chromium.launch({ executablePath: process.env.CHROMIUM, args, downloadsPath });
   }
   const firefoxUserPrefs = {
+    "browser.download.folderList": 2,
+    "browser.download.dir": downloadsPath,
     "network.dns.disabled": true,
     "network.trr.mode": 5,
     "network.captive-portal-service.enabled": false,
@@ -47,7 +52,12 @@ function launch() {
   // This channel drives an ordinary Firefox, through WebDriver BiDi. Playwright is pinned, since
   // 1.66 sends a command that Firefox ESR 153 does not know.
   const channel = "moz-firefox";
-  return firefox.launch({ channel, executablePath: process.env.FIREFOX, firefoxUserPrefs });
+  return firefox.launch({
+    channel,
+    executablePath: process.env.FIREFOX,
+    firefoxUserPrefs,
+    downloadsPath,
+  });
 }
 
 /** @type {(width: number, height: number) => Screen} */
@@ -166,4 +176,22 @@ export async function travel(page, steps) {
     history.go(steps);
     return new Promise((done) => addEventListener("hashchange", () => done(0), { once: true }));
   }, steps);
+}
+
+/**
+ * Presses the button that saves `file`, and returns what the browser has saved. It watches the
+ * folder, since Playwright has no event for such a download in Firefox.
+ * @type {(page: Page, file: string) => Promise<string>}
+ */
+export async function saved(page, file) {
+  const before = readdirSync(downloadsPath);
+  await page.locator(`[data-file="${file}"]`).last().click();
+  for (let tries = 0; tries < 300; tries++) {
+    await setTimeout(100);
+    const names = readdirSync(downloadsPath).filter((name) => !before.includes(name));
+    if (names.length !== 1 || /\.(part|crdownload)$/.test(names[0])) continue;
+    const text = readFileSync(join(downloadsPath, names[0]), "utf8");
+    if (text) return text;
+  }
+  assert.fail(`${file} was not saved`);
 }
