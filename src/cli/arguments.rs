@@ -18,7 +18,8 @@ pub fn protocol_help() -> String {
         Some(game) => format!("{protocol} (for {game})"),
         None => protocol.to_string(),
     };
-    format!("One of {}", Protocol::all().into_iter().map(describe).collect::<Vec<_>>().join(", "))
+    let names: Vec<String> = Protocol::all().into_iter().map(describe).collect();
+    format!("One of {} [default: the game's own, or ugi]", names.join(", "))
 }
 
 /// The rules of `game`. Those of a `[[game]]` come from the config that the `player` argument names.

@@ -27,8 +27,8 @@ pub struct Args {
     /// The engine's program and its arguments
     #[arg(trailing_var_arg = true, required_unless_present = "player")]
     command: Vec<String>,
-    #[arg(long, default_value = "ugi", help = protocol_help())]
-    protocol: Protocol,
+    #[arg(long, help = protocol_help())]
+    protocol: Option<Protocol>,
     /// The engine's working folder
     #[arg(long, default_value = ".")]
     dir: PathBuf,
@@ -71,11 +71,12 @@ impl Run for Args {
 
 fn subject(args: &Args) -> Result<EngineSettings> {
     let Some(spec) = &args.player else {
-        args.protocol.check_game(args.game).map_err(Error::Input)?;
+        let protocol = args.protocol.unwrap_or_else(|| Protocol::default_for(args.game));
+        protocol.check_game(args.game).map_err(Error::Input)?;
         let engine = Engine {
             dir: args.dir.clone(),
             stall: args.stall.unwrap_or(DEFAULT_STALL),
-            ..Engine::new(args.command.clone(), args.protocol)
+            ..Engine::new(args.command.clone(), protocol)
         };
         return Ok(EngineSettings::new(args.game, engine));
     };

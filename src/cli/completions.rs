@@ -10,7 +10,7 @@ use crate::console::print;
 use crate::engine::Protocol;
 use crate::error::Result;
 use crate::game::GameId;
-use crate::games::RecordFormat;
+use crate::games::export::ExportFormat;
 use crate::named::Named;
 use crate::program::program_name;
 use crate::stats::Model;
@@ -42,7 +42,7 @@ fn with_choices(arg: Arg) -> Arg {
     let choices = [
         (TypeId::of::<GameId>(), GameId::all().into_iter().map(GameId::name).collect()),
         (TypeId::of::<Protocol>(), Protocol::all().iter().map(|protocol| protocol.name).collect()),
-        named::<RecordFormat>(),
+        named::<ExportFormat>(),
         named::<Model>(),
         named::<super::init::Template>(),
     ];

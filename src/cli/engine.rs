@@ -16,8 +16,8 @@ use crate::plugin::Run;
 pub struct Args {
     /// The game, such as linja or connect6
     game: GameId,
-    #[arg(long, default_value = "ugi", help = protocol_help())]
-    protocol: Protocol,
+    #[arg(long, help = protocol_help())]
+    protocol: Option<Protocol>,
     /// The player's keys, such as `drake,depth=4`, or `CONFIG.toml:NAME`
     #[arg(long, value_name = "SPEC", default_value = "neutral")]
     player: String,
@@ -28,8 +28,9 @@ pub struct Args {
 
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        self.protocol.check_game(self.game).map_err(Error::Input)?;
         let game = self.game;
+        let protocol = self.protocol.unwrap_or_else(|| Protocol::default_for(game));
+        protocol.check_game(game).map_err(Error::Input)?;
         let (name, config) = parse_spec(game, &self.player)?;
         let served = |settings| Served::new(format!("plybench-{name}"), settings, self.seed);
         let refuse = |cause: &str| Err(Error::Input(cause.into()));
@@ -54,6 +55,6 @@ impl Run for Args {
         player.sets_limit =
             spec_sets(self.game, &self.player, &["depth", "nodes", "movetime", "clock"])?;
         player.sets_selective = spec_sets(self.game, &self.player, &["selective"])?;
-        (self.protocol.serve)(player)
+        (protocol.serve)(player)
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 pub mod client;
 mod command;
+mod guess;
 mod player;
 mod pool;
 mod process;

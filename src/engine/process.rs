@@ -7,6 +7,7 @@ use super::client::{
     EnginePipes, Fault, ProtocolClient, RulesQuery, Ruling, SearchInfo, TurnQuery, printable,
 };
 use super::command::{Engine, EngineSettings};
+use super::guess::protocol_hint;
 use crate::error::{Error, Result};
 use crate::game::{Side, State, Status};
 use crate::os::{BusyMeter, CpuMeter, PauseWatch, Process, line_end_problem};
@@ -89,6 +90,21 @@ impl EngineProcess {
             self.check_memory()?;
         }
         Ok(())
+    }
+
+    /// [`EngineProcess::explain`] for a fault that ends the engine's first trial. An engine that
+    /// has failed its handshake is asked whether it speaks another protocol.
+    pub fn explain_trial(&mut self, fault: &Fault, settings: &EngineSettings) -> String {
+        let explanation = self.explain(fault);
+        let may_speak_another = match fault {
+            Fault::Silent { awaited, .. } => *awaited != "readyok",
+            Fault::Misunderstood(_) => true,
+            _ => false,
+        };
+        if self.name.is_some() || !may_speak_another {
+            return explanation;
+        }
+        explanation + &protocol_hint(&mut self.pipes, settings).unwrap_or_default()
     }
 
     /// What the protocol's client has learnt of the engine.

@@ -20,6 +20,8 @@ pub struct Protocol {
     pub name: &'static str,
     /// The one game that the protocol is for, unless it carries any.
     pub game: Option<&'static str>,
+    /// Whether an engine of its games speaks the protocol, unless its keys name another.
+    pub is_default: bool,
     /// The player keys that the protocol can pass on to an engine.
     pub keys: &'static [&'static str],
     /// The greatest `depth` that the protocol can pass on.
@@ -48,6 +50,14 @@ impl Protocol {
     /// Every protocol that has been registered.
     pub fn all() -> Vec<Self> {
         PROTOCOLS.read().clone()
+    }
+
+    /// The protocol of an engine of `game` that names none: the game's own, or else UGI.
+    pub fn default_for(game: GameId) -> Self {
+        let protocols = PROTOCOLS.read();
+        let defaults = protocols.iter().filter(|protocol| protocol.is_default);
+        let fitting = defaults.filter(|protocol| protocol.check_game(game).is_ok());
+        *fitting.max_by_key(|protocol| protocol.game.is_some()).expect("UGI carries every game")
     }
 
     /// Whether the protocol can pass the player key `key` on to an engine.

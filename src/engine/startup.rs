@@ -140,7 +140,7 @@ impl StartTrial<'_> {
             was_loading = matches!(fault, Some(Fault::Silent { .. })) && process.is_busy();
             match fault {
                 None => Ok(process),
-                Some(fault) => Err(format!("it {}", process.explain(&fault))),
+                Some(fault) => Err(format!("it {}", process.explain_trial(&fault, &self.settings))),
             }
         };
         let result = start().map(|process| {

@@ -1,12 +1,13 @@
 //! The built-in games. Each plugs into the harness as any other game could.
 
 mod connect6;
+pub mod export;
 mod instructions;
 mod linja;
 #[cfg(test)]
 mod tests;
 
-pub use connect6::{Connect6, Connect6Tree, RecordFormat, training};
+pub use connect6::{Connect6, Connect6Tree, training};
 pub use linja::{Linja, LinjaTree};
 
 use crate::plugin::Plugin;

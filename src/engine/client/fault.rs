@@ -26,6 +26,8 @@ pub enum Fault {
     Flooded,
     /// The engine sent something wrong, as described.
     Wrong(String),
+    /// The engine said that it does not know its protocol's first command, as described.
+    Misunderstood(String),
     /// The engine gave the game up.
     Resigned,
     /// The user asked to stop, which is no fault of the engine's.
@@ -40,7 +42,7 @@ impl Fault {
             Self::Silent { .. } => Termination::Stalled,
             Self::Resigned => Termination::Resigned,
             Self::Late(_) => Termination::Time,
-            Self::Flooded | Self::Wrong(_) => Termination::Illegal,
+            Self::Flooded | Self::Wrong(_) | Self::Misunderstood(_) => Termination::Illegal,
         }
     }
 }
@@ -49,7 +51,10 @@ impl Fault {
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Ended(what) | Self::Late(what) | Self::Wrong(what) => f.write_str(what),
+            Self::Ended(what)
+            | Self::Late(what)
+            | Self::Wrong(what)
+            | Self::Misunderstood(what) => f.write_str(what),
             Self::Silent { awaited, limit } => {
                 let advice = match *awaited {
                     word if word == "name" || word.ends_with("ok") => {

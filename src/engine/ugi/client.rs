@@ -31,6 +31,9 @@ pub struct Dialect {
     pub times: [&'static str; 2],
     /// The words of `go` for the first and the second side's increment.
     pub increments: [&'static str; 2],
+    /// Whether engines name a depth as soon as they begin it, so that only one beside an exact
+    /// score has been searched.
+    pub reports_unfinished_depths: bool,
 }
 
 /// What is known of one process of an engine.
@@ -146,8 +149,12 @@ impl ProtocolClient for Client {
                 let option = ListedOption::parse(description);
                 self.options.entry(option.name.to_ascii_lowercase()).or_insert(option);
             }
-            after_word(greeting_done, line).map(drop)
-        })?;
+            if rejects(line, greeting) {
+                let what = format!("answered `{greeting}` with `{}`", printable(line));
+                return Some(Err(Fault::Misunderstood(what)));
+            }
+            after_word(greeting_done, line).map(|_| Ok(()))
+        })??;
         // Threads come first, as in fastchess, so that an engine clears its table on all of them.
         self.set_threads(pipes, settings.threads)?;
         for (option, value) in settings.options {
@@ -183,7 +190,7 @@ impl ProtocolClient for Client {
 
     fn read(&mut self, line: &str, info: &mut SearchInfo) -> Option<String> {
         if let Some(fields) = after_word("info", line) {
-            read_info(fields, info);
+            read_info(self.dialect, fields, info);
         }
         best_move(line)
     }
@@ -210,6 +217,14 @@ impl ProtocolClient for Client {
     }
 }
 
+/// Whether `line` is how UCI engines or GTP engines say that they do not know a `command`.
+fn rejects(line: &str, command: &str) -> bool {
+    let line = line.trim().to_ascii_lowercase();
+    let mut words = line.split(|letter: char| !letter.is_alphanumeric());
+    line == "? unknown command"
+        || line.starts_with("unknown command") && words.any(|word| word == command)
+}
+
 /// Sends `isready` after whatever is queued, and waits for its answer.
 fn wait_until_ready(pipes: &mut EnginePipes, limit: Duration) -> Result<(), Fault> {
     pipes.queue("isready");
@@ -222,18 +237,20 @@ fn best_move(line: &str) -> Option<String> {
 }
 
 /// Adds to `info` each figure that can be read in the `fields` of an `info` line.
-fn read_info(fields: &str, info: &mut SearchInfo) {
+fn read_info(dialect: Dialect, fields: &str, info: &mut SearchInfo) {
     let words: Vec<&str> = fields.split_whitespace().take_while(|&word| word != "string").collect();
     let field = |key| words.windows(2).find(|pair| pair[0] == key).map(|pair| pair[1]);
     if field("multipv").and_then(|rank| rank.parse::<u32>().ok()) > Some(1) {
         return;
     }
-    info.depth = field("depth").and_then(|depth| depth.parse().ok()).or(info.depth);
     info.nodes = field("nodes").and_then(node_count).or(info.nodes);
-    if !words.iter().any(|&word| word == "lowerbound" || word == "upperbound") {
-        let score = field("mate").and_then(mate).or(field("cp").and_then(evaluation));
-        info.value = score.or(info.value);
-    }
+    let is_bound = words.iter().any(|&word| word == "lowerbound" || word == "upperbound");
+    let score = field("mate").and_then(mate).or(field("cp").and_then(evaluation));
+    let score = score.filter(|_| !is_bound);
+    let keeps_depth = dialect.reports_unfinished_depths && score.is_none() && info.value.is_some();
+    let depth = field("depth").and_then(|depth| depth.parse().ok());
+    info.depth = if keeps_depth { info.depth.or(depth) } else { depth.or(info.depth) };
+    info.value = score.or(info.value);
 }
 
 /// `mate 0` says that the engine has been mated.

@@ -18,12 +18,14 @@ const WORDS: Dialect = Dialect {
     new_game: "uginewgame",
     times: ["p1time", "p2time"],
     increments: ["p1inc", "p2inc"],
+    reports_unfinished_depths: false,
 };
 
-/// The protocol of an engine that names none.
+/// The protocol of an engine that names none, in a game with no protocol of its own.
 pub const UGI: Protocol = Protocol {
     name: "ugi",
     game: None,
+    is_default: true,
     keys: &["depth", "nodes", "movetime", "clock", "threads", "options"],
     max_depth: MAX_DEPTH,
     sets_up_positions: true,

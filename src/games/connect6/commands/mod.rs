@@ -1,9 +1,9 @@
 //! The commands that only Connect6 has.
 
 mod book;
-mod export;
 mod import;
 
+use crate::games::export;
 use crate::plugin::{Command, Group};
 
 pub fn all() -> Vec<Command> {

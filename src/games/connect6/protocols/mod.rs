@@ -15,6 +15,7 @@ use crate::engine::Protocol;
 const SAU: Protocol = Protocol {
     name: "sau",
     game: Some(NAME),
+    is_default: false,
     keys: &[],
     max_depth: 0,
     sets_up_positions: false,

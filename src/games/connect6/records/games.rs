@@ -7,27 +7,15 @@ use super::record::{
 };
 use super::{c6, sgf, table};
 use crate::error::{Error, Result};
-use crate::named::named_enum;
 use crate::text::{Charset, decode, read_text_with};
 
-named_enum! {
-    /// A form in which games can be written.
-    pub enum RecordFormat as "format" {
-        /// The Smart Game Format.
-        Sgf = "sgf",
-        /// The form of the Chinese computer-games championship.
-        C6 = "c6",
-    }
-}
-
-impl RecordFormat {
-    /// The contents of a file that holds `game`.
-    pub fn write(self, game: &RecordedGame) -> Vec<u8> {
-        match self {
-            Self::Sgf => sgf::write(game),
-            Self::C6 => c6::write(game),
-        }
-    }
+/// A form in which games can be written.
+#[derive(Clone, Copy)]
+pub enum RecordFormat {
+    /// The Smart Game Format.
+    Sgf,
+    /// The form of the Chinese computer-games championship.
+    C6,
 }
 
 /// A game of a file.

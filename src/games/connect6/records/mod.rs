@@ -4,6 +4,7 @@ mod c6;
 mod games;
 mod openings;
 mod record;
+mod rows;
 mod sgf;
 mod sgf_syntax;
 mod table;
