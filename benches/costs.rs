@@ -59,9 +59,7 @@ fn in_turns(work: impl Fn(u32) + Sync) -> f64 {
 }
 
 fn search<T: Tree>(tree: &T, scheme: Scheme, simulate: bool, depth: u8) -> (SearchCost, f64) {
-    let algorithm = Algorithm::Pvs;
-    let method =
-        Method { algorithm, scheme, threads: 1, hash_mb: HASH_MB, selective: false, simulate };
+    let method = Method { scheme, hash_mb: HASH_MB, simulate, ..Method::DEFAULT };
     let mut searcher = Searcher::new(method, Stop::default()).expect("memory");
     let task = Task { limits: Limits::depth(depth), root: Root::Plain, seed: 0 };
     let start = Instant::now();

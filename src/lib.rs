@@ -66,7 +66,7 @@ mod cli;
 mod app;
 
 pub use app::{App, assert_conforms, main};
-pub use game::{Context, Diagram, Game, Outcome, Player, Side, Turn};
+pub use game::{Context, Diagram, Game, Idea, Outcome, Player, SearchNode, Side, Turn};
 pub use games::{Connect6, Linja};
 pub use params::{Param, Params};
 

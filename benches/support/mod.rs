@@ -1,8 +1,8 @@
 //! The positions and searches that the benchmarks share.
 
 use plybench::internals::{
-    Algorithm, Connect6Tree, Limits, LinjaTree, Method, Root, Scheme, Searcher, Stop, Style, Task,
-    Tree, TreeKeys, Value, neutral_style,
+    Connect6Tree, Limits, LinjaTree, Method, Root, Scheme, Searcher, Stop, Style, Task, Tree,
+    TreeKeys, Value, neutral_style,
 };
 use plybench::{Connect6, Game, Linja};
 
@@ -55,14 +55,7 @@ impl Timed for Connect6 {
 
 /// A `pvs` searcher with an empty table.
 pub fn searcher(scheme: Scheme, threads: usize) -> Searcher {
-    let method = Method {
-        algorithm: Algorithm::Pvs,
-        scheme,
-        threads,
-        hash_mb: HASH_MB,
-        selective: false,
-        simulate: false,
-    };
+    let method = Method { scheme, threads, hash_mb: HASH_MB, ..Method::DEFAULT };
     Searcher::new(method, Stop::default()).expect("memory and threads")
 }
 

@@ -135,7 +135,7 @@ impl<R: SearchRow> Experiment for Searches<R> {
             )));
         };
         let search = self.tasks[place].configuration.player.search();
-        if search.is_some_and(|search| search.method.equals_minimax()) {
+        if search.is_some_and(|search| search.equals_minimax()) {
             self.check_agreement(&timing)?;
         }
         self.rows[place] = Some(row.clone());

@@ -3,7 +3,7 @@
 use super::side::Side;
 use crate::error::Result;
 use crate::search::{
-    BestLeaf, Branch, Candidate, SearchCost, SearchResult, Searcher, Task, Tree, Value,
+    BestLeaf, Branch, Candidate, Hooks, SearchCost, SearchResult, Searcher, Task, Tree, Value,
 };
 
 /// The keys of a player, other than its style, that shape its tree.
@@ -120,7 +120,10 @@ macro_rules! dynamic_tree {
 }
 
 dynamic_tree! {
-    fn ranks_well(&self) -> bool;
+    fn selective_hooks(&self) -> Hooks;
+    fn is_roll(&self) -> bool;
+    fn quiescence_depth(&self) -> u8;
+    fn noisy_candidates(&self, list: &mut Vec<Candidate>) -> ();
     fn key(&self) -> u64;
     fn key_after(&self, branch: Branch) -> u64;
     fn terminal_value(&self) -> Option<Value>;

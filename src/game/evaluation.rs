@@ -8,7 +8,7 @@ use super::api::Game;
 use super::simple_tree::{Node, SimpleTree};
 use super::style::Evaluation;
 use super::turn::Turn;
-use crate::search::{Branch, Candidate, MAX_EVALUATION, Tree, Value};
+use crate::search::{Branch, Candidate, Hooks, MAX_EVALUATION, Tree, Value};
 
 type Evaluate<G> = Arc<dyn Fn(&G) -> i32 + Send + Sync>;
 
@@ -79,8 +79,12 @@ impl<G: Game> Tree for EvaluatedTree<G> {
         0
     }
 
-    fn ranks_well(&self) -> bool {
-        self.tree.ranks_well()
+    fn selective_hooks(&self) -> Hooks {
+        self.tree.selective_hooks()
+    }
+
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(self.position.clone())
     }
 
     fn key(&self) -> u64 {

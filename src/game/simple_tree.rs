@@ -1,5 +1,7 @@
 //! The search tree of a game that implements only [`Game`].
 
+use std::any::Any;
+
 use super::api::{Game, MAX_ORDER};
 use super::side::Outcome;
 use super::turn::Turn;
@@ -135,6 +137,10 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     const SPLIT_DEPTH: u8 = 5;
     const DEEPENING_STRIDE: u8 = 4;
     const TRANSPOSES_OFTEN: bool = true;
+
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(self.node.position.clone())
+    }
 
     #[inline]
     fn key(&self) -> u64 {

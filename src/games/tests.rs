@@ -78,7 +78,7 @@ fn reference<T: Tree>(tree: &T, depth: u8) -> (Branch, Value) {
 }
 
 fn method(algorithm: Algorithm, scheme: Scheme, threads: usize, hash_mb: usize) -> Method {
-    Method { algorithm, scheme, threads, hash_mb, selective: false, simulate: false }
+    Method { algorithm, scheme, threads, hash_mb, ..Method::DEFAULT }
 }
 
 fn simulated(algorithm: Algorithm, scheme: Scheme, cores: usize) -> Method {

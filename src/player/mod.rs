@@ -24,4 +24,4 @@ pub use proof::Proof;
 pub use random::RandomPlayer;
 pub use reply::{Choice, Effort, Reply, Source, Termination, is_resignation};
 pub use searching::SearchingPlayer;
-pub use settings::{DEFAULT_TIME_MARGIN, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};
+pub use settings::{AddedSearch, DEFAULT_TIME_MARGIN, MAX_HASH_MB, MAX_THREADS, Settings, WIDTHS};

@@ -4,21 +4,12 @@ use super::settings::Settings;
 use crate::error::Result;
 use crate::game::{Position, TreeKeys};
 use crate::named::named_enum;
-use crate::search::{
-    Algorithm, Limits, Method, PessimisticTree, Root, Scheme, Searcher, Stop, Task, Value,
-};
+use crate::search::{Limits, Method, PessimisticTree, Root, Searcher, Stop, Task, Value};
 
 /// The nodes that one attempt at a proof may take.
 const NODE_BUDGET: u64 = 3_000_000;
 
-const METHOD: Method = Method {
-    algorithm: Algorithm::Pvs,
-    scheme: Scheme::Serial,
-    threads: 1,
-    hash_mb: 4,
-    selective: false,
-    simulate: false,
-};
+const METHOD: Method = Method { hash_mb: 4, ..Method::DEFAULT };
 
 named_enum! {
     /// A result that is certain, for the side to move.

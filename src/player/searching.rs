@@ -32,7 +32,8 @@ impl Player for SearchingPlayer {
 impl SearchingPlayer {
     /// A player with an empty table, whose searches `stop` can end.
     pub fn new(settings: &Settings, seed: u64, stop: Stop) -> Result<Self> {
-        let searcher = Searcher::new(settings.method, stop.clone())?;
+        let mut searcher = Searcher::new(settings.method, stop.clone())?;
+        searcher.set_hooks(settings.hooks());
         Ok(Self { settings: settings.clone(), searcher, generator: generator(&[seed]), stop })
     }
 
@@ -40,6 +41,7 @@ impl SearchingPlayer {
     pub fn reset(&mut self, settings: &Settings, seed: u64) -> Result<()> {
         self.settings = settings.clone();
         self.generator = generator(&[seed]);
+        self.searcher.set_hooks(settings.hooks());
         self.searcher.reset(settings.method)
     }
 

@@ -1,5 +1,6 @@
 //! A searching player's checked keys for one game.
 
+use std::fmt::{self, Debug};
 use std::time::Duration;
 
 use super::book::Book;
@@ -7,7 +8,8 @@ use super::budget::Budget;
 use super::learning::memory::Learning;
 use crate::error::{Error, Result};
 use crate::game::{AnyTree, GameId, Position, Style, TreeKeys};
-use crate::search::{Algorithm, Method, Scheme};
+use crate::params::Params;
+use crate::search::{Algorithm, Hooks, Method};
 
 /// The most threads in one search.
 pub const MAX_THREADS: usize = 1024;
@@ -18,6 +20,31 @@ pub const WIDTHS: std::ops::RangeInclusive<usize> = 2..=64;
 /// How far a player may overrun its time, unless its keys say.
 pub const DEFAULT_TIME_MARGIN: Duration = Duration::from_millis(50);
 
+/// A user's search idea, built for one player's parameters.
+#[derive(Clone)]
+pub struct AddedSearch {
+    /// The value of the key `search`.
+    pub name: &'static str,
+    /// The parameters that the hooks were built for.
+    pub params: Params,
+    /// What the idea adds to the method's search.
+    pub hooks: Hooks,
+}
+
+impl PartialEq for AddedSearch {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name, &self.params) == (other.name, &other.params)
+    }
+}
+
+impl Eq for AddedSearch {}
+
+impl Debug for AddedSearch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:?}", self.name, self.params)
+    }
+}
+
 /// One searching player in one game, with every default filled in.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Settings {
@@ -27,6 +54,8 @@ pub struct Settings {
     pub style: Style,
     /// How the player searches.
     pub method: Method,
+    /// The user's idea that is added to the method, if there is one.
+    pub added_search: Option<AddedSearch>,
     /// When the player stops.
     pub budget: Budget,
     /// How far the player may overrun `movetime` or its clock before it loses on time.
@@ -49,14 +78,8 @@ impl Settings {
         Ok(Self {
             game,
             style: game.style(Style::NEUTRAL).ok_or_else(no_style)?.clone(),
-            method: Method {
-                algorithm: Algorithm::Pvs,
-                scheme: Scheme::Serial,
-                threads: 1,
-                hash_mb: 16,
-                selective: false,
-                simulate: false,
-            },
+            method: Method::DEFAULT,
+            added_search: None,
             budget: Budget::depth(rules.default_depth()),
             time_margin: DEFAULT_TIME_MARGIN,
             width: 16,
@@ -64,6 +87,29 @@ impl Settings {
             book: if rules.books().is_some() { Book::BuiltIn } else { Book::Off },
             learning: None,
         })
+    }
+
+    /// The hooks that the player adds to its game's search.
+    pub fn hooks(&self) -> Hooks {
+        self.added_search.as_ref().map(|search| search.hooks.clone()).unwrap_or_default()
+    }
+
+    /// Whether a depth-limited search must return plain minimax's value and turn.
+    pub fn equals_minimax(&self) -> bool {
+        self.method.equals_minimax() && self.hooks().is_empty()
+    }
+
+    /// Whether the player is given an evaluation that it never uses. `uct` evaluates only to end
+    /// playouts early, and to choose candidates in a game that has a width.
+    pub fn ignores_style(&self) -> bool {
+        let Self { game, style, method, .. } = self;
+        let has_width = game.known_rules().is_some_and(|rules| rules.has_width());
+        let chooses_candidates =
+            has_width && (!style.has_own_evaluation() || style.name() == Style::EXPERT);
+        method.algorithm == Algorithm::Uct
+            && method.playout_turns.is_none()
+            && !chooses_candidates
+            && game.style(Style::NEUTRAL) != Some(style)
     }
 
     /// The keys, other than the style, that shape the player's tree.

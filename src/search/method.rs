@@ -60,7 +60,7 @@ impl Algorithm {
 }
 
 /// Everything about a search but the position and the limits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Method {
     /// The algorithm.
     pub algorithm: Algorithm,
@@ -74,9 +74,40 @@ pub struct Method {
     pub selective: bool,
     /// Whether the threads are simulated cores.
     pub simulate: bool,
+    /// Whether the most promising branches go first, and not those that the game lists first.
+    pub ordering: bool,
+    /// Whether the ordering learns from cut-offs.
+    pub history: bool,
+    /// Whether shallower searches lead up to a fixed depth. Under other limits they always do.
+    pub deepening: bool,
+    /// Whether noisy turns are followed beyond the depth.
+    pub quiescence: bool,
+    /// UCB1's constant, for results from -1 to 1.
+    pub exploration: f64,
+    /// The turns after which the evaluation decides a playout, if it is not played to the end.
+    pub playout_turns: Option<u32>,
 }
 
+// `exploration` is finite.
+impl Eq for Method {}
+
 impl Method {
+    /// The method of a player that sets only a depth.
+    pub const DEFAULT: Self = Self {
+        algorithm: Algorithm::Pvs,
+        scheme: Scheme::Serial,
+        threads: 1,
+        hash_mb: 16,
+        selective: false,
+        simulate: false,
+        ordering: true,
+        history: true,
+        deepening: true,
+        quiescence: true,
+        exploration: 1.0,
+        playout_turns: None,
+    };
+
     /// Whether a depth-limited search must return plain minimax's value and turn.
     pub fn equals_minimax(&self) -> bool {
         let is_exact = self.algorithm != Algorithm::Uct;

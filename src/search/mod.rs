@@ -6,6 +6,10 @@ use std::sync;
 // Each module uses only those declared above it.
 mod limits;
 mod method;
+mod value;
+
+mod hooks;
+
 mod tree;
 
 mod history;
@@ -29,6 +33,7 @@ mod searcher;
 
 pub use algorithms::uct::UCT_WIN;
 pub use budget::NodeBudget;
+pub use hooks::{Explorer, Hooks, Progress};
 pub use limits::{Limits, MAX_DEPTH, SearchCost, SimulatedTime, Stop};
 pub use method::{Algorithm, Method, Scheme};
 pub use node::SearchResult;
@@ -36,6 +41,5 @@ pub use pessimistic::PessimisticTree;
 pub use root::Root;
 pub use searcher::{Searcher, Task};
 pub use simulation::MAX_SIMULATED_CORES;
-pub use tree::{
-    BestLeaf, Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Tree, Value, WorkTimes,
-};
+pub use tree::{BestLeaf, Tree, WorkTimes};
+pub use value::{Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Value};

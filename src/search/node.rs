@@ -1,7 +1,7 @@
 //! A node in mid-search, and the result that the root gives.
 
 use super::root::TieBreak;
-use super::tree::{Branch, Candidate, Score, Value};
+use super::value::{Branch, Candidate, Score, Value};
 
 /// A node in mid-search. At the root its numbers are root scores, and elsewhere values.
 #[derive(Debug, Clone, Copy)]
@@ -16,6 +16,8 @@ pub struct Node {
     pub best: Option<Candidate>,
     /// How many branches have been searched.
     pub tried: u32,
+    /// How often hooks may still extend a line from here. It is set when the node is shared.
+    pub extensions_left: u8,
 }
 
 impl Node {
@@ -29,6 +31,7 @@ impl Node {
             score: Score::certain(Value::MIN),
             best: None,
             tried: 0,
+            extensions_left: 0,
         }
     }
 

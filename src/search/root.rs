@@ -4,7 +4,8 @@
 //! branches have the same one, so every search finds the same turn, in any order and on any number
 //! of threads.
 
-use super::tree::{Branch, Candidate, DECISIVE, INFINITE, Tree, Value};
+use super::tree::Tree;
+use super::value::{Branch, Candidate, DECISIVE, INFINITE, Value};
 
 /// More than any position has candidates.
 const RANKS: i32 = 1 << 16;
@@ -72,11 +73,4 @@ pub fn root_candidates<T: Tree>(tree: &mut T, root: Root) -> Vec<Candidate> {
         *candidate = Candidate::new(candidate.branch(), bonus * RANKS + rank);
     }
     list
-}
-
-/// Moves `best` to the front, and keeps the others in order.
-pub fn promote(candidates: &mut [Candidate], best: Candidate) {
-    if let Some(index) = candidates.iter().position(|&candidate| candidate == best) {
-        candidates[..=index].rotate_right(1);
-    }
 }

@@ -8,6 +8,7 @@ use super::budget::NodeBudget;
 use super::control::{Control, HaltOnDrop};
 use super::cores::{Cores, Finished};
 use super::history::{History, Scores};
+use super::hooks::Hooks;
 use super::limits::{Limits, SearchCost, SimulatedTime, Stop};
 use super::method::{Algorithm, Method, Scheme};
 use super::node::SearchResult;
@@ -33,6 +34,7 @@ pub struct Task<'a> {
 /// A table and threads, kept from search to search.
 pub struct Searcher {
     method: Method,
+    hooks: Hooks,
     stop: Stop,
     table: Option<Table>,
     cores: Cores,
@@ -44,7 +46,8 @@ impl Searcher {
     pub fn new(method: Method, stop: Stop) -> Result<Self> {
         let cores = Cores::new(1, false)?;
         let history = Box::new(Mutex::new(Scores::ZERO));
-        let mut searcher = Self { method, stop, table: None, cores, history };
+        let mut searcher =
+            Self { method, hooks: Hooks::default(), stop, table: None, cores, history };
         searcher.reset(method)?;
         Ok(searcher)
     }
@@ -73,6 +76,11 @@ impl Searcher {
         Ok(())
     }
 
+    /// Adds `hooks` to every search from now on, in place of those that were set before.
+    pub fn set_hooks(&mut self, hooks: Hooks) {
+        self.hooks = hooks;
+    }
+
     /// Lets `budget` use this searcher's threads, if more threads get more done within a turn's
     /// `limits`. Under other limits a search on one thread keeps games repeatable.
     pub fn lend_threads<'a>(&'a self, budget: NodeBudget<'a>, limits: Limits) -> NodeBudget<'a> {
@@ -87,7 +95,9 @@ impl Searcher {
         if let Some(table) = &mut self.table {
             table.begin_search(method.selective);
         }
-        let shared = Shared::new(method, control, self.table.as_ref());
+        let game_hooks = if method.selective { tree.selective_hooks() } else { Hooks::default() };
+        let hooks = self.hooks.clone().then(game_hooks);
+        let shared = Shared::new(method, hooks, control, self.table.as_ref());
         let candidates = root_candidates(&mut tree.clone(), task.root);
         let uct_tree = |trees: usize| UctTree::new(&candidates, uct::MAX_BYTES / trees);
         let shared_tree = (method.scheme == Scheme::Tree).then(|| uct_tree(1));

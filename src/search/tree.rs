@@ -1,73 +1,9 @@
 //! What a search needs of a game.
 
-/// A position's worth to the side to move.
-pub type Value = i32;
+use std::any::Any;
 
-/// A turn as the search handles it: packed into a number by its game.
-pub type Branch = u32;
-
-/// No evaluation is further from zero than this.
-pub const MAX_EVALUATION: Value = 20_000;
-/// Values beyond this are certain wins or losses, which no root bonus changes.
-pub const DECISIVE: Value = 25_000;
-/// No value is as far from zero as this.
-pub const INFINITE: Value = 32_000;
-
-/// A branch, and how promising it looks. The greater candidate is searched first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Candidate(i64);
-
-impl Candidate {
-    /// Pairs `branch` with its `priority`.
-    #[inline]
-    pub fn new(branch: Branch, priority: i32) -> Self {
-        Self(i64::from(priority) << 32 | i64::from(branch))
-    }
-
-    /// The candidate's branch.
-    #[inline]
-    pub fn branch(self) -> Branch {
-        self.0 as Branch
-    }
-
-    /// How promising the branch looks.
-    #[inline]
-    pub fn priority(self) -> i32 {
-        (self.0 >> 32) as i32
-    }
-}
-
-/// A value, or a bound on one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Score {
-    /// The position's worth to the side to move.
-    pub value: Value,
-    /// Whether the value rests on an evaluation, so that a deeper search might change it.
-    pub is_estimate: bool,
-}
-
-impl Score {
-    /// A value that no deeper search can change.
-    #[inline]
-    pub fn certain(value: Value) -> Self {
-        Self { value, is_estimate: false }
-    }
-
-    /// A value that a deeper search might change.
-    #[inline]
-    pub fn estimate(value: Value) -> Self {
-        Self { value, is_estimate: true }
-    }
-}
-
-impl std::ops::Neg for Score {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        Self { value: -self.value, ..self }
-    }
-}
+use super::hooks::Hooks;
+use super::value::{Branch, Candidate, Score, Value};
 
 /// The best of the leaves valued so far.
 #[derive(Debug, Clone, Copy)]
@@ -151,26 +87,35 @@ pub trait Tree: Clone + Send + Sync {
     /// What the tree's work costs on simulated cores. The default suits a small board.
     const WORK_TIMES: WorkTimes = WorkTimes { node: 20, inner_node: 100, copy: 300 };
 
-    /// Whether late candidates are so seldom best that a selective search may reduce them.
+    /// The hooks that the game adds to a selective search.
+    fn selective_hooks(&self) -> Hooks {
+        Hooks::default()
+    }
+
+    /// A copy of the position for hooks, as the type that implements `Game`. A tree that no player
+    /// searches needs none.
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(())
+    }
+
+    /// Whether chance moves next, in a position that is not terminal. The candidates are then all
+    /// its outcomes, each with its weight for a priority, and taking one uses no depth. No value of
+    /// a tree with rolls is beyond `DECISIVE`, and the root is no roll.
     #[inline]
-    fn ranks_well(&self) -> bool {
+    fn is_roll(&self) -> bool {
         false
     }
 
-    /// By how many turns a selective search first reduces a branch of `depth`, after so many others
-    /// were `tried`. It is at most `depth`. By default it is even, since values that swing between
-    /// odd and even depths would mislead after an odd step.
+    /// How many noisy turns a search follows beyond its depth, at most.
     #[inline]
-    fn reduction(&self, depth: u8, tried: u32) -> u8 {
-        2 * (u8::from(tried >= 3) + u8::from(tried >= 16)).min(depth / 2)
+    fn quiescence_depth(&self) -> u8 {
+        0
     }
 
-    /// A value outside the window, if a selective search of `depth` would very likely end there too.
-    /// The position is not terminal.
+    /// Appends the candidates that are noisy, which may be none. The position is neither terminal
+    /// nor a roll.
     #[inline]
-    fn prune(&self, _depth: u8, _alpha: Value, _beta: Value) -> Option<Value> {
-        None
-    }
+    fn noisy_candidates(&self, _list: &mut Vec<Candidate>) {}
 
     /// A well-mixed hash of the position.
     fn key(&self) -> u64;

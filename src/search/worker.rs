@@ -5,16 +5,19 @@ use std::time::Duration;
 use super::control::{Control, Padded};
 use super::cores::Core;
 use super::history::History;
+use super::hooks::Hooks;
 use super::method::{Algorithm, Method, Scheme};
 use super::parallel::in_progress::InProgress;
 use super::parallel::split_point::Job;
 use super::parallel::split_queue::SplitQueue;
 use super::table::Table;
-use super::tree::{Candidate, Tree};
+use super::tree::Tree;
+use super::value::Candidate;
 
 /// What every worker of one search can see.
 pub struct Shared<'a, T> {
     pub method: Method,
+    pub hooks: Hooks,
     pub control: Control<'a>,
     pub table: Option<&'a Table>,
     /// Where each worker publishes its split points.
@@ -23,10 +26,15 @@ pub struct Shared<'a, T> {
 }
 
 impl<'a, T> Shared<'a, T> {
-    pub fn new(method: Method, control: Control<'a>, table: Option<&'a Table>) -> Self {
+    pub fn new(
+        method: Method,
+        hooks: Hooks,
+        control: Control<'a>,
+        table: Option<&'a Table>,
+    ) -> Self {
         let queues = (0..method.threads).map(|_| Padded::default()).collect();
         let deferring = if method.scheme == Scheme::Abdada { method.threads } else { 0 };
-        Self { method, control, table, queues, in_progress: InProgress::new(deferring) }
+        Self { method, hooks, control, table, queues, in_progress: InProgress::new(deferring) }
     }
 }
 
@@ -42,6 +50,12 @@ pub struct Worker<'a, T> {
     pub job: Option<Job<T>>,
     /// The least depth at which inner nodes are shared.
     pub split_depth: u8,
+    /// Whether the search has any hook.
+    pub has_hooks: bool,
+    /// The greatest depth, up to 2, at which the tree's own quick searches stand in for the general one.
+    pub quick_depth: u8,
+    /// How often hooks may still extend the current line.
+    pub extensions_left: u8,
     /// How many split points of its own the worker is under.
     pub nesting: u32,
     /// When the worker next looks for work with less risk.
@@ -63,6 +77,15 @@ pub struct Worker<'a, T> {
 impl<'a, T: Tree> Worker<'a, T> {
     pub fn new(core: Core<'a>, shared: &'a Shared<'a, T>, tree: T, history: History<'a>) -> Self {
         let splits = matches!(shared.method.scheme, Scheme::Ybw | Scheme::Abdada);
+        let quiesces = shared.method.quiescence && tree.quiescence_depth() > 0;
+        let is_minimax = shared.method.algorithm == Algorithm::Minimax;
+        let quick_depth = if is_minimax || quiesces || shared.hooks.looks_below(1) {
+            0
+        } else if shared.hooks.looks_below(2) {
+            1
+        } else {
+            2
+        };
         Self {
             core,
             shared,
@@ -71,6 +94,9 @@ impl<'a, T: Tree> Worker<'a, T> {
             history,
             job: None,
             split_depth: if splits { T::SPLIT_DEPTH } else { u8::MAX },
+            has_hooks: !shared.hooks.is_empty(),
+            quick_depth,
+            extensions_left: 0,
             nesting: 0,
             next_look: Duration::ZERO,
             nodes: 0,

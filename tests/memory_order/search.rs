@@ -22,7 +22,11 @@ pub mod limits {
 }
 
 pub mod tree {
-    pub use plybench::internals::{Branch, Candidate, DECISIVE, INFINITE, Score, Tree, Value};
+    pub use plybench::internals::Tree;
+}
+
+pub mod value {
+    pub use plybench::internals::{Branch, Candidate, DECISIVE, INFINITE, Score, Value};
 }
 
 /// Real threads are charged for nothing.

@@ -11,9 +11,7 @@ use crate::game::rules::Rules;
 use crate::game::style::{Style, neutral_style};
 use crate::game::turn::Turn;
 use crate::random::mix;
-use crate::search::{
-    Algorithm, Branch, Limits, Method, Root, Scheme, Searcher, Stop, Task, Tree, Value,
-};
+use crate::search::{Algorithm, Branch, Limits, Method, Root, Searcher, Stop, Task, Tree, Value};
 
 const POSITIONS: usize = 12;
 /// Each position is searched as deep as minimax gets with this many nodes, up to this depth.
@@ -69,14 +67,7 @@ fn compare(position: &dyn Position, style: &Style) -> Result<(), String> {
     let at_depth = |depth| Some((depth, minimax(&mut tree, depth, &mut nodes_left)?));
     let Some((depth, expected)) = (1..=MAX_DEPTH).map_while(at_depth).last() else { return Ok(()) };
     for algorithm in ALGORITHMS {
-        let method = Method {
-            algorithm,
-            scheme: Scheme::Serial,
-            threads: 1,
-            hash_mb: 1,
-            selective: false,
-            simulate: false,
-        };
+        let method = Method { algorithm, hash_mb: 1, ..Method::DEFAULT };
         let task = Task { limits: Limits::depth(depth), root: Root::Plain, seed: 0 };
         let searched = Searcher::new(method, Stop::default())
             .and_then(|mut searcher| position.tree(style, KEYS).search(&mut searcher, task));

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::geometry::{self, POINTS, Point, SIX, SLOTS};
+use super::turn::Turn;
 use crate::game::Side;
 use crate::random::mix;
 
@@ -35,6 +36,29 @@ pub struct Summary {
     stones: u16,
     threats: [u16; 2],
     winner: Option<Side>,
+}
+
+/// A position of Connect6. Its [`Game`](crate::Game) methods play it, and black is the first side.
+#[derive(Debug, Clone)]
+pub struct Connect6 {
+    pub(super) board: Board,
+    /// The turns from the empty board.
+    pub(super) turns: Vec<Turn>,
+}
+
+impl Connect6 {
+    /// The position with the `board` of a game that is not over. A search keeps no record, so the
+    /// turns are one of the orders that lead there.
+    pub(super) fn with_board(board: &Board) -> Self {
+        let stones = |side| Point::all().filter(move |&point| board.stone(point) == Some(side));
+        let mut sides = [stones(Side::First), stones(Side::Second)];
+        let mut turns = Vec::with_capacity(board.stones() / 2 + 1);
+        turns.extend(sides[0].next().map(Turn::single));
+        while let [Some(one), Some(other)] = [(); 2].map(|()| sides[turns.len() % 2].next()) {
+            turns.push(Turn::new(one, other));
+        }
+        Self { board: board.clone(), turns }
+    }
 }
 
 /// A board with any stones on it.

@@ -17,6 +17,7 @@ mod protocols;
 mod ranking;
 mod records;
 mod rules;
+mod selective;
 mod styles;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use rand::RngExt;
 
+pub use super::board::Connect6;
 use super::board::{Board, pure};
 use super::forcing;
 use super::geometry::{POINTS, Point, SIZE, SYMMETRIES};
@@ -22,14 +23,6 @@ pub const NAME: &str = "connect6";
 pub const COLOURS: [&str; 2] = ["black", "white"];
 /// How far from the centre, in columns or rows, the stones of a random opening may lie.
 const OPENING_REACH: usize = 3;
-
-/// A position of Connect6. Its [`Game`](crate::Game) methods play it, and black is the first side.
-#[derive(Debug, Clone)]
-pub struct Connect6 {
-    pub(super) board: Board,
-    /// The turns from the empty board.
-    pub(super) turns: Vec<Turn>,
-}
 
 impl Connect6 {
     /// The game in the registry.

@@ -1,17 +1,19 @@
 //! Connect6 as the search sees it.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::board::{Board, Summary};
+use super::board::{Board, Connect6, Summary};
 use super::candidates::{CandidateGenerator, likely_pair};
 use super::gains::{Gains, WindowTable};
 use super::geometry::{POINTS, Point};
 use super::leaves::{Leaves, clamped, terminal_value};
+use super::selective;
 use super::styles::WindowWeights;
 use super::turn::Turn;
 use crate::game::{Side, Style, TreeKeys};
 use crate::games::instructions::with_best_instructions;
-use crate::search::{BestLeaf, Branch, Candidate, Tree, Value, WorkTimes};
+use crate::search::{BestLeaf, Branch, Candidate, Hooks, Tree, Value, WorkTimes};
 
 /// A position, a style's evaluation and a player's width.
 #[derive(Debug)]
@@ -81,9 +83,12 @@ impl Tree for Connect6Tree {
     const WORK_TIMES: WorkTimes = WorkTimes { node: 78, inner_node: 530, copy: 1200 };
     const DEEPENING_STRIDE: u8 = 2;
 
-    #[inline]
-    fn ranks_well(&self) -> bool {
-        true
+    fn selective_hooks(&self) -> Hooks {
+        selective::for_weights().into_hooks()
+    }
+
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(Connect6::with_board(&self.board))
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cmp::Reverse;
 
+pub use super::rows::Linja;
 use super::rows::{self, Rows};
 use super::tree::LinjaTree;
 use super::{entry, notation, styles, turns};
@@ -12,13 +13,6 @@ use crate::search::Branch;
 
 /// The turns of a player that show its style; later ones are mostly forced.
 const STYLE_TURNS: u32 = 4;
-
-/// A position of Linja. Its [`Game`](crate::Game) methods play it, and red is the first side.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Linja {
-    pub(super) rows: Rows,
-    pub(super) side: Side,
-}
 
 impl Linja {
     pub(super) const START: Self = Self { rows: Rows::START, side: Side::First };
@@ -35,7 +29,7 @@ impl Linja {
     /// [`Position::weighted_tree`] with its type, for the benchmarks.
     #[doc(hidden)]
     pub fn own_tree(&self, style: &Style) -> LinjaTree {
-        LinjaTree::new(self.rows, style)
+        LinjaTree::new(self.rows, self.side, style)
     }
 
     fn with_turn(self, turn: Branch) -> Self {

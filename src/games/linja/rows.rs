@@ -1,5 +1,14 @@
 //! The board as two words, seen by the side to move.
 
+use crate::game::Side;
+
+/// A position of Linja. Its [`Game`](crate::Game) methods play it, and red is the first side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Linja {
+    pub(super) rows: Rows,
+    pub(super) side: Side,
+}
+
 /// One side's pieces: a byte for each row, the mover's home row lowest.
 pub type Counts = u64;
 

@@ -1,10 +1,12 @@
 //! Linja as the search sees it.
 
+use std::any::Any;
+
 use super::leaves::Leaves;
-use super::rows::{self, Rows};
+use super::rows::{self, Linja, Rows};
 use super::styles::{self, POINT, RowWeights};
 use super::turns::{all_turns, list_branches, turn_that_empties_no_row};
-use crate::game::Style;
+use crate::game::{Side, Style};
 use crate::games::instructions::with_best_instructions;
 use crate::random::mix;
 use crate::search::{BestLeaf, Branch, Candidate, Tree, Value, WorkTimes};
@@ -13,15 +15,16 @@ use crate::search::{BestLeaf, Branch, Candidate, Tree, Value, WorkTimes};
 #[derive(Debug, Clone)]
 pub struct LinjaTree {
     rows: Rows,
+    side: Side,
     weights: RowWeights,
     leaves: Leaves,
     style: &'static str,
 }
 
 impl LinjaTree {
-    pub(super) fn new(rows: Rows, style: &Style) -> Self {
+    pub(super) fn new(rows: Rows, side: Side, style: &Style) -> Self {
         let weights = RowWeights::new(style.weights());
-        Self { rows, weights, leaves: Leaves::new(weights), style: style.name() }
+        Self { rows, side, weights, leaves: Leaves::new(weights), style: style.name() }
     }
 }
 
@@ -32,6 +35,10 @@ impl Tree for LinjaTree {
     const WORK_TIMES: WorkTimes = WorkTimes { node: 12, inner_node: 93, copy: 150 };
     const HISTORY_DEPTH: u8 = 3;
     const TRANSPOSES_OFTEN: bool = true;
+
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(Linja { rows: self.rows, side: self.side })
+    }
 
     #[inline]
     fn key(&self) -> u64 {
@@ -72,12 +79,14 @@ impl Tree for LinjaTree {
     #[inline]
     fn play(&mut self, branch: Branch) -> Rows {
         let next = self.rows.after(rows::unpack(branch));
+        self.side = self.side.other();
         std::mem::replace(&mut self.rows, next)
     }
 
     #[inline]
     fn undo(&mut self, _branch: Branch, before: Rows) {
         self.rows = before;
+        self.side = self.side.other();
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::player::book::Book;
 use crate::player::budget::{Budget, threat_budget};
 use crate::player::searching::SearchingPlayer;
 use crate::player::settings::Settings;
-use crate::search::{Algorithm, Branch, Limits, Method, Root, Scheme, SearchResult, Stop};
+use crate::search::{Branch, Limits, Method, Root, SearchResult, Stop};
 
 /// Guesses this shallow take too little time to matter, and gain nothing from a table.
 pub const SHALLOW: u8 = 2;
@@ -33,16 +33,11 @@ impl Predictor {
         // No limit may cut a guess short, or what is learnt would depend on the machine.
         let has_other_limit = learner.budget != Budget { depth, ..Budget::default() };
         let most = if has_other_limit { SHALLOW } else { learner.game.default_depth() };
-        let method = Method {
-            algorithm: Algorithm::Pvs,
-            scheme: Scheme::Serial,
-            threads: 1,
-            hash_mb: usize::from(depth.is_none_or(|depth| depth > SHALLOW)),
-            selective: false,
-            simulate: false,
-        };
+        let hash_mb = usize::from(depth.is_none_or(|depth| depth > SHALLOW));
+        let method = Method { hash_mb, ..Method::DEFAULT };
         let threats = learner.threats && !has_other_limit;
-        let settings = Settings { method, threats, book: Book::Off, ..learner.clone() };
+        let settings =
+            Settings { method, added_search: None, threats, book: Book::Off, ..learner.clone() };
         let player = SearchingPlayer::new(&settings, 0, stop.clone())?;
         let deepest = depth.map_or(most, |depth| depth.min(most));
         Ok(Self { settings, player, threats: learner.threats, stop, deepest, nodes: 0 })

@@ -3,8 +3,9 @@
 use crate::search::limits::MAX_DEPTH;
 use crate::search::method::{Algorithm, Method, Scheme};
 use crate::search::node::{Node, SearchResult};
-use crate::search::root::{INFINITE_ROOT_SCORE, promote};
-use crate::search::tree::{Candidate, Score, Tree, Value};
+use crate::search::root::INFINITE_ROOT_SCORE;
+use crate::search::tree::Tree;
+use crate::search::value::{Candidate, Score, Value};
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {
@@ -13,7 +14,11 @@ impl<T: Tree> Worker<'_, T> {
         let control = &self.shared.control;
         let limits = control.limits;
         let last = limits.depth.unwrap_or(MAX_DEPTH);
-        let deepens = self.algorithm().uses_table() || limits.can_cut_short();
+        let Method { algorithm, deepening, ordering, .. } = self.shared.method;
+        if !ordering {
+            self.restore_listed_order(&mut candidates);
+        }
+        let deepens = (deepening && algorithm.uses_table()) || limits.can_cut_short();
         if !deepens {
             control.arm();
         }
@@ -28,7 +33,8 @@ impl<T: Tree> Worker<'_, T> {
         for depth in (first..=last).filter(is_searched) {
             let guess = &mut guesses[usize::from(depth % 2)];
             let mut root = Node::new(depth, true, -INFINITE_ROOT_SCORE, INFINITE_ROOT_SCORE);
-            let finished = match self.algorithm() {
+            self.extensions_left = depth;
+            let finished = match algorithm {
                 Algorithm::Mtdf => self.mtdf(&mut root, &mut candidates, *guess),
                 _ => self.search_root(&mut root, &candidates),
             };
@@ -38,7 +44,7 @@ impl<T: Tree> Worker<'_, T> {
             }
             *guess = root.score.value;
             result = SearchResult::of(&root);
-            promote(&mut candidates, root.best?);
+            self.promote(&mut candidates, root.best?);
             if !root.score.is_estimate {
                 return result
                     .map(|found| SearchResult { depth: limits.depth.unwrap_or(depth), ..found });
@@ -58,18 +64,17 @@ impl<T: Tree> Worker<'_, T> {
         result
     }
 
-    /// The result when `root` was cut short. The `last` best branch went first, so a selective
+    /// The result when `root` was cut short. If the `last` best branch went first, a selective
     /// search prefers one that has beaten it.
     fn partial_result(&self, last: SearchResult, root: &Node) -> SearchResult {
-        let Method { selective, scheme, .. } = self.shared.method;
+        let Method { selective, ordering, scheme, .. } = self.shared.method;
+        let trusts_part = selective && ordering && scheme != Scheme::Root;
         match SearchResult::of(root) {
-            Some(better) if selective && scheme != Scheme::Root && better.branch != last.branch => {
-                SearchResult {
-                    depth: last.depth,
-                    score: Score::estimate(better.score.value),
-                    ..better
-                }
-            }
+            Some(better) if trusts_part && better.branch != last.branch => SearchResult {
+                depth: last.depth,
+                score: Score::estimate(better.score.value),
+                ..better
+            },
             _ => last,
         }
     }
@@ -105,7 +110,7 @@ impl<T: Tree> Worker<'_, T> {
             if pass.is_cut() {
                 root.score = pass.score;
                 root.best = pass.best;
-                promote(candidates, pass.best?);
+                self.promote(candidates, pass.best?);
                 beta = pass.score.value + 1;
             } else {
                 upper = pass.score.value;

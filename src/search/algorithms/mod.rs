@@ -1,7 +1,10 @@
 //! The search algorithms. The exact ones add methods to the worker, and call each other
 //! recursively: `deepening` at the root, `negamax` below it.
 
+mod chance;
 mod deepening;
+mod hooked;
 mod negamax;
 mod ordering;
+mod quiescence;
 pub mod uct;

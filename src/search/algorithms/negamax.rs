@@ -1,5 +1,5 @@
 //! The recursion: negamax, which is `minimax` with a full window and `alphabeta` with a narrowing one.
-//! `pvs` adds null windows, and a selective search adds reductions and pruning.
+//! `pvs` adds null windows, and hooks add reductions, extensions and pruning.
 //!
 //! Every function returns `None` when its work was cancelled, and leaves the board as it found it.
 
@@ -9,7 +9,8 @@ use crate::search::method::{Algorithm, Scheme};
 use crate::search::node::Node;
 use crate::search::root::TieBreak;
 use crate::search::table::{Bound, Entry, Probe};
-use crate::search::tree::{Branch, Candidate, DECISIVE, INFINITE, Score, Tree, Value};
+use crate::search::tree::Tree;
+use crate::search::value::{Branch, Candidate, DECISIVE, INFINITE, Score, Value};
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {
@@ -17,29 +18,44 @@ impl<T: Tree> Worker<'_, T> {
     #[inline]
     fn search(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
         self.nodes += 1;
-        if depth == 0 {
-            return Some(self.tree.leaf());
+        if depth == 0 && !self.has_hooks {
+            return self.leaf(alpha, beta);
         }
         if let Some(value) = self.tree.terminal_value() {
             return Some(Score::certain(value));
         }
-        self.proceed()?;
-        if self.shared.method.selective
-            && let Some(value) = self.tree.prune(depth, alpha, beta)
+        if depth > 0 {
+            self.proceed()?;
+        }
+        if self.has_hooks
+            && let Some(value) = self.prune(depth, alpha, beta)?
         {
             return Some(Score::estimate(value));
         }
-        if depth == 1 && self.algorithm() != Algorithm::Minimax {
+        if depth == 0 {
+            return self.leaf(alpha, beta);
+        }
+        if self.tree.is_roll() {
+            return self.search_with_table(depth, alpha, beta);
+        }
+        if depth == 1 && self.quick_depth >= 1 {
             let best = self.tree.best_leaf(beta, &mut self.stack);
             self.nodes += best.leaves;
             return Some(best.score);
         }
-        if self.algorithm() != Algorithm::Minimax
+        if depth > 1
+            && self.algorithm() != Algorithm::Minimax
             && let Some(value) = self.tree.shortcut(alpha, beta)
         {
             return Some(Score::certain(value));
         }
         self.search_with_table(depth, alpha, beta)
+    }
+
+    /// One copy of [`Worker::search`] for all callers that are off the hottest path.
+    #[inline(never)]
+    pub fn search_aside(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        self.search(depth, alpha, beta)
     }
 
     /// Answers from the table if it can, and otherwise searches the branches and stores the result.
@@ -66,15 +82,18 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches the node's branches, `hint` first: if that cuts, the others are never listed.
     #[inline]
     fn expand(&mut self, node: &mut Node, hint: Option<Branch>) -> Option<()> {
+        if self.tree.is_roll() {
+            return self.expect(node);
+        }
         if node.depth == 2
-            && self.algorithm() != Algorithm::Minimax
+            && self.quick_depth == 2
             && let Some((branch, best)) = self.tree.search_depth_2(node.alpha, node.beta)
         {
             self.nodes += best.leaves;
             node.record(Candidate::new(branch, 0), best.score);
             return Some(());
         }
-        let hint = hint.or_else(|| self.guess(node));
+        let hint = hint.filter(|_| self.shared.method.ordering).or_else(|| self.guess(node));
         if let Some(branch) = hint {
             self.try_branch(node, Candidate::new(branch, 0))?;
         }
@@ -94,6 +113,7 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches the candidates on the stack from `start`, the most promising first.
     fn try_listed(&mut self, node: &mut Node, start: usize) -> Option<()> {
         let end = self.stack.len();
+        let breadth = if self.has_hooks { self.order_and_limit(node, start)? } else { usize::MAX };
         let orders = self.algorithm() != Algorithm::Minimax;
         let mut next = start;
         if node.best.is_none() {
@@ -111,7 +131,7 @@ impl<T: Tree> Worker<'_, T> {
         if orders {
             self.stack[next..].sort_unstable_by(|left, right| right.cmp(left));
         }
-        let late = end.min(next.saturating_add(self.branch_limit(node)));
+        let late = end.min(next.saturating_add(breadth));
         self.try_range(node, next..late)?;
         if late < end && !node.is_cut() {
             if node.score.value < -DECISIVE {
@@ -192,26 +212,28 @@ impl<T: Tree> Worker<'_, T> {
     /// Plays `branch`, searches the position that it leads to, and takes it back.
     #[inline]
     fn descend(&mut self, node: &Node, branch: Branch, alpha: Value, beta: Value) -> Option<Score> {
-        // The entry arrives while the branch is played. The table holds no search of depth 1.
+        // The entry arrives while the branch is played. A quick search of depth 1 has none.
         if let Some(table) = self.shared.table.filter(|_| node.depth > 2) {
             table.prefetch(self.tree.key_after(branch));
         }
+        if self.has_hooks {
+            return self.descend_with_hooks(node, branch, alpha, beta);
+        }
         let undo = self.tree.play(branch);
-        let score = self.search_child(node, alpha, beta);
+        let score = self.search_child(node, node.depth - 1, alpha, beta);
         self.tree.undo(branch, undo);
         score
     }
 
-    /// Searches the position on the board, with the depth and the window that its algorithm wants.
+    /// Searches the position on the board, with the window that its algorithm wants.
     #[inline]
-    fn search_child(&mut self, parent: &Node, alpha: Value, beta: Value) -> Option<Score> {
-        if let Some(reduced) = self.reduced_depth(parent) {
-            let shallow = self.search_for_parent(reduced, alpha, alpha + 1)?;
-            if shallow.value <= alpha {
-                return Some(shallow);
-            }
-        }
-        let depth = parent.depth - 1;
+    pub fn search_child(
+        &mut self,
+        parent: &Node,
+        depth: u8,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<Score> {
         let algorithm = self.algorithm();
         if algorithm == Algorithm::Minimax {
             return self.search_for_parent(depth, -INFINITE, INFINITE);
@@ -222,12 +244,43 @@ impl<T: Tree> Worker<'_, T> {
         self.search_for_parent(depth, alpha, beta)
     }
 
+    /// Plays `branch`, searches `depth` turns beyond it with the whole window, and takes it back.
+    pub fn search_after(
+        &mut self,
+        branch: Branch,
+        depth: u8,
+        alpha: Value,
+        beta: Value,
+    ) -> Option<Score> {
+        let undo = self.tree.play(branch);
+        let score = self
+            .for_parent(alpha, beta, |worker, alpha, beta| worker.search_aside(depth, alpha, beta));
+        self.tree.undo(branch, undo);
+        score
+    }
+
     /// Searches the current position with the window, and for the side, of the node above it.
     #[inline(always)]
-    pub fn search_for_parent(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+    fn search_for_parent(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        self.for_parent(
+            alpha,
+            beta,
+            #[inline(always)]
+            |worker, alpha, beta| worker.search(depth, alpha, beta),
+        )
+    }
+
+    /// Turns the window of the node above into the current position's, and the score back.
+    #[inline(always)]
+    pub fn for_parent(
+        &mut self,
+        alpha: Value,
+        beta: Value,
+        search: impl FnOnce(&mut Self, Value, Value) -> Option<Score>,
+    ) -> Option<Score> {
         let is_same_side = self.tree.moves_again();
         let (alpha, beta) = if is_same_side { (alpha, beta) } else { (-beta, -alpha) };
-        let score = self.search(depth, alpha, beta)?;
+        let score = search(self, alpha, beta)?;
         Some(if is_same_side { score } else { -score })
     }
 
@@ -241,27 +294,5 @@ impl<T: Tree> Worker<'_, T> {
             return Some(scout);
         }
         self.search_for_parent(depth, scout.value - 1, beta)
-    }
-
-    /// Whether late branches are reduced and pruned, by which a search differs from minimax.
-    #[inline]
-    fn reduces_late_branches(&self) -> bool {
-        self.tree.ranks_well() && self.shared.method.selective
-    }
-
-    /// The reduced depth for the next branch of `parent`, if that is less than in full.
-    #[inline]
-    fn reduced_depth(&self, parent: &Node) -> Option<u8> {
-        if !self.reduces_late_branches() {
-            return None;
-        }
-        let depth = parent.depth - 1;
-        Some(depth - self.tree.reduction(depth, parent.tried)).filter(|&reduced| reduced < depth)
-    }
-
-    /// How many listed branches of `node` to search, unless they all lose.
-    #[inline]
-    fn branch_limit(&self, node: &Node) -> usize {
-        if self.reduces_late_branches() { 4 + 4 * usize::from(node.depth) } else { usize::MAX }
     }
 }

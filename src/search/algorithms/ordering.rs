@@ -1,9 +1,12 @@
 //! Which branches go first. The order changes the work, and never an exact search's result.
 
+use std::collections::HashMap;
+
 use crate::search::method::Algorithm;
 use crate::search::node::Node;
 use crate::search::table::{Probe, Table};
-use crate::search::tree::{Branch, Candidate, Tree};
+use crate::search::tree::Tree;
+use crate::search::value::{Branch, Candidate};
 use crate::search::worker::Worker;
 
 /// The priority of a branch that the table shows to cut: above any other.
@@ -12,11 +15,34 @@ const KNOWN_CUT: i32 = 1 << 30;
 const SEEN_BONUS: i32 = 500;
 
 impl<T: Tree> Worker<'_, T> {
+    /// Whether the most promising branches go first.
+    #[inline]
+    pub fn orders(&self) -> bool {
+        self.shared.method.ordering && self.algorithm() != Algorithm::Minimax
+    }
+
+    /// Moves the root's `best` branch to the front, and keeps the others in order.
+    pub fn promote(&self, candidates: &mut [Candidate], best: Candidate) {
+        if self.shared.method.ordering
+            && let Some(index) = candidates.iter().position(|&candidate| candidate == best)
+        {
+            candidates[..=index].rotate_right(1);
+        }
+    }
+
+    /// Sorts the root's `candidates` as the game lists them.
+    pub fn restore_listed_order(&self, candidates: &mut [Candidate]) {
+        let mut listed = Vec::new();
+        self.tree.candidates(&mut listed);
+        let places: HashMap<_, _> = listed.iter().map(|listed| listed.branch()).zip(0..).collect();
+        candidates.sort_by_key(|candidate| places.get(&candidate.branch()).unwrap_or(&usize::MAX));
+    }
+
     /// A branch to try before any is listed. Just above the horizon a list costs more than a wrong
     /// guess does.
     #[inline]
     pub fn guess(&self, node: &Node) -> Option<Branch> {
-        let pays = node.depth == 2 && self.algorithm() != Algorithm::Minimax;
+        let pays = node.depth == 2 && self.orders() && !self.shared.hooks.order.has_any_at(2);
         if pays { self.tree.guess() } else { None }
     }
 
@@ -25,6 +51,9 @@ impl<T: Tree> Worker<'_, T> {
     pub fn list_candidates(&mut self, node: &Node, searched: Option<Branch>) {
         let start = self.stack.len();
         self.tree.candidates(&mut self.stack);
+        if !self.shared.method.ordering {
+            return keep_order(&mut self.stack[start..]);
+        }
         let listed = &self.stack[start..];
         let index_of = |branch| listed.iter().position(|candidate| candidate.branch() == branch);
         if let Some(index) = searched.and_then(index_of) {
@@ -45,12 +74,21 @@ impl<T: Tree> Worker<'_, T> {
     /// Rewards the branch that cut, and penalises those listed from `start` that came before it.
     #[inline]
     pub fn update_history(&mut self, node: &Node, start: usize) {
-        let learns = self.shared.table.is_some() && node.depth >= T::HISTORY_DEPTH;
+        let learns = self.shared.table.is_some()
+            && node.depth >= T::HISTORY_DEPTH
+            && self.shared.method.history;
         let Some(best) = node.best.filter(|_| learns) else { return };
         self.history.reward(self.tree.history_key(best.branch()), node.depth);
         for failed in self.stack[start..].iter().take_while(|&&candidate| candidate != best) {
             self.history.penalise(self.tree.history_key(failed.branch()), node.depth);
         }
+    }
+}
+
+/// Gives the `candidates` priorities that keep them in their present order.
+pub fn keep_order(candidates: &mut [Candidate]) {
+    for (place, candidate) in (0..).zip(candidates) {
+        *candidate = Candidate::new(candidate.branch(), -place);
     }
 }
 

@@ -2,18 +2,18 @@
 
 use rand::RngExt;
 
+use super::chance::total_weight;
 use crate::random::Generator;
 use crate::search::method::Scheme;
 use crate::search::node::SearchResult;
 use crate::search::parallel::tree::{UctNode, UctTree};
-use crate::search::tree::{Branch, Score, Tree, Value};
+use crate::search::tree::Tree;
+use crate::search::value::{Branch, Score, Value};
 use crate::search::worker::Worker;
 
 /// The value of a certain win. A result's value is the mean result on this scale.
 pub const UCT_WIN: Value = 10_000;
 
-/// UCB1's constant for results from -1 to 1.
-const EXPLORATION: f64 = 1.0;
 /// A leaf gets children on this visit, which keeps the tree small.
 const EXPANSION_VISIT: u32 = 4;
 /// The memory of all threads' trees together; a full tree goes on with playouts alone.
@@ -46,13 +46,15 @@ impl<T: Tree> Worker<'_, T> {
             let mut current = nodes.node(0);
             let playouts = current.begin_playout();
             let mut visits = playouts;
-            while let Some(index) = select_child(nodes, current, visits) {
+            let mut turns = 0;
+            while let Some(index) = self.next_child(nodes, current, visits, generator) {
+                turns += usize::from(!self.tree.is_roll());
                 current = nodes.node(index);
                 visits = current.begin_playout();
                 self.tree.play(current.branch());
                 path.push((index, self.tree.moves_again()));
             }
-            let has_room = !nodes.is_full() && path.len() < max_depth;
+            let has_room = !nodes.is_full() && turns < max_depth;
             if visits + 1 >= EXPANSION_VISIT && has_room && self.tree.terminal_value().is_none() {
                 self.stack.clear();
                 self.tree.candidates(&mut self.stack);
@@ -73,7 +75,7 @@ impl<T: Tree> Worker<'_, T> {
             let (_, visits, net) = &mut stats.branches[path[0].0 - children.start];
             *visits += 1;
             *net += i64::from(result);
-            stats.depth = stats.depth.max(u8::try_from(path.len()).unwrap_or(u8::MAX));
+            stats.depth = stats.depth.max(u8::try_from(turns).unwrap_or(u8::MAX));
             self.tree.clone_from(&root);
             self.check_limits();
             if control.is_halted() || playouts >= MAX_PLAYOUTS {
@@ -82,25 +84,62 @@ impl<T: Tree> Worker<'_, T> {
         }
     }
 
-    /// Plays random candidates to the end: 1, 0 or -1 for the side to move now.
+    /// The child of `parent` that a playout takes, if it has children. Its position is on the board.
+    fn next_child(
+        &mut self,
+        nodes: &UctTree,
+        parent: &UctNode,
+        visits: u32,
+        generator: &mut Generator,
+    ) -> Option<usize> {
+        let mut children = parent.children();
+        if !children.is_empty() && self.tree.is_roll() {
+            let outcome = self.random_branch(generator);
+            return children.find(|&index| nodes.node(index).branch() == outcome);
+        }
+        select_child(nodes, parent, visits, self.shared.method.exploration)
+    }
+
+    /// Plays random candidates to the end, or until the evaluation is to decide: 1, 0 or -1 for the
+    /// side to move now.
     fn play_out(&mut self, generator: &mut Generator) -> i32 {
         let mut sign = 1;
+        let mut turns = 0;
         loop {
             if let Some(value) = self.tree.terminal_value() {
                 return sign * value.signum();
             }
-            self.stack.clear();
-            self.tree.candidates(&mut self.stack);
-            let choice = generator.random_range(0..self.stack.len() as u32);
-            self.tree.play(self.stack[choice as usize].branch());
+            if self.shared.method.playout_turns == Some(turns) {
+                return sign * self.tree.evaluate().signum();
+            }
+            turns += u32::from(!self.tree.is_roll());
+            let branch = self.random_branch(generator);
+            self.tree.play(branch);
             self.nodes += 1;
             sign = if self.tree.moves_again() { sign } else { -sign };
         }
     }
+
+    /// Any candidate with equal chances, or a roll's outcome by its weight.
+    #[inline]
+    fn random_branch(&mut self, generator: &mut Generator) -> Branch {
+        self.stack.clear();
+        self.tree.candidates(&mut self.stack);
+        if !self.tree.is_roll() {
+            return self.stack[generator.random_range(0..self.stack.len() as u32) as usize]
+                .branch();
+        }
+        let mut left = generator.random_range(0..total_weight(&self.stack));
+        let drawn = self.stack.iter().find(|outcome| {
+            left -= i64::from(outcome.priority());
+            left < 0
+        });
+        drawn.expect("the weights add up to more than was drawn").branch()
+    }
 }
 
 /// The first child not yet visited, or else the one with the highest upper confidence bound.
-fn select_child(nodes: &UctTree, parent: &UctNode, visits: u32) -> Option<usize> {
+fn select_child(nodes: &UctTree, parent: &UctNode, visits: u32, exploration: f64) -> Option<usize> {
     // Not the system's logarithm, whose last bit differs between platforms.
     let log_visits = libm::log(visits.max(1).into());
     let mut best = None;
@@ -112,7 +151,7 @@ fn select_child(nodes: &UctTree, parent: &UctNode, visits: u32) -> Option<usize>
             return Some(index);
         }
         let mean = f64::from(child.wins_minus_losses()) / visits;
-        let bound = mean + EXPLORATION * (log_visits / visits).sqrt();
+        let bound = mean + exploration * (log_visits / visits).sqrt();
         if bound > best_bound {
             best = Some(index);
             best_bound = bound;

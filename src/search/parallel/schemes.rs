@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::search::node::Node;
 use crate::search::table::Probe;
-use crate::search::tree::{Candidate, Tree};
+use crate::search::tree::Tree;
+use crate::search::value::Candidate;
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {

@@ -10,7 +10,8 @@ use super::risk::NodeType;
 use super::split_point::{Job, SplitPoint};
 use crate::search::method::{Algorithm, Scheme};
 use crate::search::node::Node;
-use crate::search::tree::{Candidate, Score, Tree};
+use crate::search::tree::Tree;
+use crate::search::value::{Candidate, Score};
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {
@@ -26,7 +27,8 @@ impl<T: Tree> Worker<'_, T> {
         };
         let height = node.depth.saturating_sub(self.split_depth);
         let tree = self.tree.clone();
-        Arc::new(SplitPoint::new(tree, *node, node_type, height, candidates, self.job.clone()))
+        let node = Node { extensions_left: self.extensions_left, ..*node };
+        Arc::new(SplitPoint::new(tree, node, node_type, height, candidates, self.job.clone()))
     }
 
     /// Searches the branches of `split` together with the other workers, and updates its `node`.
@@ -79,7 +81,9 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches one branch of the position on the board, and records its result.
     fn run_job(&mut self, job: Job<T>) {
         let outer = self.job.replace(job);
+        let outer_extensions = self.extensions_left;
         let score = self.score_job();
+        self.extensions_left = outer_extensions;
         self.core.charge_nodes(self.nodes, 0);
         self.core.charge_job();
         // A search against too low an alpha is the main cause of extra nodes, so a branch begins
@@ -102,6 +106,7 @@ impl<T: Tree> Worker<'_, T> {
                 return None;
             }
             job.round = round;
+            self.extensions_left = node.extensions_left;
             if let Some(score) = self.score_branch(&node, candidate) {
                 return Some(score);
             }

@@ -10,7 +10,7 @@ use crate::search::simulation::CacheLine;
 use crate::search::sync::Mutex;
 use crate::search::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use crate::search::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicUsize};
-use crate::search::tree::{Candidate, Score};
+use crate::search::value::{Candidate, Score};
 
 /// A worker's job of searching one branch of a split point.
 #[derive(Clone)]

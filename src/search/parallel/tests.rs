@@ -6,7 +6,8 @@ use super::risk::NodeType;
 use super::split_point::{Job, SplitPoint};
 use crate::search::cores::{Core, Cores};
 use crate::search::node::Node;
-use crate::search::tree::{Candidate, Score, WorkTimes};
+use crate::search::tree::WorkTimes;
+use crate::search::value::{Candidate, Score};
 
 type Split = Arc<SplitPoint<()>>;
 

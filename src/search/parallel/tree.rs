@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicU32, AtomicUsize};
 
-use crate::search::tree::{Branch, Candidate};
+use crate::search::value::{Branch, Candidate};
 
 /// Nodes are allocated this many at a time, and never move.
 const CHUNK: usize = 1 << 12;

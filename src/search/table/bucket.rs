@@ -5,7 +5,7 @@
 //! the search that wrote it.
 
 use crate::search::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use crate::search::tree::{Branch, Score, Value};
+use crate::search::value::{Branch, Score, Value};
 
 const STAMP_BITS: u32 = 14;
 pub const LAST_STAMP: u64 = (1 << STAMP_BITS) - 1;

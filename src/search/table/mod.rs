@@ -10,7 +10,7 @@ use memmap2::{MmapMut, MmapRaw};
 
 pub use self::bucket::{Bound, Entry};
 use self::bucket::{Bucket, LAST_STAMP};
-use super::tree::{Branch, Score, Value};
+use super::value::{Branch, Score, Value};
 use crate::os::prefer_huge_pages;
 
 const HUGE_PAGE: usize = 2 << 20;

@@ -1,18 +1,20 @@
 //! Connect6 as `expert` searches it.
 
+use std::any::Any;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::network::Network;
 use super::state::State;
 use super::turns::{self, Breadth};
 use crate::game::TreeKeys;
-use crate::games::connect6::board::Board;
+use crate::games::connect6::board::{Board, Connect6};
 use crate::games::connect6::candidates::only_turn;
 use crate::games::connect6::leaves::terminal_value;
+use crate::games::connect6::selective;
 use crate::games::connect6::threats::Threats;
 use crate::games::connect6::turn::Turn;
 use crate::games::instructions::with_best_instructions;
-use crate::search::{BestLeaf, Branch, Candidate, DECISIVE, Score, Tree, Value, WorkTimes};
+use crate::search::{BestLeaf, Branch, Candidate, Hooks, Score, Tree, Value, WorkTimes};
 
 // A selective search's constants, which SPSA tuned together.
 
@@ -20,12 +22,6 @@ use crate::search::{BestLeaf, Branch, Candidate, DECISIVE, Score, Tree, Value, W
 const SPREAD: Value = 2300;
 /// The turns that are valued just before the horizon.
 const LEAF_BREADTH: Breadth = Breadth { stones: 4, spread: 650 };
-/// The square of a reduction, as a percentage of the depth times the branches tried.
-const REDUCTION_PERCENT: u32 = 30;
-/// How far above beta an evaluation prunes: a base, and a part for each turn of depth.
-const MARGIN_ABOVE: [Value; 2] = [100, 200];
-/// How far below alpha an evaluation prunes: a base, and a part for each turn of depth.
-const MARGIN_BELOW: [Value; 2] = [450, 450];
 
 /// A position, the network and a player's width.
 pub struct ExpertTree {
@@ -78,26 +74,12 @@ impl Tree for ExpertTree {
     const SPLIT_DEPTH: u8 = 3;
     const WORK_TIMES: WorkTimes = WorkTimes { node: 1600, inner_node: 1400, copy: 2800 };
 
-    #[inline]
-    fn ranks_well(&self) -> bool {
-        true
+    fn selective_hooks(&self) -> Hooks {
+        selective::for_expert().into_hooks()
     }
 
-    #[inline]
-    fn reduction(&self, depth: u8, tried: u32) -> u8 {
-        let reduction = (tried * u32::from(depth) * REDUCTION_PERCENT / 100).isqrt();
-        reduction.min(depth.into()) as u8
-    }
-
-    #[inline]
-    fn prune(&self, depth: u8, alpha: Value, beta: Value) -> Option<Value> {
-        if beta - alpha > 1 || beta.abs() > DECISIVE {
-            return None;
-        }
-        let margin = |[base, each]: [Value; 2]| base + each * Value::from(depth);
-        let value = self.evaluate();
-        let is_far = value >= beta + margin(MARGIN_ABOVE) || value <= alpha - margin(MARGIN_BELOW);
-        is_far.then_some(value)
+    fn position(&self) -> Box<dyn Any> {
+        Box::new(Connect6::with_board(self.board()))
     }
 
     #[inline]

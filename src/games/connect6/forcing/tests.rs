@@ -6,7 +6,7 @@ use crate::games::connect6::Connect6;
 use crate::games::connect6::board::pure;
 use crate::games::connect6::threats::Threats;
 use crate::random::combine;
-use crate::search::{Algorithm, Limits, Method, Scheme, Searcher, Stop, Tree};
+use crate::search::{Limits, Method, Scheme, Searcher, Stop, Tree};
 
 const KEYS: TreeKeys = TreeKeys { width: 8, selective: false, exhaustive: None };
 
@@ -106,9 +106,8 @@ fn defence_drops_only_turns_that_lose() {
 }
 
 fn on_threads(position: &Connect6, threads: usize, simulate: bool, nodes: u64) -> ThreatResult {
-    let algorithm = Algorithm::Pvs;
     let scheme = Scheme::Ybw;
-    let method = Method { algorithm, scheme, threads, hash_mb: 0, selective: false, simulate };
+    let method = Method { scheme, threads, hash_mb: 0, simulate, ..Method::DEFAULT };
     let searcher = Searcher::new(method, Stop::default()).unwrap();
     let limits = Limits { time: Some(std::time::Duration::MAX), ..Limits::default() };
     let neutral = crate::games::for_test("connect6").style("neutral").unwrap();
