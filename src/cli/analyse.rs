@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::arguments::{check_engines, rulebook_for};
 use crate::config::{PlayerConfig, declare_name, parse_spec};
 use crate::console::{print, print_csv, stop_on_signal, tell};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, excerpt};
 use crate::experiment::Seat;
 use crate::game::{GameId, Problem, Rulebook, State, read_suite};
 use crate::os::millis;
@@ -18,6 +18,9 @@ const COLUMNS: [&str; 10] =
     ["position", "turn", "value", "proof", "depth", "nodes", "wall_ms", "cpu_ms", "line", "grade"];
 /// What a file with best turns adds.
 const SUITE_COLUMNS: [&str; 4] = ["solved", "solved_depth", "solved_nodes", "solved_ms"];
+
+/// The most positions that rolls may lead to, since a roll may follow a roll without end.
+const MAX_ROLLED: usize = 100_000;
 
 /// A cell for each column; empty where nothing was measured.
 type Row = Vec<String>;
@@ -59,7 +62,7 @@ impl Run for Args {
         }
         check_engines([(name.as_str(), &player)], &stop)?;
         // Every position is checked before the first is searched.
-        let problems = self.problems(&*rulebook)?;
+        let problems = after_rolls(&*rulebook, self.problems(&*rulebook)?)?;
         self.print_analyses(&*rulebook, &problems, &player)
     }
 }
@@ -73,6 +76,36 @@ fn check_values_every_turn(name: &str, player: &PlayerConfig) -> std::result::Re
             Err("`--all` needs a built-in player: an engine gives one turn".into())
         }
     }
+}
+
+/// `problems`, with one for each outcome in place of any that is a roll.
+fn after_rolls(rulebook: &dyn Rulebook, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+    if !rulebook.has_chance() {
+        return Ok(problems);
+    }
+    let mut rolled = Vec::new();
+    problems.reverse();
+    while let Some(problem) = problems.pop() {
+        let state = rulebook.state_at(&problem.position)?;
+        let rolls = state.rolls();
+        if rolls.is_empty() {
+            rolled.push(problem);
+        } else if problem.has_answer() {
+            let position = excerpt(&problem.position);
+            return Err(Error::Input(format!(
+                "`{position}` ends before a roll, so it has no `bm`"
+            )));
+        } else if rolled.len() + problems.len() > MAX_ROLLED {
+            return Err(Error::Input(format!(
+                "the rolls lead to more than {MAX_ROLLED} positions; end each position after its rolls"
+            )));
+        }
+        for roll in rolls.iter().rev() {
+            let text = state.text_after(&roll.text).map_err(Error::Failure)?;
+            problems.push(Problem::unanswered(&*rulebook.state_at(&text)?));
+        }
+    }
+    Ok(rolled)
 }
 
 impl Args {

@@ -15,7 +15,7 @@ use crate::search::MAX_DEPTH;
 pub struct Args {
     /// The game, such as linja or connect6
     game: GameId,
-    /// The length of the lines, in turns
+    /// The length of the lines, in turns and rolls
     #[arg(long, value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_DEPTH)))]
     depth: u8,
     /// The position to count from
@@ -33,7 +33,7 @@ impl Run for Args {
 }
 
 fn print_count(position: &dyn Position, args: &Args) -> Result<()> {
-    let branches = if args.depth == 0 { Vec::new() } else { position.branches() };
+    let branches = if args.depth == 0 { Vec::new() } else { position.perft_branches() };
     let counts: Vec<u128> =
         branches.par_iter().map(|&turn| position.after(turn).perft(args.depth - 1)).collect();
     if !args.divide {

@@ -1,5 +1,6 @@
 //! `plybench play`.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use crate::plugin::Run;
 use crate::report;
 use crate::search::Stop;
 
+const DEFAULT_SEED: u64 = 1;
 const HUMAN: &str = "human";
 const REMOTE: &str = "remote";
 /// Long enough to follow a game that two AIs play.
@@ -48,9 +50,9 @@ pub struct Args {
     /// The wait between two AIs' turns [default: 600ms in a terminal]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     delay: Option<Duration>,
-    /// Seeds the `random` style and the `uct` search
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    /// Seeds the `random` style, the `uct` search and the dice [default: 1, and new dice each game]
+    #[arg(long)]
+    seed: Option<u64>,
     /// Wait for a guest on this port, on the loopback address unless another is given
     #[arg(long, value_name = "[ADDRESS:]PORT", help_heading = "Over a network")]
     host: Option<String>,
@@ -99,7 +101,10 @@ impl Args {
         check_players(participants.iter().flatten(), stop)?;
         let delay = self.delay.or(io::stdout().is_terminal().then_some(WATCHING_DELAY));
         let delay = delay.unwrap_or_default();
-        let settings = GameSettings { game, opening, participants, seed: self.seed, delay };
+        let seed = self.seed.unwrap_or(DEFAULT_SEED);
+        // A person who plays again must not know the rolls to come.
+        let dice_seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let settings = GameSettings { game, opening, participants, seed, dice_seed, delay };
         let mut interactive = InteractiveGame::new(settings, host, stop)?;
         check_folder(&self.out)?;
         self.save(interactive.play()?)?;
@@ -114,7 +119,7 @@ impl Args {
         check_opening(invitation.game, &*invitation.opening, [&own])?;
         check_players([&own], stop)?;
         check_folder(&self.out)?;
-        let mut guest = invitation.accept(own, self.seed)?;
+        let mut guest = invitation.accept(own, self.seed.unwrap_or(DEFAULT_SEED))?;
         self.save(guest.play()?)?;
         guest.close()
     }

@@ -1,4 +1,4 @@
-//! The `[[game]]` tables: games whose rules live in UGI engines.
+//! The `[[game]]` tables: games whose rules live in engines, and variants of those in Rust.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,10 +17,17 @@ config_table! {
     pub struct EngineGame {
         /// The game's name in `games`.
         name: String = String::new(), |entry| entry.name().map(str::to_lowercase);
+        /// The game in Rust that this one is a variant of.
+        rules: Option<String> = None, |entry| entry.name().map(str::to_lowercase);
+        /// The value of each parameter of those rules.
+        #[serde(skip_serializing_if = "toml::Table::is_empty")]
+        params: toml::Table = toml::Table::new();
         /// The program that knows the rules, and its arguments. Without it, the players are asked.
         referee: Option<Vec<String>> = None, Entry::command;
         /// The command that makes the referee list the legal turns.
         list_moves: Option<String> = None, one_line;
+        /// The command that makes the referee list the outcomes of a roll, in a game with chance.
+        list_rolls: Option<String> = None, one_line;
         /// The command that makes the referee draw the position.
         show_board: Option<String> = None, one_line;
         /// The referee's working folder.
@@ -48,6 +55,7 @@ impl EngineGame {
         Some(RefereeSettings {
             engine,
             list_moves: self.list_moves.clone(),
+            list_rolls: self.list_rolls.clone(),
             show_board: self.show_board.clone(),
         })
     }
@@ -77,7 +85,15 @@ fn declare(entry: &Entry) -> Result<EngineGame> {
     let table = entry.table(EngineGame::KEYS)?;
     let name = table.get("name").ok_or_else(|| entry.error("this game has no `name`"))?;
     let game = EngineGame::from_table(&table)?;
-    let mut for_referee = ["list_moves", "show_board", "dir", "files", "stall"].into_iter();
+    if let Some(rules) = table.get("rules") {
+        check_game_name(&game.name).map_err(|cause| name.error(cause))?;
+        let params = declare_variant(&game.name, rules, &table)?.info().params.clone();
+        return Ok(EngineGame { params, ..game });
+    } else if let Some(params) = table.get("params") {
+        return Err(params.error("`params` applies only to a game with `rules`"));
+    }
+    let mut for_referee =
+        ["list_moves", "list_rolls", "show_board", "dir", "files", "stall"].into_iter();
     if let Some(key) = for_referee.find_map(|key| table.get(key))
         && game.referee.is_none()
     {
@@ -91,15 +107,38 @@ fn declare(entry: &Entry) -> Result<EngineGame> {
     Ok(game)
 }
 
+/// Adds the game `name`, with the `rules` of one of this program's games and the `params` in `table`.
+fn declare_variant(name: &str, rules: &Entry, table: &KnownKeys<'_>) -> Result<GameId> {
+    let other_keys =
+        EngineGame::KEYS.iter().filter(|key| !["name", "rules", "params"].contains(key));
+    if let Some(key) = other_keys.filter_map(|key| table.get(key)).next() {
+        return Err(key.error(format!("`{}` does not apply to a game with `rules`", key.key)));
+    }
+    let base: GameId = rules.choice()?;
+    let folder = rules.origin.folder();
+    let mut params = base.known_rules().map(|rules| rules.params()).unwrap_or_default();
+    let given = table.get("params");
+    for entry in given.map_or(Ok(&[][..]), |given| given.members("{ columns = 8 }"))? {
+        if params.names().is_empty() {
+            return Err(entry.error(format!("{base} has no parameters")));
+        }
+        params.set(&entry.key, entry.word()?, folder).map_err(|cause| entry.error(cause))?;
+    }
+    let refuse = |cause| given.unwrap_or(rules).error(format!("in the game `{name}`: {cause}"));
+    base.variant(name, &params, folder).map_err(refuse)
+}
+
 /// The game called `name`. If this program has none, it is one whose rules live in engines.
 pub fn declare_name(name: &str) -> std::result::Result<GameId, String> {
+    if name.contains('=') {
+        return name.parse();
+    }
     let name = name.trim().to_lowercase();
-    let colours = ["first", "second"].map(String::from);
     let mut title = name.clone();
     if let Some(initial) = title.get_mut(..1) {
         initial.make_ascii_uppercase();
     }
-    GameId::declare(GameInfo { name, title, colours, has_points: false })
+    GameId::declare(GameInfo::plain(name, title))
 }
 
 fn one_line(entry: &Entry) -> Result<String> {

@@ -496,6 +496,12 @@ fn get_book(player: &PlayerConfig, base: &Path) -> Option<Value> {
 fn set_difficulty(player: &mut PlayerConfig, entry: &Entry) -> Result<()> {
     let difficulty: Difficulty = entry.choice()?;
     if let Search(settings) = player {
+        if settings.game.has_chance() {
+            let game = settings.game;
+            return Err(
+                entry.error(format!("`difficulty` does not apply to {game}, which has rolls"))
+            );
+        }
         settings.learning = Some(Learning { difficulty, memory: None, game: settings.game });
     }
     Ok(())

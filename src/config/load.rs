@@ -148,7 +148,7 @@ impl Plan {
                 continue;
             };
             self.engine_games.push(declared.clone());
-            if declared.list_moves.is_none() {
+            if declared.list_moves.is_none() && declared.rules.is_none() {
                 self.draw_nothing_at_random(game, top)?;
             }
         }

@@ -162,11 +162,19 @@ impl PlayerConfig {
             keys.extend(absolute_keys(&settings.engine, "command"));
         }
         let mut config = Table::new();
-        if game.known_rules().is_none() {
+        if game.known_rules().is_none() || game.info().rules.is_some() {
             let mut declared = Table::from_iter([("name".into(), game.name().into())]);
-            if let Some(RefereeSettings { engine, list_moves, show_board }) = referee {
+            if let Some(rules) = &game.info().rules {
+                declared.insert("rules".into(), rules.as_str().into());
+                declared.insert("params".into(), game.info().params.clone().into());
+            }
+            if let Some(RefereeSettings { engine, list_moves, list_rolls, show_board }) = referee {
                 declared.extend(absolute_keys(&engine, "referee"));
-                for (key, command) in [("list_moves", list_moves), ("show_board", show_board)] {
+                for (key, command) in [
+                    ("list_moves", list_moves),
+                    ("list_rolls", list_rolls),
+                    ("show_board", show_board),
+                ] {
                     declared.extend(command.map(|command| (key.into(), command.into())));
                 }
                 let stall = humantime::format_duration(engine.stall);

@@ -226,7 +226,8 @@ impl TrialGame {
             };
             self.statuses.push(status);
             let Status::ToMove(mover) = status else { break };
-            let random = if mover == side { None } else { state.random_turn(&mut generator) };
+            let is_asked = mover == side && !state.is_roll();
+            let random = if is_asked { None } else { state.random_turn(&mut generator) };
             let request = Request { side: mover, ..Request::of(&*state) };
             let turn = match random {
                 Some(turn) => turn,

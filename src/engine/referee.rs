@@ -22,6 +22,8 @@ pub struct RefereeSettings {
     pub engine: Engine,
     /// The command that makes the referee list the legal turns.
     pub list_moves: Option<String>,
+    /// The command that makes the referee list the outcomes of a roll.
+    pub list_rolls: Option<String>,
     /// The command that makes the referee draw the position.
     pub show_board: Option<String>,
 }
@@ -79,6 +81,11 @@ impl RefereeEngine {
     /// Whether the referee's rulings have the legal turns.
     pub fn lists_moves(&self) -> bool {
         self.settings.list_moves.is_some()
+    }
+
+    /// Whether the referee's rulings have the outcomes of rolls.
+    pub fn lists_rolls(&self) -> bool {
+        self.settings.list_rolls.is_some()
     }
 
     /// The ruling on the position that `turns` reach from `opening`. A referee that fails is
@@ -140,12 +147,13 @@ impl RefereeEngine {
         turns: &[String],
         is_new_game: bool,
     ) -> Answer<Ruling> {
-        let RefereeSettings { engine, list_moves, show_board } = &*self.settings;
+        let RefereeSettings { engine, list_moves, list_rolls, show_board } = &*self.settings;
         if is_new_game {
             process.new_game(&EngineSettings::new(self.game, engine.clone()))?;
         }
         process.ruling(&RulesQuery {
             list_moves: list_moves.as_deref(),
+            list_rolls: list_rolls.as_deref(),
             show_board: show_board.as_deref(),
             ..RulesQuery::status(opening, turns, engine.start_timeout())
         })

@@ -11,7 +11,8 @@ use super::client::{Ruling, printable};
 use super::referee::{RefereeEngine, RefereeSettings};
 use crate::error::{Error, Result, excerpt};
 use crate::game::{
-    GameId, IfLegal, OpeningSupply, Rulebook, RustRulebook, State, Status, TextBoard, TextPosition,
+    GameId, IfLegal, OpeningSupply, Roll, Rulebook, RustRulebook, State, Status, TextBoard,
+    TextPosition,
 };
 use crate::player::is_resignation;
 use crate::random::{Generator, hash_text};
@@ -117,6 +118,10 @@ impl Rulebook for EngineRulebook {
         Ok(Box::new(lines.map(move |line| line.map(state))))
     }
 
+    fn has_chance(&self) -> bool {
+        self.referee.as_ref().is_some_and(RefereeEngine::lists_rolls)
+    }
+
     fn relies_on_players(&self) -> bool {
         self.referee.is_none()
     }
@@ -168,6 +173,10 @@ impl State for EngineState {
         self.ruling.as_ref().map(|ruling| ruling.status)
     }
 
+    fn rolls(&self) -> Vec<Roll> {
+        self.ruling.as_ref().map(|ruling| ruling.rolls.clone()).unwrap_or_default()
+    }
+
     fn check_turn(&self, turn: &str) -> IfLegal {
         let is_word = (1..=MAX_TURN_LENGTH).contains(&turn.len())
             && !turn.contains(char::is_control)
@@ -217,14 +226,19 @@ impl RandomLines {
     /// Plays random turns that are not used up, as far as it can. Returns the line if it is whole.
     fn walk(&mut self) -> Result<Option<TextPosition>> {
         let mut line = TextPosition::default();
+        let mut turns_played = 0;
         loop {
-            let mut legal = self.referee.ruling(&line, &[])?.legal.unwrap_or_default();
-            if line.turns.len() == self.turns && !legal.is_empty() {
+            let Ruling { legal, mut rolls, .. } = self.referee.ruling(&line, &[])?;
+            let mut legal = legal.unwrap_or_default();
+            if turns_played == self.turns && !legal.is_empty() {
                 self.used_up.insert(line.turns.clone());
                 return Ok(Some(line));
             }
             legal.retain(|turn| !self.used_up.contains(&line.after(slice::from_ref(turn)).turns));
-            let Some(turn) = legal.choose(&mut self.generator) else {
+            rolls.retain(|roll| legal.contains(&roll.text));
+            let roll = Roll::draw(&rolls, &mut self.generator).map(|roll| &roll.text);
+            turns_played += usize::from(roll.is_none());
+            let Some(turn) = roll.or_else(|| legal.choose(&mut self.generator)) else {
                 self.used_up.insert(line.turns);
                 return Ok(None);
             };

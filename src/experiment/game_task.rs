@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::attempt::Attempt;
 use super::grading;
 use super::learning::{Knowledge, Profiles};
+use super::openings::Purpose;
 use super::referee::{Referee, Rows, TimeControl};
 use super::runner::{Attempted, Job, Task};
 use super::schedule::ScheduledGame;
@@ -12,9 +13,10 @@ use super::seat::Seat;
 use crate::config::{Adjudication, Plan, PlayerConfig, Tournament};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::Result;
-use crate::game::GameId;
+use crate::game::{Dice, GameId};
 use crate::os::cores;
 use crate::player::Termination;
+use crate::random::combine;
 use crate::results::{GameResult, GameRow, Identity, TurnRow, log_engine_errors};
 
 /// A player, as a task knows it.
@@ -35,6 +37,8 @@ pub struct Conditions {
     pub label: &'static str,
     /// What `cpu_percent` is a share of.
     cores: usize,
+    /// With an iteration, it decides the rolls.
+    dice_seed: u64,
 }
 
 impl Conditions {
@@ -46,6 +50,7 @@ impl Conditions {
             is_graded: tournament.grade,
             label: "game",
             cores: cores(),
+            dice_seed: combine(&[plan.seed, Purpose::Dice as u64, game.seed_part()]),
         }
     }
 }
@@ -161,18 +166,20 @@ impl GameTask {
     }
 
     fn play(&self, job: &mut Job<'_>, attempt: &mut Attempt) -> Result<Rows> {
-        let Conditions { game, referee, adjudication, cores, .. } = &*self.conditions;
+        let Conditions { game, referee, adjudication, cores, dice_seed, .. } = &*self.conditions;
         let time_controls = self.players.each_ref().map(|player| TimeControl::of(&player.config));
         let rulebook = rulebook(*game, referee.as_ref(), job.halt, &self.name());
+        // All games of an iteration get the same dice, as they get the same opening.
+        let dice = Dice::new(combine(&[*dice_seed, self.iteration]));
         Referee::new(self.scheduled(), rulebook.state_at(&self.opening)?, time_controls, *cores)
             .with_adjudication(adjudication.clone())
-            .play_seats(&mut job.seats, attempt)
+            .play_seats(&mut job.seats, dice, attempt)
     }
 }
 
 /// Empties the wall times that include a pause, and takes back a loss on time that it may have caused.
 fn withhold_what_a_pause_changed(game: &mut GameRow, turns: &mut [TurnRow], paused: &[u32]) {
-    for turn in turns.iter_mut().filter(|turn| paused.binary_search(&turn.number).is_ok()) {
+    for (_, turn) in (1..).zip(turns).filter(|(number, _)| paused.binary_search(number).is_ok()) {
         turn.wall_ms = None;
         turn.cpu_percent = None;
     }

@@ -29,7 +29,7 @@ pub use engines::check_engines;
 pub use grading::grade;
 pub use merge::Shards;
 pub use openings::scaling_positions;
-pub use referee::{Referee, TimeControl};
+pub use referee::{Referee, TimeControl, rolled};
 pub use requirements::Requirement;
 pub use run::{OnChange, Run};
 pub use runner::{Console, Runner};

@@ -2,12 +2,13 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::iter;
+use std::path::Path;
 
 use super::runner::Console;
 use crate::config::{Openings, Positions};
 use crate::engine::{RefereeSettings, rulebook};
-use crate::error::{Error, Result};
-use crate::game::{GameId, OpeningSupply, Rulebook, read_openings};
+use crate::error::{Error, Result, excerpt};
+use crate::game::{GameId, OpeningSupply, Roll, Rulebook, read_openings};
 use crate::random::{Generator, generator};
 use crate::search::Stop;
 
@@ -30,6 +31,8 @@ pub enum Purpose {
     Perturbation = 4,
     /// The players of one game of tuning.
     TuningGame = 5,
+    /// The rolls of one iteration.
+    Dice = 6,
 }
 
 type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
@@ -54,6 +57,8 @@ impl OpeningSequence {
         iterations: u64,
     ) -> Result<Self> {
         let rulebook = rulebook(game, referee, &Stop::default(), "openings");
+        // The dice keep games from one opening apart, so one opening is enough.
+        let iterations = if rulebook.has_chance() { 1 } else { iterations };
         match *source {
             Openings::File(ref path, turns) => {
                 Ok(Self::cycle(read_openings(&*rulebook, path, turns)?, iterations))
@@ -147,14 +152,15 @@ pub fn scaling_positions(
 ) -> Result<Vec<String>> {
     let rulebook = rulebook(game, referee, &Stop::default(), "openings");
     let count = match source {
-        Positions::File(path) => return read_openings(&*rulebook, path, None),
+        Positions::File(path) => return positions_in(&*rulebook, path),
         Positions::Seeded(count) => *count,
     };
     let mut supplies = VecDeque::new();
-    for turns in EXTRA_TURNS.map(|extra| game.default_opening_turns() + extra) {
+    for turns in EXTRA_TURNS.map(|extra| game.default_scaling_turns() + extra) {
         let parts = [seed, Purpose::Positions as u64, game.seed_part(), turns.into()];
         supplies.push_back(rulebook.random_openings(turns, generator(&parts))?);
     }
+    let mut dice = generator(&[seed, Purpose::Dice as u64, game.seed_part()]);
     let mut positions = Vec::new();
     // Openings of different lengths can still meet in one position.
     let mut seen = HashSet::new();
@@ -162,15 +168,36 @@ pub fn scaling_positions(
         && let Some(mut supply) = supplies.pop_front()
     {
         // A short game runs out of the longer ones first.
-        let Some(position) = supply.next().transpose()? else { continue };
-        if seen.insert(position.identity()) {
+        let Some(mut position) = supply.next().transpose()? else { continue };
+        supplies.push_back(supply);
+        if rulebook.has_chance() {
+            position = rulebook.state_at(&position.text())?;
+            while let Some(roll) = Roll::draw(&position.rolls(), &mut dice) {
+                position.play(&roll.text)?.map_err(Error::Failure)?;
+            }
+        }
+        if !position.is_over() && seen.insert(position.identity()) {
             positions.push(position.text());
         }
-        supplies.push_back(supply);
     }
     if positions.is_empty() {
         let cause = format!("{game} is too short for seeded `positions`; name a file");
         return Err(Error::Input(cause));
+    }
+    Ok(positions)
+}
+
+/// The positions of a file, in each of which a player must be to move.
+fn positions_in(rulebook: &dyn Rulebook, path: &Path) -> Result<Vec<String>> {
+    let positions = read_openings(rulebook, path, None)?;
+    for position in positions.iter().filter(|_| rulebook.has_chance()) {
+        if rulebook.state_at(position)?.is_roll() {
+            return Err(Error::Input(format!(
+                "{}: `{}` ends before a roll, so there is no turn to search for; add the roll",
+                path.display(),
+                excerpt(position)
+            )));
+        }
     }
     Ok(positions)
 }

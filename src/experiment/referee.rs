@@ -11,9 +11,9 @@ use super::seat::Seat;
 use crate::config::{Adjudication, PlayerConfig};
 use crate::engine::Forfeit;
 use crate::error::{Error, Result};
-use crate::game::{Side, State, Status, TextBoard};
+use crate::game::{Dice, Side, State, Status, TextBoard};
 use crate::os::{PauseWatch, millis};
-use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Termination};
+use crate::player::{Choice, Clock, Deadline, Player, Reply, Request, Source, Termination};
 use crate::results::{GameResult, GameRow, TurnRow};
 
 /// A game's row, and those of its turns.
@@ -96,7 +96,7 @@ impl<'a> Referee<'a> {
         Self { adjudicator: Adjudicator::new(self.scheduled.game, rules), ..self }
     }
 
-    /// Plays out a game whose rules this program has, with `ask` getting each side's turns.
+    /// Plays out a game whose rules this program has, with `ask` getting each side's turns and rolls.
     pub fn play(mut self, mut ask: impl FnMut(&Request<'_>) -> Result<Reply>) -> Result<Rows> {
         loop {
             let status = Status::of(self.state.position()?);
@@ -107,7 +107,12 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays out any game between the players in `seats`.
-    pub fn play_seats(mut self, seats: &mut [Seat; 2], attempt: &mut Attempt) -> Result<Rows> {
+    pub fn play_seats(
+        mut self,
+        seats: &mut [Seat; 2],
+        mut dice: Dice,
+        attempt: &mut Attempt,
+    ) -> Result<Rows> {
         let is_timed = self.time_controls.iter().any(TimeControl::has_limit);
         let mut last_mover = Side::First;
         let end = loop {
@@ -119,6 +124,9 @@ impl<'a> Referee<'a> {
                 },
             };
             let ask = |request: &Request<'_>| {
+                if let Some(roll) = dice.roll(request.side, &request.state.rolls()) {
+                    return Ok(rolled(roll));
+                }
                 last_mover = request.side;
                 attempt.next_turn()?;
                 let watch = is_timed.then(PauseWatch::start);
@@ -132,7 +140,7 @@ impl<'a> Referee<'a> {
                 break end;
             }
         };
-        if self.turns.is_empty() && end.termination == Termination::Normal {
+        if self.state.turns().is_empty() && end.termination == Termination::Normal {
             let game = self.scheduled.game;
             let cause = format!("{game} is already over in the opening `{}`", self.opening);
             return Err(Error::Failure(cause));
@@ -140,7 +148,7 @@ impl<'a> Referee<'a> {
         Ok(self.into_rows(end))
     }
 
-    /// Plays one turn, or says how the game has ended instead.
+    /// Plays one turn or roll, or says how the game has ended instead.
     fn step(
         &mut self,
         status: Status,
@@ -160,6 +168,10 @@ impl<'a> Referee<'a> {
                 Reply::Turn(choice) => choice,
                 Reply::Forfeit { termination, reason } => return loss(termination, reason),
             };
+        // A roll takes no time, and has no row.
+        if self.state.is_roll() {
+            return self.state.play(&choice.turn)?.map(|()| None).map_err(Error::Failure);
+        }
         if let Err(reason) = self.charge_time(side, choice.wall) {
             return loss(Termination::Time, reason);
         }
@@ -232,7 +244,7 @@ impl<'a> Referee<'a> {
             first_score: scores[0],
             second_score: scores[1],
             termination,
-            turns: state.turns().len() as u32,
+            turns: self.turns.len() as u32,
             first_nodes: first.nodes,
             second_nodes: second.nodes,
             first_wall_ms: first.wall.map(millis),
@@ -245,6 +257,11 @@ impl<'a> Referee<'a> {
         };
         (row, self.turns)
     }
+}
+
+/// What tells a referee the outcome of a roll.
+pub fn rolled(outcome: String) -> Reply {
+    Reply::Turn(Choice::unmeasured(outcome, Duration::ZERO, Source::Search))
 }
 
 /// The status that both players give in a game with no referee, or else how that ends the game.
@@ -279,7 +296,6 @@ fn add<T: Add<Output = T> + Copy>(total: &mut Option<T>, amount: Option<T>) {
 mod tests {
     use super::*;
     use crate::game::{Rulebook, RustRulebook};
-    use crate::player::Source;
 
     /// A game on a clock of 1 s + 1 s, in which the players send these turns after these seconds.
     fn scripted(game: crate::game::GameId, script: &[(&str, f64)]) -> (GameRow, Vec<TurnRow>) {

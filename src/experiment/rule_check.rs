@@ -76,14 +76,24 @@ fn replay(rulebook: &dyn Rulebook, row: &GameRow) -> Result<Option<String>> {
         Err(Error::Input(cause)) => return Ok(Some(format!("the opening is now an {cause}"))),
         state => state?,
     };
+    let length = row.record.split_whitespace().count();
+    let mut rolls = 0;
     for (played, turn) in row.record.split_whitespace().enumerate() {
         if state.is_over() {
-            return Ok(Some(format!("play now ends after {played} of its {} turns", row.turns)));
+            return Ok(Some(format!("play now ends after {played} of its {length} turns")));
         }
+        rolls += usize::from(state.is_roll());
         if let Err(rule) = state.play(turn)? {
             let turn = excerpt(turn);
             return Ok(Some(format!("turn {}, `{turn}`, is now illegal: {rule}", played + 1)));
         }
+    }
+    if length - rolls != row.turns as usize {
+        return Ok(Some(format!(
+            "the players now have {} turns, and had {}",
+            length - rolls,
+            row.turns
+        )));
     }
     let ended_by_rules = row.termination == Termination::Normal;
     match state.status() {

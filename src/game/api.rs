@@ -3,6 +3,7 @@
 use super::diagram::Diagram;
 use super::side::{Outcome, Side};
 use super::turn::Turn;
+use crate::params::{Param, Params};
 
 /// The text of the position before the first turn.
 pub const START: &str = "start";
@@ -11,12 +12,13 @@ pub const MAX_TURNS: usize = u16::MAX as usize;
 /// [`Game::order`] is no further from zero than this.
 pub const MAX_ORDER: i32 = 1_000;
 
-/// A position of a game for two sides, with perfect information and no chance.
+/// A position of a game for two sides, with perfect information.
 ///
 /// The nine required items are the rules, the notation and an evaluation. The others have
 /// defaults. The search clones a position for every turn that it tries, so keep it small.
 ///
-/// Every method must depend on the position alone, and every game must end.
+/// Every method must depend on the position alone, and every game must end, if only by
+/// [repetition](Game::REPETITION_LIMIT) or by [chance](Game::HAS_CHANCE).
 /// [`assert_conforms`](crate::assert_conforms) checks that, and the rules stated below.
 ///
 /// ```
@@ -103,6 +105,23 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// More styles than `neutral`: each a name, and a number for each of [`Game::WEIGHTS`].
     const STYLES: &'static [(&'static str, &'static [i32])] = &[];
 
+    /// How many of [`Game::evaluate`]'s units make one unit of a printed value, such as 100 for
+    /// an evaluation in hundredths of a pawn.
+    const VALUE_SCALE: u16 = 1;
+
+    /// For a person in `play`: the rules and how to type a turn, in lines of under 80 characters.
+    const HELP: Option<&'static str> = None;
+
+    /// What a config's `[[game]]` may set, such as the board's size.
+    const PARAMS: &'static [Param] = &[];
+
+    /// The position before the first turn with these [`Game::PARAMS`], or why they do not go
+    /// together. With their defaults it is [`Game::start`]. A position keeps what it needs of them,
+    /// and so does its [`Game::position_text`].
+    fn start_with(_params: &Params) -> Result<Self, String> {
+        Ok(Self::start())
+    }
+
     /// What stands between the turns in the text of a position, unless the game has
     /// [`Game::position_text`]. It may be empty if no turn's text starts with another's.
     const TURN_SEPARATOR: &'static str = " ";
@@ -150,5 +169,58 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The board, for `play`, `show` and the replay. By default they show the position's text.
     fn diagram(&self) -> Option<Diagram> {
         None
+    }
+
+    /// Every reflection and rotation of the position in which the same game goes on, with the same
+    /// side to move. Openings that are images of each other then count as one. It needs
+    /// [`Game::key`] or [`Game::position_text`]. A game that gives no image gets longer random
+    /// openings, among which hardly any two are alike.
+    fn mirror_images(&self) -> impl IntoIterator<Item = Self> {
+        []
+    }
+
+    /// The game is drawn once a position stands for this many times, from 2, with the same side to
+    /// move. The harness and the search keep count, so [`Game::outcome`] need not. Counting starts
+    /// afresh at a position that is read from its [`Game::position_text`].
+    const REPETITION_LIMIT: Option<u8> = None;
+
+    /// A number that is equal for positions that count as a repetition. It differs from
+    /// [`Game::key`] if that holds a count of turns, as for the fifty-move rule of chess.
+    fn repetition_key(&self) -> Option<u64> {
+        self.key()
+    }
+
+    /// Whether no position before a legal turn can come again after it, as after a capture. Saying
+    /// so speeds the search up in a game with a [`Game::REPETITION_LIMIT`].
+    fn is_irreversible(&self, _turn: Self::Turn) -> bool {
+        false
+    }
+
+    /// The most noisy turns in a row that the search follows beyond its depth.
+    const QUIESCENCE_DEPTH: u8 = 0;
+
+    /// Whether a legal turn may change the evaluation so much, as a capture does, that the search
+    /// should try it before it trusts the evaluation. It needs a [`Game::QUIESCENCE_DEPTH`].
+    fn is_noisy(&self, _turn: Self::Turn) -> bool {
+        false
+    }
+
+    /// Whether `perft` counts on through drawn positions, as published counts for chess do.
+    /// [`Game::turns`] is then called in them too, and may give no turn.
+    const PERFT_IGNORES_DRAWS: bool = false;
+
+    /// Whether any position [is a roll](Game::is_roll).
+    const HAS_CHANCE: bool = false;
+
+    /// Whether chance moves next in a game that is not over. [`Game::turns`] then gives the roll's
+    /// outcomes, and [`Game::to_move`] the side whose roll it is, for which [`Game::evaluate`]
+    /// values the position. The referee rolls: no player is asked.
+    fn is_roll(&self) -> bool {
+        false
+    }
+
+    /// How likely an outcome of this roll is, relative to the others: at least 1.
+    fn roll_weight(&self, _outcome: Self::Turn) -> u16 {
+        1
     }
 }

@@ -4,6 +4,7 @@ use super::api::Game;
 use super::registry::GameId;
 use super::style::Style;
 use crate::error::excerpt;
+use crate::params::Params;
 use crate::search::{MAX_DEPTH, MAX_EVALUATION};
 
 /// Words that mean something else where a style's name may stand.
@@ -24,6 +25,19 @@ fn check_constants<G: Game>() -> Result<(), String> {
     }
     if !(1..=MAX_DEPTH).contains(&G::DEFAULT_DEPTH) {
         return Err(format!("`DEFAULT_DEPTH` must be from 1 to {MAX_DEPTH}"));
+    }
+    if G::VALUE_SCALE == 0 {
+        return Err("`VALUE_SCALE` must be at least 1".into());
+    }
+    Params::new(G::PARAMS).check_declaration()?;
+    if G::REPETITION_LIMIT.is_some_and(|limit| limit < 2) {
+        return Err("`REPETITION_LIMIT` must be at least 2".into());
+    }
+    if G::REPETITION_LIMIT.is_some() && G::start().repetition_key().is_none() {
+        return Err("`REPETITION_LIMIT` needs `key` or `repetition_key`".into());
+    }
+    if G::QUIESCENCE_DEPTH > MAX_DEPTH {
+        return Err(format!("`QUIESCENCE_DEPTH` must be at most {MAX_DEPTH}"));
     }
     if G::TURN_SEPARATOR.contains(char::is_control) {
         return Err("`TURN_SEPARATOR` must have no control character".into());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::any_tree::{AnyTree, TreeKeys};
 use super::api::Game;
-use super::simple_tree::{Node, SimpleTree};
+use super::simple_tree::{SimpleTree, TreeRoot};
 use super::style::Evaluation;
 use super::turn::Turn;
 use crate::search::{Branch, Candidate, Hooks, MAX_EVALUATION, Tree, Value};
@@ -28,7 +28,7 @@ impl<G: Game> Evaluation for Function<G> {
 
     fn tree(&self, root: &dyn Any, own: &dyn Fn() -> AnyTree, _keys: TreeKeys) -> AnyTree {
         let evaluate = self.0.clone();
-        match root.downcast_ref::<Node<G>>() {
+        match root.downcast_ref::<TreeRoot<G>>() {
             Some(root) => {
                 AnyTree::new(SimpleTree::new(root.clone(), move |game: &G| evaluate(game)))
             }

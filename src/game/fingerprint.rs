@@ -39,6 +39,9 @@ impl Fingerprints {
                 if position.is_over() {
                     break;
                 }
+                if let Some(unseen) = rules.unseen_rules(&*position) {
+                    hash = combine(&[hash, unseen]);
+                }
                 // In the search's order, which settles the choice among turns of equal value.
                 let turns = position.weighted_tree(&neutral, KEYS).best_first();
                 hash = turns.iter().fold(hash, |hash, turn| combine(&[hash, turn.branch().into()]));

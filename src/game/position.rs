@@ -5,11 +5,14 @@ use std::any::Any;
 use rand::RngExt;
 
 use super::any_tree::{AnyTree, TreeKeys};
+use super::api::Game;
 use super::diagram::Diagram;
+use super::dice::Roll;
 use super::side::{Outcome, Side};
 use super::style::Style;
-use crate::random::Generator;
-use crate::search::{Branch, NodeBudget, SearchResult};
+use super::text_position::TextPosition;
+use crate::random::{Generator, hash_text};
+use crate::search::{Branch, NodeBudget, SearchResult, Value};
 
 /// The most legal turns that a prompt lists.
 const LISTED_TURNS: usize = 24;
@@ -44,7 +47,7 @@ pub trait Position: Send + Sync {
     /// A copy of the position.
     fn boxed(&self) -> Box<dyn Position>;
 
-    /// The value of the type that implements [`Game`](super::Game).
+    /// The value of the type that implements [`Game`].
     fn as_game(&self) -> &dyn Any;
 
     /// The position's text.
@@ -52,6 +55,16 @@ pub trait Position: Send + Sync {
 
     /// The turns from the start, if they are what its text consists of.
     fn history(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The position that it was written from and the turns since, if they are its text.
+    fn line(&self) -> Option<TextPosition> {
+        self.history().map(|turns| TextPosition { fen: None, turns })
+    }
+
+    /// The turns from here to the end, if a search's `value` proves a win, or minus them for a loss.
+    fn turns_to_win(&self, _value: Value) -> Option<i32> {
         None
     }
 
@@ -67,6 +80,16 @@ pub trait Position: Send + Sync {
     /// The first and the second side's points, in a game that has them.
     fn points(&self) -> Option<[i32; 2]> {
         None
+    }
+
+    /// Whether chance moves next. The outcomes are then the position's branches and legal turns.
+    fn is_roll(&self) -> bool {
+        false
+    }
+
+    /// The outcomes, sorted by their texts, if chance moves next.
+    fn rolls(&self) -> Vec<Roll> {
+        Vec::new()
     }
 
     /// One turn for each position that a legal turn reaches; none once the game is over.
@@ -89,6 +112,11 @@ pub trait Position: Send + Sync {
 
     /// The number of lines of exactly `depth` turns from here, counting branches.
     fn perft(&self, depth: u8) -> u128;
+
+    /// The branches that [`Position::perft`] follows from here.
+    fn perft_branches(&self) -> Vec<Branch> {
+        self.branches()
+    }
 
     /// One of [`Position::branches`], each equally likely. The game must not be over.
     fn random_branch(&self, generator: &mut Generator) -> Branch {
@@ -163,6 +191,13 @@ pub trait Position: Send + Sync {
         Ok(())
     }
 
+    /// Plays rolls from `generator` until a player is to move or the game is over.
+    fn roll_on(&mut self, generator: &mut Generator) {
+        while let Some(roll) = Roll::draw(&self.rolls(), generator) {
+            self.try_play(&roll.text).expect("the text of an outcome reads back");
+        }
+    }
+
     /// The position that a legal turn leads to.
     fn after(&self, turn: Branch) -> Box<dyn Position> {
         let mut next = self.boxed();
@@ -180,4 +215,21 @@ impl Clone for Box<dyn Position> {
     fn clone(&self) -> Self {
         self.boxed()
     }
+}
+
+/// The [`Game`] value of a position of `G`.
+pub fn game_of<G: Game>(position: &dyn Position) -> &G {
+    position.as_game().downcast_ref().expect("the position is of this game")
+}
+
+/// A hash of `game` that does not depend on the turns that led to it, if it has one.
+pub fn own_hash<G: Game>(game: &G) -> Option<u64> {
+    game.key().or_else(|| Some(hash_text(&game.position_text()?)))
+}
+
+/// A hash that `game` shares with its mirror images and its repetitions, if it has one.
+pub fn least_image_hash<G: Game>(game: &G) -> Option<u64> {
+    let hash = |game: &G| game.repetition_key().or_else(|| own_hash(game));
+    let images = game.mirror_images().into_iter().map(|image| hash(&image));
+    images.fold(hash(game), Option::min)
 }

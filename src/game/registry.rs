@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Debug, Display};
 use std::hash::{Hash, Hasher};
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::OnceLock;
 
 use parking_lot::RwLock;
 
@@ -12,6 +14,7 @@ use super::rules::{Books, DEFAULT_OPENING_TURNS, GameInfo, Rules, Solution};
 use super::style::Style;
 use crate::error::{Error, Result, excerpt};
 use crate::named::unknown;
+use crate::params::Params;
 use crate::random::hash_text;
 
 /// The most characters in a game's name, which is part of some files' names.
@@ -27,6 +30,14 @@ struct Entry {
     rules: Option<&'static dyn Rules>,
     styles: Vec<Style>,
     is_built_in: bool,
+    /// What takes the entry's place if its rules become known after its name.
+    with_rules: OnceLock<Box<Entry>>,
+}
+
+impl Entry {
+    fn new(info: GameInfo, rules: Option<&'static dyn Rules>, styles: Vec<Style>) -> Self {
+        Self { index: 0, info, rules, styles, is_built_in: false, with_rules: OnceLock::new() }
+    }
 }
 
 /// A game in the registry. Games sort in the order in which they were added.
@@ -39,18 +50,83 @@ impl GameId {
     pub fn register(rules: &'static dyn Rules, styles: Vec<Style>, is_built_in: bool) -> Self {
         let info = rules.info();
         let styles = [rules.styles(), styles].concat();
-        Self::add(Entry { index: 0, info, rules: Some(rules), styles, is_built_in })
+        Self::add(Entry { is_built_in, ..Entry::new(info, Some(rules), styles) })
     }
 
-    /// Adds a game whose rules this program does not have, unless it knows that name already.
+    /// Adds a game by its names alone, unless this program knows that name already. If they say
+    /// that it is a variant of one of this program's games, it gets those rules.
     pub fn declare(info: GameInfo) -> std::result::Result<Self, String> {
         Self::check_name(&info.name)?;
-        Ok(Self::add(Entry { index: 0, info, rules: None, styles: Vec::new(), is_built_in: false }))
+        let variant = Self::stored_variant(&info);
+        Ok(variant.unwrap_or_else(|| Self::add(Entry::new(info, None, Vec::new()))))
+    }
+
+    /// The variant that `info` describes, unless it needs a file, which may have changed since.
+    fn stored_variant(info: &GameInfo) -> Option<Self> {
+        let base: Self = info.rules.as_ref()?.parse().ok()?;
+        let mut params = base.known_rules()?.params();
+        for (name, value) in &info.params {
+            params.set(name, &value.to_string(), Path::new("")).ok()?;
+        }
+        let needs_file = params.files().next().is_some();
+        if needs_file { None } else { base.variant(&info.name, &params, Path::new("")).ok() }
+    }
+
+    /// Adds a game called `name` that has this game's rules and styles, with these `params` from a
+    /// config in `folder`.
+    pub fn variant(
+        self,
+        name: &str,
+        params: &Params,
+        folder: &Path,
+    ) -> std::result::Result<Self, String> {
+        Self::check_name(name)?;
+        let own = self.known_rules().filter(|_| self.info().rules.is_none());
+        let own = own.ok_or_else(|| format!("`{self}` is not one of this program's games"))?;
+        let rules = if params.names().is_empty() { own } else { own.with_params(params)? };
+        let info = GameInfo {
+            name: name.into(),
+            title: format!("{} ({name})", self.title()),
+            rules: Some(self.name().into()),
+            params: params.written(folder),
+            ..rules.info()
+        };
+        let game = Self::add(Entry::new(info.clone(), Some(rules), self.styles().into()));
+        if (&game.info().rules, &game.info().params) != (&info.rules, &info.params) {
+            return Err(format!("there is already another game `{name}`; choose another name"));
+        }
+        Ok(game)
+    }
+
+    /// The variant that an argument such as `connect4,columns=8` asks for. Its name is
+    /// `connect4-columns-8`.
+    fn spelt_variant(self, settings: &str) -> std::result::Result<Self, String> {
+        let mut params = self.known_rules().map(|rules| rules.params()).unwrap_or_default();
+        if params.names().is_empty() {
+            return Err(format!("{self} has no parameters"));
+        }
+        let mut name = self.name().to_owned();
+        for setting in settings.split(',') {
+            let no_value = || format!("`{}` has no value; write `name=value`", excerpt(setting));
+            let (key, value) = setting.split_once('=').ok_or_else(no_value)?;
+            params.set(key, value, Path::new(""))?;
+            name += &format!("-{}-{}", key.trim(), value.trim()).to_lowercase();
+        }
+        let name =
+            name.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+        self.variant(&name, &params, Path::new(""))
+    }
+
+    fn entry(self) -> &'static Entry {
+        self.0.with_rules.get().map_or(self.0, |entry| entry)
     }
 
     fn add(entry: Entry) -> Self {
         let mut games = GAMES.write();
         if let Some(&known) = games.iter().find(|game| game.name() == entry.info.name) {
+            if entry.rules.is_some() && known.0.rules.is_none() {
+                known.0.with_rules.get_or_init(|| Box::new(entry));
+            }
             return known;
         }
         let game = Self(Box::leak(Box::new(Entry { index: games.len(), ..entry })));
@@ -84,37 +160,37 @@ impl GameId {
 
     /// Whether every plybench program has this game.
     pub fn is_built_in(self) -> bool {
-        self.0.is_built_in
+        self.entry().is_built_in
     }
 
     /// The game's names.
     pub fn info(self) -> &'static GameInfo {
-        &self.0.info
+        &self.entry().info
     }
 
     /// The game's name in configs, arguments and results.
     pub fn name(self) -> &'static str {
-        &self.0.info.name
+        &self.entry().info.name
     }
 
     /// The game's name in prose.
     pub fn title(self) -> &'static str {
-        &self.0.info.title
+        &self.entry().info.title
     }
 
     /// What the first and the second side are called.
     pub fn colours(self) -> [&'static str; 2] {
-        self.0.info.colours.each_ref().map(String::as_str)
+        self.entry().info.colours.each_ref().map(String::as_str)
     }
 
     /// Whether scores are points on the board, and not just 1, 0.5 or 0.
     pub fn has_points(self) -> bool {
-        self.0.info.has_points
+        self.entry().info.has_points
     }
 
     /// What shows a player's style in the game's records, if anything does.
     pub fn style_measure(self) -> Option<&'static str> {
-        self.0.rules?.style_measure()
+        self.entry().rules?.style_measure()
     }
 
     /// What stands for the game in a seed. It is the same in every program that has the game.
@@ -124,12 +200,14 @@ impl GameId {
 
     /// The game's rules, if this program has them.
     pub fn known_rules(self) -> Option<&'static dyn Rules> {
-        self.0.rules
+        self.entry().rules
     }
 
     /// The game's rules, or a refusal if this program does not have them.
     pub fn rules(self) -> Result<&'static dyn Rules> {
-        self.0.rules.ok_or_else(|| Error::Input(format!("this program lacks the rules of {self}")))
+        self.entry()
+            .rules
+            .ok_or_else(|| Error::Input(format!("this program lacks the rules of {self}")))
     }
 
     /// Reads a position, or says what is wrong with it.
@@ -139,37 +217,47 @@ impl GameId {
 
     /// The depth of a player that sets no limit.
     pub fn default_depth(self) -> u8 {
-        self.0.rules.map_or(DEPTH_WITHOUT_RULES, |rules| rules.default_depth())
+        self.entry().rules.map_or(DEPTH_WITHOUT_RULES, |rules| rules.default_depth())
     }
 
     /// Whether players search for forced wins, unless their keys say otherwise.
     pub fn has_threat_search(self) -> bool {
-        self.0.rules.is_some_and(|rules| rules.has_threat_search())
+        self.entry().rules.is_some_and(|rules| rules.has_threat_search())
     }
 
     /// How many of the search's values make one unit of a printed value.
     pub fn value_scale(self) -> f64 {
-        self.0.rules.map_or(1.0, |rules| rules.value_scale())
+        self.entry().rules.map_or(1.0, |rules| rules.value_scale())
     }
 
     /// How the game reads opening books, if it has any.
     pub fn books(self) -> Option<&'static dyn Books> {
-        self.0.rules?.books()
+        self.entry().rules?.books()
     }
 
     /// The turns of a random opening, unless the config sets them.
     pub fn default_opening_turns(self) -> u32 {
-        self.0.rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_opening_turns())
+        self.entry().rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_opening_turns())
+    }
+
+    /// The fewest turns to a seeded position of a scaling experiment, unless the config sets them.
+    pub fn default_scaling_turns(self) -> u32 {
+        self.entry().rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_scaling_turns())
+    }
+
+    /// Whether this program has the game's rules, and they have rolls.
+    pub fn has_chance(self) -> bool {
+        self.entry().rules.is_some_and(|rules| rules.has_chance())
     }
 
     /// The game's solution, if it has one.
     pub fn solution(self) -> Option<&'static dyn Solution> {
-        self.0.rules?.solution()
+        self.entry().rules?.solution()
     }
 
     /// The game's own styles, and then those that were registered for it.
     pub fn styles(self) -> &'static [Style] {
-        &self.0.styles
+        &self.entry().styles
     }
 
     /// The style called `name`, in any letter case.
@@ -178,11 +266,14 @@ impl GameId {
     }
 }
 
-/// Reads a name in any letter case.
+/// Reads a name in any letter case, which parameters may follow as in `connect4,columns=8`.
 impl FromStr for GameId {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
+        if let Some((name, settings)) = text.split_once(',').filter(|_| text.contains('=')) {
+            return name.parse::<Self>()?.spelt_variant(settings);
+        }
         let games = GAMES.read();
         let found = games.iter().find(|game| game.name().eq_ignore_ascii_case(text.trim()));
         found.copied().ok_or_else(|| {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::position::Position;
 use super::style::Style;
 use crate::error::Result;
+use crate::params::Params;
 use crate::search::{Branch, Stop};
 
 /// The turns of a random opening, in a game that is not much shorter than usual.
@@ -16,7 +17,7 @@ pub const DEFAULT_OPENING_TURNS: u32 = 4;
 pub const DEFAULT_MAX_TURNS: u32 = 2000;
 
 /// What it takes to report on a game without knowing its rules.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GameInfo {
     /// The game's name in configs, arguments and results.
     pub name: String,
@@ -26,6 +27,20 @@ pub struct GameInfo {
     pub colours: [String; 2],
     /// Whether scores are points on the board, and not just 1, 0.5 or 0.
     pub has_points: bool,
+    /// The game in Rust whose rules these are, if that has another name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
+    /// The value of each parameter of those rules.
+    #[serde(default, skip_serializing_if = "toml::Table::is_empty")]
+    pub params: toml::Table,
+}
+
+impl GameInfo {
+    /// A game with no points, whose sides are called first and second.
+    pub fn plain(name: String, title: String) -> Self {
+        let colours = ["first", "second"].map(String::from);
+        Self { name, title, colours, has_points: false, rules: None, params: toml::Table::new() }
+    }
 }
 
 /// A game that this program can play.
@@ -67,6 +82,31 @@ pub trait Rules: Send + Sync {
     /// The turns of a random opening, unless the config sets them.
     fn default_opening_turns(&self) -> u32 {
         DEFAULT_OPENING_TURNS
+    }
+
+    /// The fewest turns to a seeded position of a scaling experiment, unless the config sets them.
+    fn default_scaling_turns(&self) -> u32 {
+        DEFAULT_OPENING_TURNS
+    }
+
+    /// The game's parameters, with their defaults.
+    fn params(&self) -> Params {
+        Params::default()
+    }
+
+    /// The rules with other values of the parameters, in a game that has any.
+    fn with_params(&self, _params: &Params) -> std::result::Result<&'static dyn Rules, String> {
+        Err("it has no parameters".into())
+    }
+
+    /// Whether any position is a roll.
+    fn has_chance(&self) -> bool {
+        false
+    }
+
+    /// A hash of the rules in `position` that its turns and its result do not show, if there are any.
+    fn unseen_rules(&self, _position: &dyn Position) -> Option<u64> {
+        None
     }
 
     /// How many of the search's whole-number values make one unit of a printed value.

@@ -7,6 +7,7 @@ use std::{iter, vec};
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
+use super::dice::Roll;
 use super::position::Position;
 use super::registry::GameId;
 use super::rules::Rules;
@@ -113,8 +114,8 @@ struct RustState {
 
 impl State for RustState {
     fn opening(&self) -> &TextPosition {
-        self.opening_for_engines.get_or_init(|| match self.opening.history() {
-            Some(turns) => TextPosition { fen: None, turns },
+        self.opening_for_engines.get_or_init(|| match self.opening.line() {
+            Some(line) => line,
             None => {
                 let start = self.rules.start().text();
                 let fen = Some(self.opening.text()).filter(|text| *text != start);
@@ -137,6 +138,10 @@ impl State for RustState {
 
     fn status(&self) -> Option<Status> {
         Some(Status::of(&*self.position))
+    }
+
+    fn rolls(&self) -> Vec<Roll> {
+        self.position.rolls()
     }
 
     fn check_turn(&self, turn: &str) -> IfLegal {
@@ -185,8 +190,9 @@ fn positions_after(rules: &dyn Rules, turns: u32) -> impl Iterator<Item = Box<dy
                 return Some(position);
             }
             if visited.insert((played, position.identity())) {
+                let played = played + u32::from(!position.is_roll());
                 for turn in position.opening_branches(turns).into_iter().rev() {
-                    stack.push((played + 1, position.after(turn)));
+                    stack.push((played, position.after(turn)));
                 }
             }
         }
@@ -209,6 +215,7 @@ impl RandomOpenings {
     fn walk(&mut self) -> Option<Box<dyn Position>> {
         let mut position = self.rules.start();
         for _ in 0..self.turns {
+            position.roll_on(&mut self.generator);
             position.play(*position.opening_branches(self.turns).choose(&mut self.generator)?);
         }
         Some(position)

@@ -1,7 +1,6 @@
 //! [`Rules`] and [`Position`] for a game that implements only [`Game`].
 
 use std::any::Any;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::any_tree::{AnyTree, TreeKeys};
@@ -9,44 +8,87 @@ use super::api::{Game, START};
 use super::conformance;
 use super::declaration::check_weights;
 use super::diagram::Diagram;
-use super::position::Position;
-use super::rules::{DEFAULT_OPENING_TURNS, GameInfo, Rules};
+use super::dice::Roll;
+use super::history::History;
+use super::position::{Position, game_of, least_image_hash, own_hash};
+use super::rules::{DEFAULT_OPENING_TURNS, GameInfo, Records, Rules};
 use super::side::{Outcome, Side};
-use super::simple_tree::{Node, SimpleTree, no_turns};
+use super::simple_tree::{SimpleTree, TreeRoot, length_of_win, no_turns};
 use super::style::{Style, styles_of};
+use super::text_position::TextPosition;
 use super::turn::Turn;
 use crate::error::excerpt;
-use crate::random::{combine, generator, hash_text};
-use crate::search::Branch;
+use crate::params::Params;
+use crate::random::{combine, generator, hash_text, mix};
+use crate::search::{Branch, Value};
 
 const MAX_OPENING_TURNS: u32 = 100;
 /// The random games that show whether a game is short.
 const TRIAL_GAMES: usize = 31;
+/// With no mirror images declared, a default opening is one of about this many lines. Even if a
+/// hundred lines lead to each position or its images, few of a thousand openings are then alike.
+const AMPLE_LINES: f64 = 1e6;
 
 /// The rules of `G`.
 pub fn rules_of<G: Game>() -> &'static dyn Rules {
-    &SimpleRules::<G>(PhantomData)
+    Box::leak(Box::new(SimpleRules::<G> { start: None, files_hash: None, records: None }))
+}
+
+/// The rules of `G`, whose openings may come from `records` of whole games.
+#[allow(dead_code)]
+pub fn rules_with_records<G: Game>(records: &'static dyn Records) -> &'static dyn Rules {
+    Box::leak(Box::new(SimpleRules::<G> { start: None, files_hash: None, records: Some(records) }))
 }
 
 /// The names that `G` declares.
 pub fn info_of<G: Game>() -> GameInfo {
     GameInfo {
-        name: G::NAME.into(),
-        title: G::TITLE.into(),
         colours: G::COLOURS.map(String::from),
         has_points: G::start().points().is_some(),
+        ..GameInfo::plain(G::NAME.into(), G::TITLE.into())
     }
 }
 
-struct SimpleRules<G>(PhantomData<G>);
+struct SimpleRules<G> {
+    /// The start, if parameters have set it.
+    start: Option<G>,
+    /// A hash of the contents of the files among those parameters.
+    files_hash: Option<u64>,
+    records: Option<&'static dyn Records>,
+}
+
+impl<G: Game> SimpleRules<G> {
+    fn start_position(&self) -> SimplePosition<G> {
+        SimplePosition::new(self.start.clone().unwrap_or_else(G::start))
+    }
+
+    /// Reads a game's own text, or else `POSITION moves TURN…` or `moves TURN…`.
+    fn parse_own_text(&self, text: &str) -> Result<SimplePosition<G>, String> {
+        let TextPosition { fen, turns } = TextPosition::parse(text);
+        let read = G::parse_position(text).map(SimplePosition::new);
+        if turns.is_empty() || read.as_ref().is_ok_and(|position| position.text() == text) {
+            return read;
+        }
+        let mut position = match &fen {
+            Some(fen) => SimplePosition::new(G::parse_position(fen)?),
+            None => self.start_position(),
+        };
+        let fen = fen.map(|_| position.text());
+        for turn in &turns {
+            position.play_numbered(turn)?;
+        }
+        let turns = position.turn_texts();
+        Ok(SimplePosition { line: Some(TextPosition { fen, turns }), ..position })
+    }
+}
 
 impl<G: Game> Rules for SimpleRules<G> {
     fn info(&self) -> GameInfo {
-        info_of::<G>()
+        GameInfo { has_points: self.start().points().is_some(), ..info_of::<G>() }
     }
 
     fn start(&self) -> Box<dyn Position> {
-        Box::new(SimplePosition::new(G::start()))
+        Box::new(self.start_position())
     }
 
     fn parse(&self, text: &str) -> Result<Box<dyn Position>, String> {
@@ -54,10 +96,39 @@ impl<G: Game> Rules for SimpleRules<G> {
         if text.eq_ignore_ascii_case(START) {
             return Ok(self.start());
         }
-        Ok(Box::new(match G::start().position_text() {
-            Some(_) => SimplePosition::new(G::parse_position(text)?),
-            None => SimplePosition::<G>::after_turns(text)?,
+        let start = self.start_position();
+        Ok(Box::new(match start.game.position_text() {
+            Some(_) => self.parse_own_text(text)?,
+            None => start.after_turns(text)?,
         }))
+    }
+
+    fn params(&self) -> Params {
+        Params::new(G::PARAMS)
+    }
+
+    fn with_params(&self, params: &Params) -> Result<&'static dyn Rules, String> {
+        let mut files_hash = None;
+        for path in params.files() {
+            let bytes = std::fs::read(path)
+                .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+            let hash = bytes.iter().fold(0, |hash, &byte| mix(hash ^ u64::from(byte)));
+            files_hash = Some(combine(&[files_hash.unwrap_or_default(), hash]));
+        }
+        let start = Some(G::start_with(params)?);
+        Ok(Box::leak(Box::new(Self { start, files_hash, records: self.records })))
+    }
+
+    fn records(&self) -> Option<&'static dyn Records> {
+        self.records
+    }
+
+    fn value_scale(&self) -> f64 {
+        G::VALUE_SCALE.into()
+    }
+
+    fn help(&self) -> Option<&'static str> {
+        G::HELP
     }
 
     fn default_depth(&self) -> u8 {
@@ -84,20 +155,66 @@ impl<G: Game> Rules for SimpleRules<G> {
         MAX_OPENING_TURNS
     }
 
-    /// At most half of the median random game.
     fn default_opening_turns(&self) -> u32 {
-        let mut generator = generator(&[]);
-        let mut lengths = [(); TRIAL_GAMES].map(|()| {
-            let mut position = self.start();
-            let mut length = 0;
-            while length < 2 * DEFAULT_OPENING_TURNS && !position.is_over() {
-                position.play(position.random_branch(&mut generator));
-                length += 1;
-            }
-            length
-        });
-        *lengths.select_nth_unstable(TRIAL_GAMES / 2).1 / 2
+        let start = self.start();
+        if has_images(game_of::<G>(&*start)) {
+            return self.default_scaling_turns();
+        }
+        let lines_suffice = |turns: &[usize]| {
+            let lines: f64 = turns.iter().map(|&count| count as f64).product();
+            turns.len() >= DEFAULT_OPENING_TURNS as usize && lines >= AMPLE_LINES
+        };
+        let enough = median_length(&*start, MAX_OPENING_TURNS, lines_suffice);
+        enough.min(median_length(&*start, 2 * enough, |_| false) / 2)
     }
+
+    fn default_scaling_turns(&self) -> u32 {
+        median_length(&*self.start(), 2 * DEFAULT_OPENING_TURNS, |_| false) / 2
+    }
+
+    fn has_chance(&self) -> bool {
+        G::HAS_CHANCE
+    }
+
+    fn unseen_rules(&self, position: &dyn Position) -> Option<u64> {
+        let game = game_of::<G>(position);
+        let mut parts = Vec::from_iter(G::REPETITION_LIMIT.map(u64::from));
+        parts.extend(self.files_hash);
+        parts.extend(position.rolls().iter().map(|roll| roll.weight.to_bits()));
+        // The images' keys may change freely, as long as they tell as many positions apart.
+        let mut images: Vec<_> =
+            game.mirror_images().into_iter().map(|image| own_hash(&image)).collect();
+        if !images.is_empty() {
+            images.push(own_hash(game));
+            images.sort_unstable();
+            images.dedup();
+            parts.push(images.len() as u64);
+        }
+        if G::QUIESCENCE_DEPTH > 0 && !position.is_roll() {
+            let noisy = game.turns().into_iter().filter(|&turn| game.is_noisy(turn));
+            parts.extend(noisy.map(|turn| u64::from(turn.to_bits())));
+            parts.push(G::QUIESCENCE_DEPTH.into());
+        }
+        (!parts.is_empty()).then(|| combine(&parts))
+    }
+}
+
+/// The median number of turns in random games from `start`. Each is given up after `most` turns, or
+/// once `is_enough` holds for the numbers of turns that its players could choose among.
+fn median_length(start: &dyn Position, most: u32, is_enough: impl Fn(&[usize]) -> bool) -> u32 {
+    let mut generator = generator(&[]);
+    let mut lengths = [(); TRIAL_GAMES].map(|()| {
+        let mut position = start.boxed();
+        let mut choices = Vec::new();
+        position.roll_on(&mut generator);
+        while choices.len() < most as usize && !position.is_over() && !is_enough(&choices) {
+            choices.push(position.branches().len());
+            position.play(position.random_branch(&mut generator));
+            position.roll_on(&mut generator);
+        }
+        choices.len() as u32
+    });
+    *lengths.select_nth_unstable(TRIAL_GAMES / 2).1
 }
 
 /// A position, and the turns since the start or since it was read from its own text.
@@ -105,32 +222,64 @@ impl<G: Game> Rules for SimpleRules<G> {
 struct SimplePosition<G> {
     game: G,
     turns: Vec<Branch>,
+    history: History,
+    /// The position before those turns.
+    origin: Arc<G>,
+    /// The turns that it was read from in place of its own text, until another is played.
+    line: Option<TextPosition>,
 }
 
 impl<G: Game> SimplePosition<G> {
     fn new(game: G) -> Self {
-        Self { game, turns: Vec::new() }
+        let origin = Arc::new(game.clone());
+        Self { history: History::new(&game), game, turns: Vec::new(), origin, line: None }
     }
 
-    fn root(&self) -> Node<G> {
-        Node::new(self.game.clone(), self.turns.len() as u32, self.identity())
+    fn root(&self, keys: TreeKeys) -> TreeRoot<G> {
+        TreeRoot {
+            position: self.game.clone(),
+            ply: self.turns.len() as u32,
+            hash: self.hash(),
+            history: self.history.clone(),
+            is_selective: keys.selective,
+        }
+    }
+
+    /// A hash that tells the position from its mirror images too.
+    fn hash(&self) -> u64 {
+        let key = own_hash(&self.game).unwrap_or_else(|| hash_text(&self.text()));
+        combine(&[key, self.side().index() as u64])
     }
 
     /// The position that the turns in `text` lead to.
-    fn after_turns(text: &str) -> Result<Self, String> {
-        let mut position = Self::new(G::start());
+    fn after_turns(mut self, text: &str) -> Result<Self, String> {
         let separator =
             Some(G::TURN_SEPARATOR.trim()).filter(|text| !text.is_empty()).unwrap_or(" ");
         for mut word in text.split(separator).flat_map(str::split_whitespace) {
             while !word.is_empty() {
-                let (turn, rest) = word.split_at(position.first_turn_length(word));
-                let number = position.turns.len() + 1;
-                let fault = |cause| format!("turn {number} (`{}`): {cause}", excerpt(turn));
-                position.try_play(turn).map_err(fault)?;
+                let (turn, rest) = word.split_at(self.first_turn_length(word));
+                self.play_numbered(turn)?;
                 word = rest;
             }
         }
-        Ok(position)
+        Ok(self)
+    }
+
+    /// Plays `turn`, or says which turn of the line breaks which rule.
+    fn play_numbered(&mut self, turn: &str) -> Result<(), String> {
+        let number = self.turns.len() + 1;
+        self.try_play(turn).map_err(|cause| format!("turn {number} (`{}`): {cause}", excerpt(turn)))
+    }
+
+    fn turn_texts(&self) -> Vec<String> {
+        let mut game = G::clone(&self.origin);
+        let text = |&branch: &Branch| {
+            let turn = G::Turn::from_bits(branch);
+            let text = game.turn_text(turn);
+            game.play(turn);
+            text
+        };
+        self.turns.iter().map(text).collect()
     }
 
     /// With no separator, a turn is the shortest start of `word` that is legal.
@@ -152,6 +301,9 @@ impl<G: Game> Position for SimplePosition<G> {
     }
 
     fn text(&self) -> String {
+        if let Some(line) = &self.line {
+            return line.to_string();
+        }
         self.game.position_text().unwrap_or_else(|| match self.history() {
             Some(turns) if !turns.is_empty() => turns.join(G::TURN_SEPARATOR),
             _ => START.into(),
@@ -159,14 +311,16 @@ impl<G: Game> Position for SimplePosition<G> {
     }
 
     fn history(&self) -> Option<Vec<String>> {
-        let mut game = G::start();
-        let text = |&branch: &Branch| {
-            let turn = G::Turn::from_bits(branch);
-            let text = game.turn_text(turn);
-            game.play(turn);
-            text
-        };
-        self.game.position_text().is_none().then(|| self.turns.iter().map(text).collect())
+        self.game.position_text().is_none().then(|| self.turn_texts())
+    }
+
+    fn line(&self) -> Option<TextPosition> {
+        self.line.clone().or_else(|| Some(TextPosition { fen: None, turns: self.history()? }))
+    }
+
+    fn turns_to_win(&self, value: Value) -> Option<i32> {
+        let turns = length_of_win(&self.game, value)?.checked_sub(self.turns.len() as u32)?;
+        Some(value.signum() * turns as i32)
     }
 
     fn diagram(&self) -> Option<Diagram> {
@@ -178,7 +332,28 @@ impl<G: Game> Position for SimplePosition<G> {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.game.outcome()
+        self.game.outcome().or(self.history.is_drawn::<G>().then_some(Outcome::Draw))
+    }
+
+    fn is_roll(&self) -> bool {
+        let is_roll = !self.is_over() && self.game.is_roll();
+        // The search would take the roll for a player's choice.
+        assert!(G::HAS_CHANCE || !is_roll, "`is_roll` is true, so `HAS_CHANCE` must be");
+        is_roll
+    }
+
+    fn rolls(&self) -> Vec<Roll> {
+        if !self.is_roll() {
+            return Vec::new();
+        }
+        let roll = |outcome| Roll {
+            text: self.game.turn_text(outcome),
+            weight: self.game.roll_weight(outcome).max(1).into(),
+        };
+        let mut rolls: Vec<Roll> =
+            self.branches().into_iter().map(G::Turn::from_bits).map(roll).collect();
+        rolls.sort_by(|one, other| one.text.cmp(&other.text));
+        rolls
     }
 
     fn points(&self) -> Option<[i32; 2]> {
@@ -197,8 +372,11 @@ impl<G: Game> Position for SimplePosition<G> {
     }
 
     fn play(&mut self, turn: Branch) {
+        let before = self.game.clone();
         self.game.play(G::Turn::from_bits(turn));
+        self.history.push(&before, G::Turn::from_bits(turn), &self.game);
         self.turns.push(turn);
+        self.line = None;
     }
 
     fn parse_turn(&self, text: &str) -> Result<Branch, String> {
@@ -217,24 +395,42 @@ impl<G: Game> Position for SimplePosition<G> {
     }
 
     fn identity(&self) -> u64 {
-        let key = self.game.key().unwrap_or_else(|| hash_text(&self.text()));
-        combine(&[key, self.side().index() as u64])
+        match least_image_hash(&self.game) {
+            Some(key) => combine(&[key, self.side().index() as u64]),
+            None => self.hash(),
+        }
     }
 
-    fn weighted_tree(&self, style: &Style, _keys: TreeKeys) -> AnyTree {
+    fn weighted_tree(&self, style: &Style, keys: TreeKeys) -> AnyTree {
         let weights: Arc<[i32]> = style.weights().into();
         // A length that is known as it is compiled spares the game's own checks of it.
         let evaluate = move |game: &G| game.evaluate(&weights[..G::WEIGHTS.len()]);
-        AnyTree::new(SimpleTree::new(self.root(), evaluate))
+        AnyTree::new(SimpleTree::new(self.root(keys), evaluate))
     }
 
     fn tree(&self, style: &Style, keys: TreeKeys) -> AnyTree {
-        style.tree(&self.root(), &|| self.weighted_tree(style, keys), keys)
+        style.tree(&self.root(keys), &|| self.weighted_tree(style, keys), keys)
     }
 
     fn perft(&self, depth: u8) -> u128 {
         perft(&self.game, depth)
     }
+
+    fn perft_branches(&self) -> Vec<Branch> {
+        if ends_perft(&self.game) {
+            return Vec::new();
+        }
+        self.game.turns().into_iter().map(Turn::to_bits).collect()
+    }
+}
+
+fn has_images<G: Game>(game: &G) -> bool {
+    game.mirror_images().into_iter().next().is_some()
+}
+
+/// As in other programs, no draw by repetition ends a line of `perft`.
+fn ends_perft<G: Game>(game: &G) -> bool {
+    game.outcome().is_some_and(|outcome| !(G::PERFT_IGNORES_DRAWS && outcome == Outcome::Draw))
 }
 
 fn perft<G: Game>(game: &G, depth: u8) -> u128 {
@@ -245,7 +441,7 @@ fn perft<G: Game>(game: &G, depth: u8) -> u128 {
     };
     match depth {
         0 => 1,
-        _ if game.outcome().is_some() => 0,
+        _ if ends_perft(game) => 0,
         1 => game.turns().into_iter().count() as u128,
         _ => game.turns().into_iter().map(below).sum(),
     }

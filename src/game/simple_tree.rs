@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::api::{Game, MAX_ORDER};
+use super::history::History;
 use super::side::Outcome;
 use super::turn::Turn;
 use crate::random::mix;
@@ -15,6 +16,9 @@ const WIN_BY_POINTS: Value = 26_000;
 /// The most turns or points that count toward a win's value, which must stay decisive.
 const MAX_ADJUSTMENT: u32 = 4_000;
 const _: () = assert!(WIN - MAX_ADJUSTMENT as Value > DECISIVE);
+/// In a game with chance, the lowest value of a win. Values are averaged there, so none is decisive.
+const LEAST_WIN_WITH_CHANCE: Value = DECISIVE - MAX_ADJUSTMENT as Value;
+const _: () = assert!(LEAST_WIN_WITH_CHANCE > MAX_EVALUATION);
 /// A random playout that is this long counts as a draw, since a faulty game may not end.
 const MAX_PLAYOUT: u32 = 2_000;
 /// Each step of [`Game::order`] outweighs this many places in the list of turns.
@@ -27,8 +31,23 @@ const EVALUATION_WEIGHT: i32 = 100;
 #[derive(Clone)]
 pub struct SimpleTree<G, E> {
     node: Node<G>,
+    history: History,
+    is_selective: bool,
     root_ply: u32,
     evaluate: E,
+}
+
+/// What a tree starts from.
+#[derive(Clone)]
+pub struct TreeRoot<G> {
+    pub position: G,
+    /// The number of turns played so far.
+    pub ply: u32,
+    /// A hash of the position, for a game with no key of its own.
+    pub hash: u64,
+    pub history: History,
+    /// Whether the search may depart from minimax.
+    pub is_selective: bool,
 }
 
 /// A position, with what its value and its key depend on.
@@ -43,11 +62,6 @@ pub struct Node<G> {
 }
 
 impl<G: Game> Node<G> {
-    /// A `position` that `ply` turns led to, and whose hash is `identity`.
-    pub fn new(position: G, ply: u32, identity: u64) -> Self {
-        Self { position, ply, path: identity, moves_again: false }
-    }
-
     #[inline(always)]
     fn after(&self, branch: Branch) -> Self {
         let mut position = self.position.clone();
@@ -67,9 +81,11 @@ impl<G: Game> Node<G> {
     #[inline(always)]
     fn terminal_value(&self) -> Option<Value> {
         let Outcome::Win(winner) = self.position.outcome()? else { return Some(0) };
+        let (least, most) =
+            if G::HAS_CHANCE { (LEAST_WIN_WITH_CHANCE, DECISIVE) } else { (WIN_BY_POINTS, WIN) };
         let value = match self.position.points() {
-            Some([first, second]) => WIN_BY_POINTS + adjustment(first.abs_diff(second)),
-            None => WIN - adjustment(self.ply),
+            Some([first, second]) => least + adjustment(first.abs_diff(second)),
+            None => most - adjustment(self.ply),
         };
         Some(if winner == self.position.to_move() { value } else { -value })
     }
@@ -81,6 +97,12 @@ impl<G: Game> Node<G> {
     }
 }
 
+/// The number of turns in a game of `G` that ends with this `value`, if that shows it.
+pub fn length_of_win<G: Game>(position: &G, value: Value) -> Option<u32> {
+    let shows_length = position.points().is_none() && value.abs() > DECISIVE;
+    shows_length.then(|| WIN.abs_diff(value.abs())).filter(|&length| length < MAX_ADJUSTMENT)
+}
+
 #[inline]
 fn adjustment(amount: u32) -> Value {
     amount.min(MAX_ADJUSTMENT) as Value
@@ -88,8 +110,10 @@ fn adjustment(amount: u32) -> Value {
 
 impl<G: Game, E: Fn(&G) -> i32> SimpleTree<G, E> {
     /// The tree below `root`.
-    pub fn new(root: Node<G>, evaluate: E) -> Self {
-        Self { root_ply: root.ply, node: root, evaluate }
+    pub fn new(root: TreeRoot<G>, evaluate: E) -> Self {
+        let TreeRoot { position, ply, hash, history, is_selective } = root;
+        let node = Node { position, ply, path: hash, moves_again: false };
+        Self { node, history, is_selective, root_ply: ply, evaluate }
     }
 
     #[inline(always)]
@@ -122,6 +146,13 @@ impl<G: Game, E: Fn(&G) -> i32> SimpleTree<G, E> {
     }
 }
 
+/// A legal turn, which has this `place` in its list.
+#[inline(always)]
+fn candidate<G: Game>(position: &G, turn: G::Turn, place: i32) -> Candidate {
+    let order = position.order(turn).clamp(-MAX_ORDER, MAX_ORDER);
+    Candidate::new(turn.to_bits(), order * PLACES - (PLACES - 1).min(place))
+}
+
 /// Ends the program, which cannot go on from a position that has no turn and no outcome.
 #[cold]
 pub fn no_turns<G: Game>() -> ! {
@@ -142,25 +173,51 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
         Box::new(self.node.position.clone())
     }
 
+    /// The history is part of it, since a repetition may change the value. That hides most
+    /// transpositions, so a selective search leaves it out.
     #[inline]
     fn key(&self) -> u64 {
-        self.node.key()
+        self.node.key() ^ if self.is_selective { 0 } else { self.history.hash::<G>() }
     }
 
     #[inline]
     fn key_after(&self, branch: Branch) -> u64 {
-        self.node.after(branch).key()
+        let next = self.node.after(branch);
+        let turn = G::Turn::from_bits(branch);
+        let visit = self.history.visit(&self.node.position, turn, &next.position);
+        next.key() ^ visit.filter(|_| !self.is_selective).map_or(0, |visit| visit.live_hash)
     }
 
     #[inline]
     fn terminal_value(&self) -> Option<Value> {
-        self.node.terminal_value().or((self.node.ply - self.root_ply >= MAX_PLAYOUT).then_some(0))
+        let is_endless = self.node.ply - self.root_ply >= MAX_PLAYOUT;
+        self.node.terminal_value().or((is_endless || self.history.is_drawn::<G>()).then_some(0))
+    }
+
+    #[inline]
+    fn is_roll(&self) -> bool {
+        G::HAS_CHANCE && self.node.position.is_roll()
+    }
+
+    #[inline]
+    fn quiescence_depth(&self) -> u8 {
+        G::QUIESCENCE_DEPTH
+    }
+
+    #[inline]
+    fn noisy_candidates(&self, list: &mut Vec<Candidate>) {
+        if self.is_roll() {
+            return;
+        }
+        let position = &self.node.position;
+        let noisy = position.turns().into_iter().filter(|&turn| position.is_noisy(turn));
+        list.extend((0..).zip(noisy).map(|(place, turn)| candidate(position, turn, place)));
     }
 
     #[inline]
     fn shortcut(&self, alpha: Value, beta: Value) -> Option<Value> {
         let position = &self.node.position;
-        if position.points().is_some() {
+        if G::HAS_CHANCE || position.points().is_some() {
             return None;
         }
         // Mate distance pruning: nothing beats a win with the next turn.
@@ -182,9 +239,13 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     fn candidates(&self, list: &mut Vec<Candidate>) {
         let position = &self.node.position;
         let start = list.len();
+        let is_roll = self.is_roll();
         for (place, turn) in (0..).zip(position.turns()) {
-            let order = position.order(turn).clamp(-MAX_ORDER, MAX_ORDER);
-            list.push(Candidate::new(turn.to_bits(), order * PLACES - (PLACES - 1).min(place)));
+            list.push(if is_roll {
+                Candidate::new(turn.to_bits(), position.roll_weight(turn).max(1).into())
+            } else {
+                candidate(position, turn, place)
+            });
         }
         if list.len() == start {
             no_turns::<G>();
@@ -198,6 +259,7 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     #[inline]
     fn play(&mut self, branch: Branch) -> Node<G> {
         let next = self.node.after(branch);
+        self.history.push(&self.node.position, G::Turn::from_bits(branch), &next.position);
         std::mem::replace(&mut self.node, next)
     }
 
@@ -209,6 +271,7 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     #[inline]
     fn undo(&mut self, _branch: Branch, before: Node<G>) {
         self.node = before;
+        self.history.pop::<G>();
     }
 
     #[inline]
@@ -224,12 +287,18 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     }
 
     #[inline]
-    fn best_leaf(&mut self, beta: Value, _scratch: &mut Vec<Candidate>) -> BestLeaf {
+    fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
+        if G::REPETITION_LIMIT.is_some() {
+            return BestLeaf::by_playing(self, beta, scratch);
+        }
         self.best_leaf_of(&self.node, beta)
     }
 
     #[inline]
     fn search_depth_2(&self, mut alpha: Value, beta: Value) -> Option<(Branch, BestLeaf)> {
+        if G::HAS_CHANCE || G::REPETITION_LIMIT.is_some() {
+            return None;
+        }
         let mut best_branch = 0;
         let mut best = BestLeaf::new(beta);
         for branch in self.node.position.turns().into_iter().map(Turn::to_bits) {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::dice::Roll;
 use super::position::Position;
 use super::registry::GameId;
 use super::side::{Outcome, Side};
@@ -47,7 +48,7 @@ pub trait State: Send {
     /// The position that the game began from, as engines are told it.
     fn opening(&self) -> &TextPosition;
 
-    /// The turns since the opening, in the spelling that is stored.
+    /// The turns and the rolls since the opening, in the spelling that is stored.
     fn turns(&self) -> &[String];
 
     /// The text of the position now, which [`Rulebook::state_at`] reads.
@@ -58,6 +59,12 @@ pub trait State: Send {
 
     /// Who is to move or how the game has ended, unless only the players know.
     fn status(&self) -> Option<Status>;
+
+    /// The outcomes, sorted by their texts, if chance moves next. One of them is then played as a
+    /// turn is, and [`State::status`] names the side whose roll it is.
+    fn rolls(&self) -> Vec<Roll> {
+        Vec::new()
+    }
 
     /// Refuses a turn that is known to be illegal.
     fn check_turn(&self, turn: &str) -> IfLegal;
@@ -89,6 +96,11 @@ pub trait State: Send {
     /// The position that the game began from, for a player that needs the rules in Rust.
     fn opening_position(&self) -> Result<&dyn Position> {
         Err(no_rules())
+    }
+
+    /// Whether chance moves next.
+    fn is_roll(&self) -> bool {
+        !self.rolls().is_empty()
     }
 
     /// Whether the game is known to have ended.
@@ -124,11 +136,17 @@ pub trait Rulebook: Send {
     fn without_comment<'a>(&self, line: &'a str) -> &'a str;
 
     /// Every undecided opening of `turns` turns, each once, in an order that `generator` decides.
+    /// Rolls do not count as turns, and an opening ends before any that follow its last turn.
     fn random_openings(&self, turns: u32, generator: Generator) -> Result<OpeningSupply>;
 
     /// How many such openings there are, if they are fewer than `needed` and quickly counted.
     fn count_openings(&self, _turns: u32, _needed: u64) -> Option<usize> {
         None
+    }
+
+    /// Whether the game has rolls.
+    fn has_chance(&self) -> bool {
+        self.game().has_chance()
     }
 
     /// Whether [`State::status`] is unknown, so that the players have to be asked.

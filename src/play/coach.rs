@@ -66,12 +66,26 @@ impl Coach {
             return solution.value_after(position, turn, &self.stop).map(f64::from);
         }
         let next = position.after(turn);
-        let value = if next.is_over() {
+        let value = if next.is_roll() {
+            self.mean_value(&*next)?
+        } else if next.is_over() {
             f64::from(self.judge.tree(&*next).leaf().value) / self.judge.value_scale()
         } else {
             self.search(&*next)?.value.unwrap_or_default()
         };
         Ok(if next.side() == position.side() { value } else { -value })
+    }
+
+    /// What a roll is worth to the side whose roll it is.
+    fn mean_value(&mut self, position: &dyn Position) -> Result<f64> {
+        let mut sum = 0.0;
+        let mut total_weight = 0.0;
+        for roll in position.rolls() {
+            let outcome = position.parse_turn(&roll.text).map_err(Error::Failure)?;
+            sum += roll.weight * self.value(position, outcome)?;
+            total_weight += roll.weight;
+        }
+        Ok(sum / total_weight)
     }
 
     fn search(&mut self, position: &dyn Position) -> Result<Choice> {

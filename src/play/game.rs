@@ -7,7 +7,8 @@ use super::network::Host;
 use super::rows::{Rows, conclude, referee, set_loser};
 use super::screen::{Screen, leaving};
 use crate::error::{Error, Result};
-use crate::game::{GameId, Position, Side};
+use crate::experiment::rolled;
+use crate::game::{Dice, GameId, Position, Side};
 use crate::player::{Reply, Request, Source, Termination};
 use crate::results::GameRow;
 use crate::search::Stop;
@@ -24,6 +25,8 @@ pub struct GameSettings {
     pub participants: [Option<Participant>; 2],
     /// The seed of the AIs' random choices.
     pub seed: u64,
+    /// The seed of the rolls.
+    pub dice_seed: u64,
     /// The wait before each turn of a game that has no person in it.
     pub delay: Duration,
 }
@@ -38,12 +41,14 @@ struct Players {
     /// `None` for the guest's side.
     local: [Option<LocalPlayer>; 2],
     host: Option<Host>,
+    /// They are not wound back with a turn, so taking one back shows no roll to come.
+    dice: Dice,
 }
 
 impl InteractiveGame {
     /// Gets the players ready. A `host` first waits for its guest.
     pub fn new(settings: GameSettings, host: Option<Host>, stop: &Stop) -> Result<Self> {
-        let GameSettings { game, opening, participants, seed, delay } = settings;
+        let GameSettings { game, opening, participants, seed, dice_seed, delay } = settings;
         let names = match &host {
             Some(host) => host.wait_for_guest()?,
             None => participants.clone().map(|own| own.map(|own| own.name).unwrap_or_default()),
@@ -61,7 +66,7 @@ impl InteractiveGame {
             }
             local[side.index()] = Some(player);
         }
-        Ok(Self { screen, players: Players { local, host } })
+        Ok(Self { screen, players: Players { local, host, dice: Dice::new(dice_seed) } })
     }
 
     /// Plays until the game ends or is left, and returns its rows.
@@ -101,7 +106,12 @@ impl InteractiveGame {
 impl Players {
     /// The answer of the side to move, or [`Error::Interrupted`] if turns were taken back instead.
     fn ask(&mut self, screen: &mut Screen, request: &Request<'_>) -> Result<Reply> {
-        let Self { local, host } = self;
+        let Self { local, host, dice } = self;
+        if let Some(roll) = dice.roll(request.side, &request.state.rolls()) {
+            let reply = rolled(roll);
+            screen.add(reply.clone().into_choice()?).map_err(Error::Failure)?;
+            return Ok(reply);
+        }
         if let Some(host) = host {
             host.send_turns(screen);
         }

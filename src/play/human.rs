@@ -37,7 +37,9 @@ pub fn ask_person(
         };
         if !is_drawn {
             screen.draw(position, diagram.as_ref());
-            let is_first_prompt = screen.played.len() < 2 && typed.is_empty();
+            let is_first_prompt =
+                screen.played.iter().filter(|played| played.mover().is_some()).count() < 2
+                    && typed.is_empty();
             let pointer = if is_first_prompt { "  (help: the rules)" } else { "" };
             screen.say(&format!("{request}{pointer}"));
             is_drawn = true;

@@ -24,13 +24,20 @@ pub fn resigning() -> Reply {
     Reply::Forfeit { termination: Termination::Resigned, reason: "resigned".into() }
 }
 
-/// A turn that has been played and not taken back.
+/// A turn or a roll that has been played and not taken back.
 pub struct Played {
     /// The position in which the turn was played.
     pub before: Box<dyn Position>,
     pub choice: Choice,
     branch: Branch,
     pub grade: Option<Grade>,
+}
+
+impl Played {
+    /// The side that chose it, unless it is a roll.
+    pub fn mover(&self) -> Option<Side> {
+        (!self.before.is_roll()).then(|| self.before.side())
+    }
 }
 
 /// A game's turns so far, on a terminal.
@@ -82,14 +89,15 @@ impl Screen {
         choice.turn = before.canonical_text(&choice.turn)?;
         let branch = before.parse_turn(&choice.turn)?;
         // There is no grade if Ctrl-C comes first.
-        let grade = if self.is_coached { self.coach.grade(&*before, branch).ok() } else { None };
+        let is_graded = self.is_coached && !before.is_roll();
+        let grade = if is_graded { self.coach.grade(&*before, branch).ok() } else { None };
         self.played.push(Played { before, choice, branch, grade });
         Ok(())
     }
 
     /// How many turns are left once the last turn of `side` is taken back, with those after it.
     pub fn turns_before_last_of(&self, side: Side) -> Option<usize> {
-        self.played.iter().rposition(|played| played.before.side() == side)
+        self.played.iter().rposition(|played| played.mover() == Some(side))
     }
 
     pub fn say(&self, text: &str) {
@@ -138,7 +146,8 @@ impl Screen {
     pub fn draw(&self, position: &dyn Position, diagram: Option<&Diagram>) {
         let printer = BoardPrinter { game: self.game, is_coloured: self.terminal.is_coloured };
         let panel = self.panel(position, printer);
-        let earlier = self.played.last().map_or(position, |last| &*last.before).diagram();
+        let last_turn = self.played.iter().rfind(|played| played.mover().is_some());
+        let earlier = last_turn.map_or(position, |last| &*last.before).diagram();
         self.terminal.show(&match diagram.zip(earlier) {
             Some((diagram, earlier)) => printer.frame(diagram, &earlier, &panel),
             None => format!("\n{}\n\n{}\n", position.text(), panel.join("\n")),
@@ -158,19 +167,25 @@ impl Screen {
         lines.push(String::new());
         for (number, played) in (1..).zip(&self.played).skip(self.first_listed()) {
             let grade = played.grade.map(|grade| grade.to_string()).unwrap_or_default();
-            let text = format!("{number:>3}. {:11} {grade}", played.choice.turn);
+            let remark = if played.before.is_roll() { "rolled".into() } else { grade };
+            let text = format!("{number:>3}. {:11} {remark}", played.choice.turn);
             lines.push(printer.label(played.before.side(), &text));
         }
         lines
     }
 
+    /// Drops a turn that was listed, but came too late to count in `game`.
+    pub fn keep_record_of(&mut self, game: &GameRow) {
+        self.played.truncate(game.record.split_whitespace().count());
+    }
+
     /// Shows the final board and the result of `game`.
     pub fn announce(&mut self, game: &GameRow) {
-        // A turn that came too late was listed, but does not count.
-        self.played.truncate(game.turns as usize);
+        self.keep_record_of(game);
         if !self.is_coached {
             let first_listed = self.first_listed();
-            for played in &mut self.played[first_listed..] {
+            let listed = self.played[first_listed..].iter_mut();
+            for played in listed.filter(|played| played.mover().is_some()) {
                 played.grade = self.coach.grade(&*played.before, played.branch).ok();
             }
         }

@@ -131,7 +131,7 @@ impl Analyst {
         let mut position = position.after(result.branch);
         let Limits { nodes, time, .. } = self.limits();
         for depth in (1..result.depth).rev() {
-            if position.is_over() {
+            if position.is_over() || position.is_roll() {
                 break;
             }
             let time = time.map(|time| time / LINE_TIME_DIVISOR);
@@ -153,6 +153,10 @@ impl Analyst {
         root: Root,
         result: SearchResult,
     ) -> Result<Option<Proof>> {
+        // With chance a value is a mean, which says nothing for certain.
+        if self.settings.game.has_chance() {
+            return Ok(None);
+        }
         let claim = Proof::of(result.score.value);
         if !self.settings.game.rules()?.has_width() && !result.score.is_estimate {
             return Ok(Some(claim));

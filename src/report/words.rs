@@ -215,6 +215,11 @@ pub fn short_list(items: impl IntoIterator<Item = String>, most: usize) -> Strin
     list(items)
 }
 
+/// `text` after as many spaces as make it `width` columns of a terminal wide.
+pub fn right_aligned(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text))) + text
+}
+
 /// `text` without the characters that would control a terminal, reverse a line or break XML.
 pub fn plain(text: &str) -> String {
     let is_unsafe = |c: char| {

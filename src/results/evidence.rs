@@ -155,10 +155,13 @@ impl Evidence {
     }
 }
 
-/// A hash that is equal for games with the same opening, record and result.
+/// A hash that is equal for games with the same opening, record and result. Games with rolls
+/// are equal only within an iteration: other dice make another trial, even if they fall alike.
 fn course_of(row: &GameRow) -> u128 {
     let result = if row.is_disputed() { GameResult::None } else { row.result };
-    hash(&[&[result as u8], row.opening.as_bytes(), row.record.as_bytes()])
+    let course = hash(&[&[result as u8], row.opening.as_bytes(), row.record.as_bytes()]);
+    let has_rolls = row.record.split_whitespace().nth(row.turns as usize).is_some();
+    if has_rolls { hash(&[&course.to_le_bytes(), &row.iteration.to_le_bytes()]) } else { course }
 }
 
 fn hash(parts: &[&[u8]]) -> u128 {

@@ -5,9 +5,13 @@ mod conformance;
 #[allow(dead_code, reason = "the example's own `main`")]
 #[path = "../../examples/connect_four.rs"]
 mod connect_four;
+#[allow(dead_code, reason = "the example's own `main`")]
+#[path = "../../examples/einstein.rs"]
+mod einstein;
 mod failures;
 mod faulty;
 mod games;
+mod optional;
 mod players;
 mod playing;
 #[allow(dead_code, reason = "the other test crate uses the rest")]
@@ -40,7 +44,9 @@ fn main() -> ExitCode {
     if let Ok(name) = env::var("OWN_APP") {
         return app(&name).main();
     }
-    let tests = [conformance::TESTS, failures::TESTS, players::TESTS, playing::TESTS].concat();
+    let tests =
+        [conformance::TESTS, failures::TESTS, optional::TESTS, players::TESTS, playing::TESTS]
+            .concat();
     let trial = |(name, test): (&str, fn())| {
         Trial::test(name, move || {
             test();
@@ -54,6 +60,9 @@ fn app(name: &str) -> App {
     let app = App::new().game::<Coins>().game::<Matches<1>>().game::<Heaps>();
     match name {
         "whole" => (app.game::<ConnectFour>())
+            .game::<einstein::Einstein>()
+            .game::<optional::Ring<false>>()
+            .game::<optional::Ring<true>>()
             .evaluation("fragile", fragile)
             .evaluation("eager", eager)
             .player("first", players::first_turn::<Linja>)

@@ -19,7 +19,7 @@ crate::tests!(
 );
 
 /// Every exact algorithm with every scheme.
-fn exact_searches() -> impl Iterator<Item = String> {
+pub fn exact_searches() -> impl Iterator<Item = String> {
     let with_table = ["pvs", "mtdf"].map(|it| (it, &["root", "ybw", "lazy", "abdada"][..]));
     let searches = ["minimax", "alphabeta"].map(|it| (it, &["root", "ybw"][..]));
     searches.into_iter().chain(with_table).flat_map(|(search, schemes)| {
@@ -193,6 +193,6 @@ fn a_config_that_names_no_games_plays_the_added_ones() {
     let plan: toml::Table = output(&mut own(&sandbox, "run c.toml --dry-run")).parse().unwrap();
     for table in ["tournament", "scaling"] {
         let games = plan[table]["games"].as_array().unwrap();
-        assert_eq!((games.len(), games[0].as_str()), (4, Some(Coins::NAME)));
+        assert_eq!((games.len(), games[0].as_str()), (7, Some(Coins::NAME)));
     }
 }

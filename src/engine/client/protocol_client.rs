@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::fault::Fault;
 use super::pipes::EnginePipes;
-use crate::game::{Side, Status, TextBoard, TextPosition};
+use crate::game::{Roll, Side, Status, TextBoard, TextPosition};
 use crate::player::Budget;
 
 /// The referee's side of a protocol, for one process.
@@ -106,6 +106,8 @@ pub struct RulesQuery<'a> {
     /// The command that lists the legal turns. Engines exit on one that they do not know, so it is
     /// always a config's.
     pub list_moves: Option<&'a str>,
+    /// The command that lists the outcomes of a roll, which is a config's too.
+    pub list_rolls: Option<&'a str>,
     /// The command that draws the position, which is a config's too.
     pub show_board: Option<&'a str>,
     /// How long the engine has for each answer.
@@ -115,7 +117,7 @@ pub struct RulesQuery<'a> {
 impl<'a> RulesQuery<'a> {
     /// Asks only who is to move, or how the game has ended.
     pub fn status(opening: &'a TextPosition, turns: &'a [String], timeout: Duration) -> Self {
-        Self { opening, turns, list_moves: None, show_board: None, timeout }
+        Self { opening, turns, list_moves: None, list_rolls: None, show_board: None, timeout }
     }
 }
 
@@ -125,6 +127,9 @@ pub struct Ruling {
     pub status: Status,
     /// The legal turns, sorted, if they were asked for and the game goes on.
     pub legal: Option<Vec<String>>,
+    /// The outcomes, sorted by their texts, if they were asked for and chance moves next. They are
+    /// then the legal turns too.
+    pub rolls: Vec<Roll>,
     /// The position as the engine draws it, if that was asked for.
     pub board: TextBoard,
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::client::{EnginePipes, Fault, RulesQuery, Ruling, after_word, printable};
-use crate::game::{Outcome, Side, Status, TextBoard};
+use crate::game::{Outcome, Roll, Side, Status, TextBoard};
 
 /// In a perft listing, the number after one of these words is a total.
 const TOTALS: [&str; 6] = ["nodes", "searched", "total", "moves", "leaves", "count"];
@@ -48,8 +48,17 @@ impl Queries {
         let timeout = query.timeout;
         pipes.discard_output();
         pipes.queue(&query.opening.command(query.turns));
-        let (status, legal) = match (ask_result(pipes, timeout)?, query.list_moves) {
+        let outcome = ask_result(pipes, timeout)?;
+        let rolls = match query.list_rolls.filter(|_| outcome.is_none()) {
+            Some(command) => ask_rolls(pipes, command, timeout)?,
+            None => Vec::new(),
+        };
+        let (status, legal) = match (outcome, query.list_moves) {
             (Some(outcome), _) => (Status::Over(outcome), None),
+            (None, _) if !rolls.is_empty() => {
+                let outcomes = rolls.iter().map(|roll| roll.text.clone()).collect();
+                (Status::ToMove(ask_side(pipes, timeout, |_| ())?), Some(outcomes))
+            }
             (None, None) => (Status::ToMove(ask_side(pipes, timeout, |_| ())?), None),
             (None, Some(command)) => {
                 let (side, legal) = self.ask_side_and_turns(pipes, command, timeout)?;
@@ -60,7 +69,7 @@ impl Queries {
             Some(command) => ask_board(pipes, command, timeout)?,
             None => TextBoard::default(),
         };
-        Ok(Ruling { status, legal, board })
+        Ok(Ruling { status, legal, rolls, board })
     }
 
     /// The turns are sorted, so that a seed's games do not depend on the order of the listing.
@@ -247,6 +256,40 @@ fn ask_side(
     }
 }
 
+fn ask_rolls(
+    pipes: &mut EnginePipes,
+    command: &str,
+    timeout: Duration,
+) -> Result<Vec<Roll>, Fault> {
+    pipes.queue(command);
+    let answer = pipes
+        .wait_for("response", timeout, |line| after_word("response", line).map(String::from))?;
+    read_rolls(&answer).ok_or_else(|| {
+        Fault::Wrong(format!(
+            "answered `{}` to `{command}`, and not `none` or each outcome once with a weight above \
+             zero, as in `d1 1 d2 1`",
+            printable(&answer)
+        ))
+    })
+}
+
+/// Reads `none` or nothing, or else outcomes that are each followed by a weight.
+fn read_rolls(answer: &str) -> Option<Vec<Roll>> {
+    if answer.eq_ignore_ascii_case("none") {
+        return Some(Vec::new());
+    }
+    let mut words = answer.split_whitespace();
+    let mut rolls = Vec::new();
+    while let Some(text) = words.next() {
+        let weight: f64 = words.next()?.parse().ok().filter(|&weight| weight > 0.0)?;
+        rolls.push(Roll { text: text.into(), weight });
+    }
+    rolls.sort_by(|one, other| one.text.cmp(&other.text));
+    let total: f64 = rolls.iter().map(|roll| roll.weight).sum();
+    let are_distinct = rolls.windows(2).all(|pair| pair[0].text != pair[1].text);
+    (are_distinct && total.is_finite()).then_some(rolls)
+}
+
 /// The board is all that `command` prints, with or without `response` before each line.
 fn ask_board(
     pipes: &mut EnginePipes,
@@ -273,7 +316,18 @@ fn ask_board(
 
 #[cfg(test)]
 mod tests {
-    use super::Listing;
+    use super::{Listing, read_rolls};
+
+    #[test]
+    fn rolls_are_sorted_and_each_needs_a_text_of_its_own_and_a_weight() {
+        let rolls = read_rolls("tails 0.75  heads 2.5e-1").unwrap();
+        let read: Vec<_> = rolls.iter().map(|roll| (&*roll.text, roll.weight)).collect();
+        assert_eq!(read, [("heads", 0.25), ("tails", 0.75)]);
+        assert_eq!([read_rolls("None"), read_rolls("")], [Some(Vec::new()), Some(Vec::new())]);
+        for answer in ["d1", "d1 d2", "d1 0", "d1 -1", "d1 nan", "d1 inf", "d1 1 d1 1"] {
+            assert_eq!(read_rolls(answer), None, "{answer}");
+        }
+    }
 
     fn listing_of(text: &str) -> Listing {
         let mut listing = Listing::default();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::client::Dialect;
 use crate::engine::served::{Served, commands, respond};
 use crate::error::{Error, Result};
-use crate::game::{Outcome, Position, Rules, Side};
+use crate::game::{Outcome, Position, Roll, Rules, Side};
 use crate::os::STACK_BYTES;
 use crate::player::{Budget, Choice, Clock, MAX_HASH_MB, MAX_THREADS};
 use crate::search::{MAX_DEPTH, Method, Scheme, Stop};
@@ -153,9 +153,14 @@ fn parse_position(rules: &dyn Rules, words: &str) -> Parsed<Box<dyn Position>> {
     Ok(position)
 }
 
-fn query(position: &dyn Position, question: &str) -> Parsed<&'static str> {
+fn query(position: &dyn Position, question: &str) -> Parsed<String> {
     let truth = |holds| if holds { "true" } else { "false" };
-    Ok(match question {
+    let answer = match question {
+        "rolls" if position.is_roll() => {
+            let words = |roll: &Roll| format!("{} {}", roll.text, roll.weight);
+            return Ok(position.rolls().iter().map(words).collect::<Vec<_>>().join(" "));
+        }
+        "rolls" => "none",
         "p1turn" => truth(position.side() == Side::First),
         "gameover" => truth(position.is_over()),
         "result" => match position.outcome() {
@@ -164,14 +169,17 @@ fn query(position: &dyn Position, question: &str) -> Parsed<&'static str> {
             Some(Outcome::Win(Side::Second)) => "p2win",
             Some(Outcome::Draw) => "draw",
         },
-        _ => return Err("the queries are `p1turn`, `gameover` and `result`".into()),
-    })
+        _ => return Err("the queries are `p1turn`, `gameover`, `result` and `rolls`".into()),
+    };
+    Ok(answer.into())
 }
 
 /// The limits of a `go`, or `None` for `infinite`.
 fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Option<Budget>> {
     if position.is_over() {
         return Err("the game is over".into());
+    } else if position.is_roll() {
+        return Err("a roll comes next, and that is for the referee".into());
     }
     let mut budget = Budget::default();
     let mut left = None;

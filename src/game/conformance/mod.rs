@@ -1,6 +1,7 @@
 //! Checks that a game keeps to what [`Game`] asks of it, in a seeded sample of its positions.
 
 mod keys;
+mod optional;
 mod players;
 mod position;
 mod sample;
@@ -17,6 +18,7 @@ pub fn check<G: Game>(rules: &dyn Rules, styles: &[Style]) -> Result<usize, Stri
     check_declaration::<G>()?;
     let sample = Sample::<G>::collect(rules, styles)?;
     keys::check(&sample)?;
+    optional::check_default_params::<G>()?;
     players::check_searches(&sample, rules)?;
     players::check_players(&sample, styles)?;
     Ok(sample.positions.len())

@@ -11,7 +11,9 @@ use crate::game::rules::Rules;
 use crate::game::style::{Style, neutral_style};
 use crate::game::turn::Turn;
 use crate::random::mix;
-use crate::search::{Algorithm, Branch, Limits, Method, Root, Searcher, Stop, Task, Tree, Value};
+use crate::search::{
+    Algorithm, Branch, Candidate, Limits, Method, Root, Searcher, Stop, Task, Tree, Value,
+};
 
 const POSITIONS: usize = 12;
 /// Each position is searched as deep as minimax gets with this many nodes, up to this depth.
@@ -34,7 +36,7 @@ pub fn check_players<G: Game>(sample: &Sample<G>, styles: &[Style]) -> Result<()
 }
 
 fn check_player<G: Game>(game: &G, style: &Style, seed: u64) -> Result<(), String> {
-    let Some(mut player) = style.new_player() else { return Ok(()) };
+    let Some(mut player) = style.new_player().filter(|_| !game.is_roll()) else { return Ok(()) };
     let mut context = Context {
         seed,
         weights: style.weights().to_vec(),
@@ -61,7 +63,7 @@ pub fn check_searches<G: Game>(sample: &Sample<G>, rules: &dyn Rules) -> Result<
 fn compare(position: &dyn Position, style: &Style) -> Result<(), String> {
     let mut tree = position.tree(style, KEYS);
     let mut nodes_left = NODES;
-    if tree.terminal_value().is_some() {
+    if tree.terminal_value().is_some() || tree.is_roll() {
         return Ok(());
     }
     let at_depth = |depth| Some((depth, minimax(&mut tree, depth, &mut nodes_left)?));
@@ -88,21 +90,59 @@ fn compare(position: &dyn Position, style: &Style) -> Result<(), String> {
 
 /// The first best branch and its value, with no pruning and no table; `None` if the nodes run out.
 fn minimax(tree: &mut AnyTree, depth: u8, nodes_left: &mut usize) -> Option<(Branch, Value)> {
-    let candidates = tree.best_first();
     let mut best = None;
-    *nodes_left = nodes_left.checked_sub(candidates.len())?;
-    for branch in candidates.into_iter().map(|candidate| candidate.branch()) {
-        tree.play(branch);
-        let value = match tree.terminal_value() {
-            Some(value) => value,
-            None if depth == 1 => tree.evaluate(),
-            None => minimax(tree, depth - 1, nodes_left)?.1,
-        };
-        let value = if tree.moves_again() { value } else { -value };
-        tree.undo(branch, ());
+    for branch in tree.best_first().into_iter().map(Candidate::branch) {
+        let value = after(tree, branch, |tree| value_of(tree, depth - 1, nodes_left))?;
         if best.is_none_or(|(_, most)| value > most) {
             best = Some((branch, value));
         }
     }
     best
+}
+
+/// The position's value at `depth`. A roll uses no depth.
+fn value_of(tree: &mut AnyTree, depth: u8, nodes_left: &mut usize) -> Option<Value> {
+    if depth == 0 || tree.terminal_value().is_some() {
+        return quiet_value(tree, tree.quiescence_depth(), nodes_left);
+    }
+    *nodes_left = nodes_left.checked_sub(1)?;
+    if !tree.is_roll() {
+        return Some(minimax(tree, depth, nodes_left)?.1);
+    }
+    let mut sum = 0;
+    let mut total_weight = 0;
+    for outcome in tree.best_first() {
+        let value = after(tree, outcome.branch(), |tree| value_of(tree, depth, nodes_left))?;
+        sum += i64::from(outcome.priority()) * i64::from(value);
+        total_weight += i64::from(outcome.priority());
+    }
+    Some((sum / total_weight) as Value)
+}
+
+/// The better of the evaluation and of what up to `depth` noisy turns lead to.
+fn quiet_value(tree: &mut AnyTree, depth: u8, nodes_left: &mut usize) -> Option<Value> {
+    *nodes_left = nodes_left.checked_sub(1)?;
+    let mut noisy = Vec::new();
+    if depth > 0 && tree.terminal_value().is_none() {
+        tree.noisy_candidates(&mut noisy);
+    }
+    let mut best = tree.leaf().value;
+    for turn in noisy {
+        best =
+            best.max(after(tree, turn.branch(), |tree| quiet_value(tree, depth - 1, nodes_left))?);
+    }
+    Some(best)
+}
+
+/// What `value` gives after `branch`, for the side that takes it.
+fn after(
+    tree: &mut AnyTree,
+    branch: Branch,
+    value: impl FnOnce(&mut AnyTree) -> Option<Value>,
+) -> Option<Value> {
+    tree.play(branch);
+    let sign = if tree.moves_again() { 1 } else { -1 };
+    let value = value(tree);
+    tree.undo(branch, ());
+    Some(sign * value?)
 }

@@ -2,6 +2,7 @@
 
 use crate::error::excerpt;
 use crate::game::api::{Game, MAX_ORDER, MAX_TURNS};
+use crate::game::position::game_of;
 use crate::game::rules::Rules;
 use crate::game::side::{Outcome, Side};
 use crate::game::style::Style;
@@ -19,6 +20,8 @@ pub struct View {
     /// A hash of the turns' bits in any order, if the search may reuse them under a key.
     turns: Option<u64>,
     evaluation: Option<i32>,
+    /// The sum of the outcomes' weights, if chance moves next.
+    pub roll_weight: Option<u64>,
 }
 
 impl View {
@@ -30,6 +33,7 @@ impl View {
         turn_count: 0,
         turns: None,
         evaluation: None,
+        roll_weight: None,
     };
 
     /// The view of `game`, and its turns, of which a finished game has none.
@@ -46,6 +50,8 @@ impl View {
             turn_count: turns.len(),
             turns: game.key().map(hash),
             evaluation: outcome.is_none().then(|| game.evaluate(&weights)),
+            roll_weight: (outcome.is_none() && game.is_roll())
+                .then(|| turns.iter().map(|&turn| u64::from(game.roll_weight(turn))).sum()),
         };
         (view, turns)
     }
@@ -61,6 +67,7 @@ impl View {
             ("`outcome`", self.outcome != other.outcome),
             ("`points`", self.points != other.points),
             ("`turns`", (self.turn_count, self.turns) != (other.turn_count, other.turns)),
+            ("`is_roll` or `roll_weight`", self.roll_weight != other.roll_weight),
             ("`evaluate`", self.evaluation != other.evaluation),
         ];
         methods.into_iter().find_map(|(method, differs)| differs.then_some(method))
@@ -143,7 +150,7 @@ pub fn check_text<G: Game>(game: &G, text: &str, rules: &dyn Rules) -> Result<()
     }
     let fault = |cause: &str| format!("the position's text does not read back: {cause}");
     let position = rules.parse(text).map_err(|cause| fault(&cause))?;
-    let read: &G = position.as_game().downcast_ref().expect("the rules are this game's");
+    let read: &G = game_of(&*position);
     if let Some(method) = View::of(read).difference(&View::of(game)) {
         return Err(fault(&format!("{method} differs for the position that is read")));
     }

@@ -5,8 +5,10 @@ use std::iter;
 
 use rand::seq::IndexedRandom;
 
+use super::optional::{check_images, check_noise, check_roll};
 use super::position::{View, check_evaluations, check_text, check_turn, check_turns};
 use crate::game::api::{Game, START};
+use crate::game::position::game_of;
 use crate::game::rules::Rules;
 use crate::game::style::Style;
 use crate::game::turn::Turn;
@@ -23,6 +25,8 @@ const GAMES: usize = 200;
 const LISTED_TURNS: usize = 60_000;
 /// A random game that is this long is taken to have no end.
 const MAX_LENGTH: usize = 10_000;
+/// A random game that repetition would end in time is given up at this length.
+const MAX_LENGTH_WITH_REPETITION: usize = 1_000;
 /// A message shows no more of the turns that lead to a position.
 const SHOWN_TURNS: usize = 200;
 
@@ -36,6 +40,9 @@ pub struct Sampled<G> {
     pub own_text: Option<String>,
     /// The index of the position before it, and the text of the turn from there.
     from: Option<(usize, String)>,
+    /// Whether the game calls that turn irreversible.
+    follows_irreversible: bool,
+    repetition_key: Option<u64>,
 }
 
 pub struct Sample<G> {
@@ -47,8 +54,9 @@ impl<G: Game> Sample<G> {
     pub fn collect(rules: &dyn Rules, styles: &[Style]) -> Result<Self, String> {
         let sample = Self { positions: Vec::new() };
         let mut collector = Collector { sample, rules, styles, generator: generator(&[]) };
-        let start = catch(G::start).map_err(|panic| format!("`start` gives {panic}"))?;
-        let first_turns = collector.add(start, None)?;
+        let start = catch(|| game_of::<G>(&*rules.start()).clone())
+            .map_err(|panic| format!("`start` gives {panic}"))?;
+        let first_turns = collector.add(start, None, false)?;
         collector.follow_all(first_turns.clone())?;
         let mut listed = 0;
         for _ in 0..GAMES {
@@ -73,6 +81,31 @@ impl<G: Game> Sample<G> {
         let from = |index: usize| self.positions[index].from.as_ref();
         let steps = iter::successors(from(index), move |(before, _)| from(*before));
         steps.map(|(before, turn)| (&self.positions[*before], turn.as_str()))
+    }
+
+    /// Whether a position has stood often enough in its line to draw the game.
+    fn is_drawn_by_repetition(&self, index: usize) -> Result<bool, String> {
+        let Some(limit) = G::REPETITION_LIMIT else { return Ok(false) };
+        let here = &self.positions[index];
+        let key = here.repetition_key.ok_or("`repetition_key` must answer in every position")?;
+        let mut times = 1;
+        let mut is_cut_off = here.follows_irreversible;
+        for (earlier, _) in self.turns_to(index) {
+            if (earlier.repetition_key, earlier.view.side) == (Some(key), here.view.side) {
+                if is_cut_off {
+                    return Err("a position comes again after a turn that `is_irreversible`".into());
+                } else if here.view.outcome.is_none()
+                    && earlier.view.turn_count != here.view.turn_count
+                {
+                    return Err(
+                        "an earlier position has this `repetition_key`, but other turns".into()
+                    );
+                }
+                times += 1;
+            }
+            is_cut_off |= earlier.follows_irreversible;
+        }
+        Ok(times >= limit)
     }
 
     /// A position's text, as the harness writes it.
@@ -149,10 +182,16 @@ impl<G: Game> Collector<'_, G> {
             listed += turns.len();
             (index, turns) = self.add_after(index, turn)?;
             let Sampled { ply, own_text, .. } = &self.sample.positions[index];
+            if G::REPETITION_LIMIT.is_some() && *ply >= MAX_LENGTH_WITH_REPETITION {
+                break;
+            }
+            let may_come_again = G::REPETITION_LIMIT.is_some() || G::HAS_CHANCE;
             let cause = if *ply >= MAX_LENGTH {
                 format!("a random game is not over after {MAX_LENGTH} turns")
-            } else if own_text.clone().is_some_and(|text| !seen.insert(text)) {
-                "a position comes again, so it can go on for ever".into()
+            } else if !may_come_again && own_text.clone().is_some_and(|text| !seen.insert(text)) {
+                "a position comes again, so it can go on for ever (for a draw by repetition, set \
+                 `REPETITION_LIMIT`)"
+                    .into()
             } else {
                 continue;
             };
@@ -163,27 +202,42 @@ impl<G: Game> Collector<'_, G> {
 
     /// Adds the position that a legal turn leads to, and returns its index and its turns.
     fn add_after(&mut self, index: usize, turn: G::Turn) -> Result<(usize, Vec<G::Turn>), String> {
-        let (next, text) = self.sample.at(index, |game| {
+        let (next, text, is_irreversible) = self.sample.at(index, |game| {
             check_turn(game, turn)?;
             let mut next = game.clone();
             let text = game.turn_text(turn);
             catch(|| next.play(turn)).map_err(|panic| format!("playing `{text}` gives {panic}"))?;
-            Ok((next, text))
+            Ok((next, text, game.is_irreversible(turn)))
         })?;
-        let turns = self.add(next, Some((index, text)))?;
+        let turns = self.add(next, Some((index, text)), is_irreversible)?;
         Ok((self.sample.positions.len() - 1, turns))
     }
 
     /// Adds and checks a position, and returns its turns.
-    fn add(&mut self, game: G, from: Option<(usize, String)>) -> Result<Vec<G::Turn>, String> {
+    fn add(
+        &mut self,
+        game: G,
+        from: Option<(usize, String)>,
+        follows_irreversible: bool,
+    ) -> Result<Vec<G::Turn>, String> {
         let positions = &mut self.sample.positions;
         let index = positions.len();
         let ply = from.as_ref().map_or(0, |(before, _)| positions[*before].ply + 1);
-        positions.push(Sampled { game, view: View::UNSEEN, ply, own_text: None, from });
+        positions.push(Sampled {
+            game,
+            view: View::UNSEEN,
+            ply,
+            own_text: None,
+            from,
+            follows_irreversible,
+            repetition_key: None,
+        });
         self.sample.positions[index].own_text =
             self.sample.at(index, |game| Ok(game.position_text()))?;
         let (view, turns) = self.sample.at(index, |game| Ok(View::with_turns(game)))?;
         self.sample.positions[index].view = view;
+        self.sample.positions[index].repetition_key =
+            self.sample.at(index, |game| Ok(game.repetition_key()))?;
 
         let sample = &self.sample;
         sample.at(index, |game| {
@@ -203,7 +257,13 @@ impl<G: Game> Collector<'_, G> {
                 let mut some_turns = turns.sample(&mut self.generator, WIDTH);
                 some_turns.try_for_each(|&turn| check_turn(game, turn))?;
                 check_evaluations(game, self.styles)?;
+                if view.roll_weight.is_some() {
+                    check_roll(game)
+                } else {
+                    check_noise(game, &turns)
+                }?;
             }
+            check_images(game)?;
             // Reading a list of turns takes as long as the game so far.
             let has_own_text = sample.positions[index].own_text.is_some();
             if has_own_text || ply <= NEAR_START || ply.is_power_of_two() || turns.is_empty() {
@@ -211,6 +271,7 @@ impl<G: Game> Collector<'_, G> {
             }
             Ok(())
         })?;
-        Ok(turns)
+        let is_drawn = sample.at(index, |_| sample.is_drawn_by_repetition(index))?;
+        Ok(if is_drawn { Vec::new() } else { turns })
     }
 }

@@ -26,9 +26,10 @@ pub fn diagram(rows: Rows, side: Side) -> Diagram {
     let row = |row| {
         let pieces = |counts, side| vec![Some(side); rows::count(counts, row) as usize];
         let both = [pieces(red.own, Side::First), pieces(red.other, Side::Second)];
-        (row_name(row, Side::First), both.concat())
+        (row_name(row, Side::First).to_string(), both.concat())
     };
-    Diagram { columns: Vec::new(), rows: (0..=TARGET).rev().map(row).collect(), marks: Vec::new() }
+    let rows = (0..=TARGET).rev().map(row).collect();
+    Diagram { rows, ..Diagram::grid("", "", |_, _| None) }
 }
 
 pub fn parse_position(text: &str) -> Result<(Rows, Side), String> {

@@ -97,7 +97,7 @@ impl Guest {
     /// Passes the time while the host is to move.
     fn wait(&mut self, is_drawn: bool) {
         let position = self.screen.position();
-        if !is_drawn && position.side() != self.side && !position.is_over() {
+        if !is_drawn && position.side() != self.side && !position.is_over() && !position.is_roll() {
             self.screen.draw_waiting(Duration::ZERO);
         }
         if let Some(reply) = self.screen.exit_out_of_turn(self.player.participant.is_person()) {
@@ -107,7 +107,8 @@ impl Guest {
 
     fn handle(&mut self, message: Message) -> Result<()> {
         let position = self.screen.position();
-        let is_own_turn = position.side() == self.side && !position.is_over();
+        let is_own_turn =
+            position.side() == self.side && !position.is_over() && !position.is_roll();
         match message {
             Message::Played { turn, wall_us, by_person } => {
                 let told = remote_choice(&turn, Duration::from_micros(wall_us), by_person);

@@ -254,7 +254,7 @@ impl Host {
 
     /// Names the loser of a `game` that either end gave up, and tells the guest how it ended.
     pub(in crate::play) fn finish(&self, screen: &mut Screen, game: &mut GameRow) {
-        screen.played.truncate(game.turns as usize);
+        screen.keep_record_of(game);
         self.send_turns(screen);
         let mut state = self.shared.state();
         let guest = self.shared.offer.guest_side();

@@ -11,7 +11,7 @@ use flate2::read::ZlibEncoder;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::board::letters;
+use super::board::cells;
 use super::game::{Replay, cause, result};
 use super::samples::{Sample, Samples};
 use crate::game::Position;
@@ -67,10 +67,12 @@ struct Game {
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 enum Picture {
-    /// The [`letters`] of a diagram.
+    /// The [`cells`] of a diagram, if each is one character.
     Board(String),
-    /// The letters that differ from the board before, each with its place.
-    Changes(Vec<(usize, char)>),
+    /// The cells of any other diagram.
+    Cells { cells: Vec<String> },
+    /// The cells that differ from the board before, each with its place.
+    Changes(Vec<(usize, String)>),
     /// The text of a position that has no diagram, or the board that a referee drew.
     Text { text: String },
 }
@@ -101,7 +103,7 @@ pub fn json(kept: &Samples, privacy: &Privacy) -> String {
             games.push((
                 game.game_id,
                 game.iteration,
-                sample.length(),
+                sample.turn_count(),
                 kind,
                 texts.map(&mut place),
             ));
@@ -187,12 +189,12 @@ fn text_boards(replay: &Replay) -> Vec<Picture> {
 }
 
 fn pictures(positions: &[Box<dyn Position>]) -> Vec<Picture> {
-    let mut before = String::new();
+    let mut before = Vec::new();
     let picture = |position: &dyn Position| {
         let Some(diagram) = position.diagram() else {
             return Picture::Text { text: plain(&position.text()) };
         };
-        let board = letters(&diagram);
+        let board = cells(&diagram);
         let picture = changes(&before, &board);
         before = board;
         picture
@@ -201,15 +203,17 @@ fn pictures(positions: &[Box<dyn Position>]) -> Vec<Picture> {
 }
 
 /// The shorter way to give the board `after` to a reader who has the board `before`.
-fn changes(before: &str, after: &str) -> Picture {
-    let pairs = before.chars().zip(after.chars()).enumerate();
-    let changed: Vec<_> =
-        pairs.filter(|(_, (old, new))| old != new).map(|(place, (_, new))| (place, new)).collect();
+fn changes(before: &[String], after: &[String]) -> Picture {
+    let pairs = before.iter().zip(after).enumerate();
+    let differing = pairs.filter(|(_, (old, new))| old != new);
+    let changed: Vec<_> = differing.map(|(place, (_, new))| (place, new.clone())).collect();
     let is_shorter = changed.len() * r#"[123,"x"],"#.len() < after.len();
-    if is_shorter && before.chars().count() == after.chars().count() {
+    if is_shorter && before.len() == after.len() {
         Picture::Changes(changed)
+    } else if after.iter().all(|cell| cell.chars().count() == 1) {
+        Picture::Board(after.concat())
     } else {
-        Picture::Board(after.into())
+        Picture::Cells { cells: after.to_vec() }
     }
 }
 
@@ -218,9 +222,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn changes_count_characters_and_a_board_of_another_size_is_given_whole() {
-        let before = "αβγ\n1...\n2...";
-        assert_eq!(changes(before, "αβγ\n1.x.\n2..."), Picture::Changes(vec![(6, 'x')]));
-        assert_eq!(changes(before, "αβγ\n1..."), Picture::Board("αβγ\n1...".into()));
+    fn changes_count_cells_and_a_board_of_another_size_is_given_whole() {
+        let board = |text: &str| text.chars().map(String::from).collect::<Vec<_>>();
+        let before = board("αβγ\n1...\n2...");
+        let change = Picture::Changes(vec![(6, "x".into())]);
+        assert_eq!(changes(&before, &board("αβγ\n1.x.\n2...")), change);
+        assert_eq!(changes(&before, &board("αβγ\n1...")), Picture::Board("αβγ\n1...".into()));
     }
 }

@@ -10,6 +10,9 @@ use crate::report::words::{count, decimal, or_nothing, plain, signed_decimal, ti
 use crate::results::{GameResult, GameRow};
 use crate::search::DECISIVE;
 
+/// What the table of turns has in place of a side for a roll. `replay.js` knows it too.
+const ROLL: &str = "(roll)";
+
 pub struct Replay<'a> {
     sample: &'a Sample,
     /// The opening, then the position after each turn. There are none without the game's rules.
@@ -36,7 +39,7 @@ impl<'a> Replay<'a> {
         Self { sample, positions: Vec::new() }
     }
 
-    /// The number of turns.
+    /// The number of turns and rolls.
     pub fn length(&self) -> usize {
         self.sample.length()
     }
@@ -53,7 +56,11 @@ impl<'a> Replay<'a> {
     pub fn ending(&self) -> String {
         let game = &self.sample.game;
         let cause = cause(game).map(|cause| format!(" {cause}")).unwrap_or_default();
-        plain(&format!("{} after {}.{cause}", result(game), count(self.length(), "turn")))
+        plain(&format!(
+            "{} after {}.{cause}",
+            result(game),
+            count(self.sample.turn_count(), "turn")
+        ))
     }
 
     /// The first side's final margin with best play, at the opening and after each turn, as far as
@@ -114,17 +121,29 @@ impl<'a> Replay<'a> {
         before.or_else(|| self.sample.turns.get(index)?.side)
     }
 
+    /// Whether the record's word at `index` is known to be a roll.
+    fn is_roll(&self, index: usize) -> bool {
+        match self.positions.get(index) {
+            Some(before) => before.is_roll(),
+            None => {
+                let figures = &self.sample.turns;
+                figures.len() > self.sample.game.turns as usize && !figures[index].has_row
+            }
+        }
+    }
+
     /// The text of the position that the game began from.
     pub fn opening(&self) -> String {
         let stored = || self.sample.game.opening.clone();
         plain(&self.positions.first().map_or_else(stored, |position| position.text()))
     }
 
-    /// The lines of the board that the referee drew after that many turns, if it drew one.
+    /// The lines of the board that the referee drew after that many turns, if it drew one. A roll
+    /// has no board of its own.
     pub fn text_board(&self, turn: usize) -> Option<String> {
-        let board = match turn {
-            0 => &self.sample.game.opening_board,
-            _ => &self.sample.turns.get(turn - 1)?.board,
+        let board = match (0..turn).rfind(|&index| !self.is_roll(index)) {
+            None => &self.sample.game.opening_board,
+            Some(index) => &self.sample.turns.get(index)?.board,
         };
         let lines: Vec<String> = board.lines().iter().map(|line| plain(line)).collect();
         (!board.is_empty()).then(|| lines.join("\n"))
@@ -151,8 +170,9 @@ impl<'a> Replay<'a> {
 
         let mut columns = Columns::<usize>::default();
         columns.label("#", |index| (index + 1).to_string());
-        columns.label("Side", |&index| {
-            or_nothing(self.mover(index), |side| colours[side.index()].into())
+        columns.label("Side", |&index| match self.is_roll(index) {
+            true => ROLL.into(),
+            false => or_nothing(self.mover(index), |side| colours[side.index()].into()),
         });
         columns.label("Turn", |&index| record[index].into());
         columns.figure("Best play", |index| Some(self.verdict(exact_values[index + 1]?)));

@@ -13,13 +13,13 @@
  */
 
 /**
- * A board in the letters of board.rs, the letters that differ from the board before, or the text of
- * a position that has no board.
- * @typedef {string | [place: number, letter: string][] | { text: string }} Picture
+ * A board in the cells of board.rs, as characters or listed; the cells that differ from the board
+ * before; or the text of a position that has no board.
+ * @typedef {string | { cells: string[] } | [place: number, cell: string][] | { text: string }} Picture
  */
 
 /** @typedef {{ columns: string[], rows: { label: string, points: string[] }[] }} Board */
-/** @typedef {{ key: string, x: number, y: number, side: number }} Piece */
+/** @typedef {{ key: string, x: number, y: number, side: number, letter: string }} Piece */
 /** @typedef {{ fill: string, dot: string }} Paint */
 
 const ADDRESS = /^#game-(\d+)(?:-turn-(\d+))?$/;
@@ -30,6 +30,9 @@ const LABELS = 3;
 const ROW_ROOM = 6;
 const MAX_OTHERS = 30;
 const NOTHING = "–";
+const ROLL = "(roll)";
+/** The size of a label or of the letter on a piece, and the width that it may take. */
+const [FONT_SIZE, TEXT_ROOM] = [0.55, 0.75];
 const [DARK, LIGHT] = ["#1a1a1a", "#ffffff"];
 
 const data = /** @type {import("./list.js").Data} */ (JSON.parse(part("data").textContent));
@@ -68,6 +71,16 @@ function shape(tag, attributes, text = "") {
   Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, String(value)));
   made.textContent = text;
   return made;
+}
+
+/**
+ * Text that shrinks to fit a point of the board. A character is about 0.6 of its size wide.
+ * @param {Record<string, string | number>} attributes
+ * @param {string} text
+ */
+function writing(attributes, text) {
+  const size = Math.min(FONT_SIZE, TEXT_ROOM / (0.6 * [...text].length));
+  return shape("text", { ...attributes, "font-size": size }, text);
 }
 
 /**
@@ -114,13 +127,19 @@ function paints(names) {
  */
 function boardAt({ pictures }, turn) {
   /** @type {string[]} */
-  let letters = [];
+  let cells = [];
   for (const picture of pictures.slice(0, turn + 1)) {
-    if (typeof picture === "string") letters = [...picture];
-    else if (Array.isArray(picture)) picture.forEach(([at, letter]) => (letters[at] = letter));
+    if (typeof picture === "string") cells = [...picture];
+    else if (Array.isArray(picture)) picture.forEach(([at, cell]) => (cells[at] = cell));
+    else if ("cells" in picture) cells = [...picture.cells];
   }
-  const lines = letters.join("").split("\n");
-  const [columns, ...rows] = lines.map((line) => [...line]);
+  /** @type {string[][]} */
+  const lines = [[]];
+  for (const cell of cells) {
+    if (cell === "\n") lines.push([]);
+    else lines[lines.length - 1].push(cell);
+  }
+  const [columns, ...rows] = lines;
   return { columns, rows: rows.map(([label, ...points]) => ({ label, points })) };
 }
 
@@ -131,13 +150,14 @@ function boardAt({ pictures }, turn) {
  */
 function pieces({ columns, rows }) {
   return rows.flatMap(({ points }, y) =>
-    ["xX", "oO"].flatMap((letters, side) => {
-      const own = points.flatMap((point, column) => (letters.includes(point) ? [column] : []));
+    ["xX", "oO"].flatMap((signs, side) => {
+      const own = points.flatMap((point, column) => (signs.includes(point[0]) ? [column] : []));
       return own.map((column, nth) => {
         // Without columns, the two sides line up outward from the middle.
         const outward = 0.6 + nth * Math.min(1, (ROW_ROOM - 1) / (own.length - 1));
         const x = columns.length ? column : ROW_ROOM + (side ? outward : -outward);
-        return { key: `${y} ${side} ${columns.length ? column : nth}`, x, y, side };
+        const letter = points[column].slice(1);
+        return { key: `${y} ${side} ${columns.length ? column : nth} ${letter}`, x, y, side, letter };
       });
     }),
   );
@@ -153,16 +173,16 @@ function background({ columns, rows }) {
   const size = { x: -0.6, y: -0.6, width: right + 1.2, height: bottom + 1.2 };
   const shapes = [shape("rect", { class: "ground", ...size })];
   columns.forEach((label, x) => {
-    shapes.push(shape("text", { x, y: -1.1 }, label));
+    shapes.push(writing({ x, y: -1.1 }, label));
     shapes.push(shape("line", { x1: x, x2: x, y1: 0, y2: bottom }));
   });
   rows.forEach(({ label, points }, y) => {
-    shapes.push(shape("text", { x: -1.1, y }, label));
+    shapes.push(writing({ x: -1.1, y }, label));
     const line = isGrid ? y : y - 0.5;
     if (line >= 0) shapes.push(shape("line", { x1: 0, x2: right, y1: line, y2: line }));
     points.forEach((point, x) => {
       const square = { class: "marked", x: x - 0.55, y: y - 0.55, width: 1.1, height: 1.1 };
-      if ("XO*".includes(point)) shapes.push(shape("rect", square));
+      if ("XO*".includes(point[0])) shapes.push(shape("rect", square));
     });
   });
   const top = isGrid ? -1.6 : -0.7;
@@ -171,6 +191,7 @@ function background({ columns, rows }) {
 
 /**
  * Draws the board, with a dot on each piece that has just arrived and a ring where one has left.
+ * The dot gives way to a letter, and goes round it.
  * @param {Game & { paints: Paint[] }} game
  * @param {number} turn
  */
@@ -185,6 +206,10 @@ function drawBoard(game, turn) {
     const [color, side] = [game.paints[piece.side][paint], ["first", "second"][piece.side]];
     return shape("circle", { class: `${kind} ${side}`, cx: piece.x, cy: piece.y, r, color });
   };
+  const lettering = (/** @type {Piece} */ { x, y, side, letter }) =>
+    writing({ class: "letter", x, y, color: game.paints[side].dot }, letter);
+  const arrival = (/** @type {Piece} */ piece) =>
+    (piece.letter ? circle("arrived round", 0.36, "dot") : circle("arrived", 0.14, "dot"))(piece);
   const { shapes, view } = background(board);
   part("board").setAttribute("viewBox", view);
   part("board").setAttribute("aria-label", turn ? `The board after turn ${turn}` : "The opening");
@@ -192,7 +217,8 @@ function drawBoard(game, turn) {
     ...shapes,
     ...without(before, now).map(circle("left", 0.38, "fill")),
     ...now.map(circle("piece", 0.42, "fill")),
-    ...without(now, before).map(circle("arrived", 0.14, "dot")),
+    ...without(now, before).map(arrival),
+    ...now.filter(({ letter }) => letter).map(lettering),
   );
 }
 
@@ -205,7 +231,8 @@ function status({ columns, opening, turning_points }, turn) {
   const [, side, text] = columns.map((column) => column[turn]);
   const known = columns.slice(LABELS).filter((column) => column[turn] !== NOTHING);
   const figures = known.map((column) => `${column[0].toLowerCase()}\u00a0${column[turn]}`);
-  const played = side === NOTHING ? text : `${side} plays ${text}`;
+  const action = side === ROLL ? "the roll is" : `${side} plays`;
+  const played = side === NOTHING ? text : `${action} ${text}`;
   const effect = turning_points.includes(turn) ? ", which changes the result" : "";
   return `Turn ${turn} of ${columns[0].length - 1}: ${played}${effect}.\n${figures.join(" · ")}`;
 }
@@ -290,7 +317,7 @@ function otherGames([id, , , kind, [first, second]]) {
  * @param {number} turn
  */
 function showGame(game, listed, turn) {
-  const [id, , turns, kind] = listed;
+  const [id, , , kind] = listed;
   const { colours } = data.kinds[kind];
   current = { ...game, id, paints: paints(colours) };
   const sides = current.paints.map(({ fill }, side) => {
@@ -304,7 +331,7 @@ function showGame(game, listed, turn) {
   part("sides").replaceChildren(...sides);
   part("note").textContent = game.note;
   part("others").replaceChildren(...otherGames(listed));
-  slider.max = String(turns);
+  slider.max = String(game.columns[0].length - 1);
   listTurns(game);
   goTo(turn);
   slider.focus({ preventScroll: true });

@@ -18,13 +18,15 @@ const MAX_BOARD_BYTES: usize = 32 << 20;
 #[derive(Debug, Clone)]
 pub struct Sample {
     pub game: GameRow,
-    /// One for each turn of the record, or none if `turns.csv` has no row for the game.
+    /// One for each word of the record, or none if `turns.csv` has no row for the game.
     pub turns: Vec<TurnFigures>,
 }
 
 /// What a replay shows of a turn's row.
 #[derive(Debug, Clone, Default)]
 pub struct TurnFigures {
+    /// Whether there is a row. A roll has none.
+    pub has_row: bool,
     /// The row names only a player, so in self-play it does not tell the side.
     pub side: Option<Side>,
     pub value: Option<f64>,
@@ -62,9 +64,14 @@ impl Sample {
         Self { game, turns: Vec::new() }
     }
 
-    /// The number of turns in its record.
+    /// The number of turns and rolls in the record.
     pub fn length(&self) -> usize {
         self.game.record.split_whitespace().count()
+    }
+
+    /// The number of the players' turns.
+    pub fn turn_count(&self) -> usize {
+        self.length().min(self.game.turns as usize)
     }
 
     /// Keeps the figures of one of this game's turns.
@@ -82,6 +89,7 @@ impl Sample {
         if let Some(figures) = index.and_then(|index| self.turns.get_mut(index)) {
             let board = row.board.clone();
             *figures = TurnFigures {
+                has_row: true,
                 side,
                 value,
                 wall_ms,

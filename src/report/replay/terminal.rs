@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use unicode_width::UnicodeWidthChar;
+use unicode_width::UnicodeWidthStr;
 
-use super::board::letters;
+use super::board::{LINE_BREAK, cells};
 use super::game::Replay;
 use super::samples::Sample;
 use crate::error::{Error, Result};
 use crate::game::{Diagram, GameId, Position};
 use crate::report::table::paragraph;
-use crate::report::words::{count, plain};
+use crate::report::words::{count, plain, right_aligned};
 use crate::results::{Folder, GameRow, Row};
 
 /// A game's turns, and its position after `turn` of them or else at the end.
@@ -82,14 +82,17 @@ fn describe(position: &dyn Position, when: &str, game: GameId) -> String {
 }
 
 fn board(diagram: &Diagram) -> String {
-    let padding = |letter: char| " ".repeat(2_usize.saturating_sub(letter.width().unwrap_or(0)));
-    let line = |label: char, cells: &str| {
-        let cells: String = cells.chars().map(|cell| format!("{}{cell}", padding(cell))).collect();
-        format!("  {label}{}{cells}", padding(label)).trim_end().to_owned() + "\n"
+    let cells = cells(diagram);
+    let mut lines = cells.split(|cell| cell == LINE_BREAK);
+    let top = lines.next().filter(|labels| !labels.is_empty()).map(|labels| ("", labels));
+    let rows = lines.filter_map(<[String]>::split_first).map(|(label, row)| (label.as_str(), row));
+    let lines: Vec<(&str, &[String])> = top.into_iter().chain(rows).collect();
+    let label_width = lines.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
+    let widths = lines.iter().flat_map(|(_, cells)| cells.iter().map(|cell| cell.width()));
+    let cell_width = 1 + widths.max().unwrap_or(0);
+    let line = |(label, cells): (&str, &[String])| {
+        let cells: String = cells.iter().map(|cell| right_aligned(cell, cell_width)).collect();
+        format!("  {} {cells}", right_aligned(label, label_width)).trim_end().to_owned() + "\n"
     };
-    let letters = letters(diagram);
-    let mut lines = letters.split('\n');
-    let top = lines.next().filter(|labels| !labels.is_empty()).map(|labels| line(' ', labels));
-    let rows = lines.map(str::chars).filter_map(|mut row| Some(line(row.next()?, row.as_str())));
-    top.into_iter().chain(rows).collect()
+    lines.into_iter().map(line).collect()
 }
