@@ -160,7 +160,6 @@ impl Params {
     }
 }
 
-#[allow(dead_code)]
 impl Params {
     /// The declared names, in order.
     pub(crate) fn names(&self) -> Vec<&'static str> {

@@ -3,6 +3,7 @@
 use crate::console::print;
 use crate::error::{Error, Result};
 use crate::game::GameId;
+use crate::player::Settings;
 use crate::plugin::Run;
 
 /// Check that a game written in Rust keeps to the rules of the `Game` trait
@@ -19,7 +20,15 @@ pub struct Args {
 impl Run for Args {
     fn run(&self) -> Result<()> {
         let game = self.game;
-        match game.rules()?.check(game.styles()) {
+        let mut styles = Vec::new();
+        for style in game.styles() {
+            let mut settings = Settings::of_style(game, style)?;
+            match settings.make_additions() {
+                Ok(()) => styles.push(settings.style),
+                Err(cause) => print(&format!("The style `{style}` is not checked: {cause}\n"))?,
+            }
+        }
+        match game.rules()?.check(&styles) {
             Ok(positions) => print(&format!("{game} passes, in {positions} positions.\n")),
             Err(rule) => Err(Error::Failure(format!("{game} breaks a rule: {rule}"))),
         }

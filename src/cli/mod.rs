@@ -28,11 +28,8 @@ use crate::os::run_main;
 use crate::plugin::{Command, Group, Plugin};
 use crate::program::{PLYBENCH, own_command};
 
-/// Runs the command in the process's arguments.
+/// Runs the command in the process's arguments. The `plugins` have been installed.
 pub fn run(plugins: &[Plugin]) -> Result<()> {
-    for plugin in plugins {
-        plugin.install();
-    }
     let commands = commands(plugins);
     run_main(|| dispatch(&commands))
 }

@@ -14,7 +14,10 @@ use crate::error::Result;
 use crate::game::{GameId, Rules, Style};
 use crate::named::unknown;
 use crate::os::portable;
-use crate::player::{Book, Clock, Difficulty, Learning, MAX_HASH_MB, MAX_THREADS, WIDTHS};
+use crate::player::{
+    Addition, AdditionKind, Book, Clock, Difficulty, Learning, MAX_HASH_MB, MAX_THREADS,
+    SearchName, Settings, WIDTHS,
+};
 use crate::search::{Algorithm, MAX_DEPTH, Scheme};
 
 /// One key of a player.
@@ -24,7 +27,7 @@ pub struct Key {
     /// Names what the key does not apply to among its takers, such as "the `uct` search".
     unless: fn(&Role) -> Option<String>,
     pub inherit: Inherit,
-    /// The value that turns the key off, which is harmless and so allowed for any player.
+    /// The value that asks for nothing, which is harmless and so allowed for any player.
     off: Option<&'static str>,
     /// The default that `run.toml` leaves out, as TOML. A new key with a default needs one, or runs
     /// that were stored without the key could not be resumed.
@@ -89,6 +92,11 @@ macro_rules! field {
 
 use Taker::{AnyEngine, CarryingEngine, OwnCode, Searching, StyleOnly};
 
+const MAX_EXPLORATION: f64 = 100.0;
+const MAX_PLAYOUT_TURNS: u32 = 10_000;
+
+/// A part of the search that is there unless it is set to `false`.
+const ABLATION: Key = Key { off: Some("true"), implied: Some("true"), ..SEARCH_KEY };
 const ENGINE_KEY: Key = Key { takers: &[AnyEngine], ..SEARCH_KEY };
 const LIMIT: Key = Key {
     takers: &[Searching, OwnCode, CarryingEngine],
@@ -172,16 +180,37 @@ pub static KEYS: &[Key] = &[
     },
     Key {
         name: "search",
-        field: field!(Entry::algorithm; Search(player) => player.method.algorithm),
+        field: Field {
+            set: set_search,
+            get: |player, _| Some(player.search()?.search_name().name().into()),
+        },
+        ..SEARCH_KEY
+    },
+    Key {
+        name: "params",
+        takers: &[Searching, OwnCode],
+        unless: |role| {
+            let cause = "a player whose `style` and `search` declare no parameters";
+            role.param_names().is_empty().then(|| cause.into())
+        },
+        inherit: Inherit::ByName,
+        field: Field { set: set_params, get: get_params },
         ..SEARCH_KEY
     },
     Key {
         name: "threads",
-        takers: &[Searching, CarryingEngine],
+        takers: &[Searching, OwnCode, CarryingEngine],
         off: Some("1"),
-        field: field!(|entry| entry.integer(1..=MAX_THREADS);
-            Search(player) => player.method.threads,
-            Engine(player) => player.threads),
+        field: Field {
+            // Runs that were stored before a user's player had threads lack the key.
+            get: |player, _| match (player, player.threads()) {
+                (Own(_), 1) => None,
+                (_, threads) => threads.written(),
+            },
+            ..field!(|entry| entry.integer(1..=MAX_THREADS);
+                Search(player) | Own(player) => player.method.threads,
+                Engine(player) => player.threads)
+        },
         ..SEARCH_KEY
     },
     Key {
@@ -244,6 +273,45 @@ pub static KEYS: &[Key] = &[
             }
         },
         field: field!(Entry::boolean; Search(player) => player.method.selective),
+        ..SEARCH_KEY
+    },
+    Key {
+        name: "ordering",
+        unless: |role| is_uct(role).or_else(|| is_search(role, Algorithm::Minimax)),
+        field: field!(Entry::boolean; Search(player) => player.method.ordering),
+        ..ABLATION
+    },
+    Key {
+        name: "history",
+        unless: has_no_table,
+        field: field!(Entry::boolean; Search(player) => player.method.history),
+        ..ABLATION
+    },
+    Key {
+        name: "deepening",
+        unless: has_no_table,
+        field: field!(Entry::boolean; Search(player) => player.method.deepening),
+        ..ABLATION
+    },
+    Key {
+        name: "quiescence",
+        unless: is_uct,
+        field: field!(Entry::boolean; Search(player) => player.method.quiescence),
+        ..ABLATION
+    },
+    Key {
+        name: "exploration",
+        unless: is_not_uct,
+        implied: Some("1.0"),
+        field: field!(|entry| entry.number_in(0.0..=MAX_EXPLORATION);
+            Search(player) => player.method.exploration),
+        ..SEARCH_KEY
+    },
+    Key {
+        name: "playout_turns",
+        unless: is_not_uct,
+        field: field!(|entry| entry.integer(0..=MAX_PLAYOUT_TURNS);
+            Search(player) => player.method.playout_turns),
         ..SEARCH_KEY
     },
     Key {
@@ -317,6 +385,11 @@ impl Key {
             .is_some_and(|off| entry.word().is_ok_and(|word| word.trim().eq_ignore_ascii_case(off)))
     }
 
+    /// The default that `run.toml` leaves out for a player in `role`, if there is one.
+    pub fn implied_in(&self, role: &Role) -> Option<Value> {
+        self.implied.filter(|_| self.exclusion(role).is_none())?.parse().ok()
+    }
+
     /// What the key does not apply to, or `None` if it applies to `role`.
     pub fn exclusion(&self, role: &Role) -> Option<String> {
         let takes = |taker| self.takers.contains(&taker);
@@ -344,7 +417,7 @@ pub struct Role {
     pub game: GameId,
     pub kind: Kind,
     pub style: &'static str,
-    pub search: Algorithm,
+    pub search: SearchName,
     pub learns: bool,
     /// Whether the scaling experiment times the player with a search that has a table.
     pub timed_with_table: bool,
@@ -372,10 +445,53 @@ impl Role {
                 Engine(settings) => Kind::Engine(settings.engine.protocol),
             },
             style: settings.map_or(Style::NEUTRAL, |settings| settings.style.name()),
-            search: settings.map_or(Algorithm::Pvs, |settings| settings.method.algorithm),
+            search: settings.map_or(SearchName::DEFAULT, Settings::search_name),
             learns: player.learning().is_some(),
             timed_with_table: false,
         }
+    }
+
+    /// The role of a learning player with no other key set.
+    pub fn searching(game: GameId) -> Self {
+        Self {
+            game,
+            kind: Kind::Searching,
+            style: Style::NEUTRAL,
+            search: SearchName::DEFAULT,
+            learns: true,
+            timed_with_table: false,
+        }
+    }
+
+    /// Enough roles in `game` that every key that means something there applies to one of them.
+    pub fn all_in(game: GameId) -> Vec<Self> {
+        let searching = Self::searching(game);
+        let mut roles = vec![
+            Self { kind: Kind::Engine(Protocol::default_for(game)), ..searching },
+            Self { search: SearchName::BuiltIn(Algorithm::Uct), ..searching },
+        ];
+        for Addition { kind, name, .. } in Addition::all() {
+            roles.push(match kind {
+                AdditionKind::Search => Self { search: SearchName::Added(name), ..searching },
+                _ => Self { style: name, ..searching },
+            });
+        }
+        // A refusal names what the last role lacks.
+        roles.push(searching);
+        roles
+    }
+
+    /// The parameters of the user's code that the style and the search stand for.
+    pub fn param_names(&self) -> Vec<&'static str> {
+        let additions = match self.kind {
+            Kind::Searching => {
+                [Addition::find(self.game, self.style), self.search.addition(self.game)]
+            }
+            Kind::Own => [Addition::find(self.game, self.style), None],
+            Kind::StyleOnly | Kind::Engine(_) => [None, None],
+        };
+        let additions = additions.into_iter().flatten();
+        additions.flat_map(|addition| addition.params.names()).collect()
     }
 }
 
@@ -393,8 +509,15 @@ pub fn written_keys(player: &PlayerConfig, role: &Role, base: &Path) -> Table {
 }
 
 fn is_uct(role: &Role) -> Option<String> {
-    (role.search == Algorithm::Uct && role.kind != Kind::Own)
-        .then(|| format!("the `{}` search", role.search))
+    is_search(role, Algorithm::Uct).filter(|_| role.kind != Kind::Own)
+}
+
+fn is_search(role: &Role, algorithm: Algorithm) -> Option<String> {
+    (role.search == algorithm).then(|| format!("the `{algorithm}` search"))
+}
+
+fn is_not_uct(role: &Role) -> Option<String> {
+    (role.search != Algorithm::Uct).then(|| format!("the `{}` search", role.search))
 }
 
 fn has_no_table(role: &Role) -> Option<String> {
@@ -444,6 +567,33 @@ fn get_changed_weights(player: &PlayerConfig, _: &Path) -> Option<Value> {
     let changed = weights.filter(|((_, own), usual)| own != usual);
     let changed: Table = changed.map(|((name, &own), _)| (name.into(), own.into())).collect();
     (!changed.is_empty()).then(|| changed.into())
+}
+
+fn set_search(player: &mut PlayerConfig, entry: &Entry) -> Result<()> {
+    let search = entry.search()?;
+    let Search(settings) = player else { return Ok(()) };
+    settings.set_search(search).map_err(|cause| entry.error(cause))
+}
+
+/// Changes the named parameters, and skips the names that only other players have.
+fn set_params(player: &mut PlayerConfig, entry: &Entry) -> Result<()> {
+    for param in entry.members("{ margin = 40 }")? {
+        let text = param.word()?;
+        let (Search(settings) | Own(settings)) = player else { continue };
+        for Addition { params, .. } in &mut settings.additions {
+            if params.names().iter().any(|name| param.is(name)) {
+                let folder = param.origin.folder();
+                params.set(&param.key, text, folder).map_err(|cause| param.error(cause))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn get_params(player: &PlayerConfig, base: &Path) -> Option<Value> {
+    let additions = player.settings()?.additions.iter();
+    let params: Table = additions.flat_map(|addition| addition.params.written(base)).collect();
+    (!params.is_empty()).then(|| params.into())
 }
 
 /// Changes the named options, and leaves the others.
@@ -549,8 +699,9 @@ macro_rules! written {
 
 written! {
     bool => |flag| *flag;
-    u8, u64, usize => |number| *number as i64;
-    Protocol, Algorithm, Scheme => |name| name.to_string();
+    f64 => |number| *number;
+    u8, u32, u64, usize => |number| *number as i64;
+    Protocol, Scheme => |name| name.to_string();
     PathBuf => |path| portable(path);
     Duration => |time| humantime::format_duration(*time).to_string();
     Clock => |clock| [clock.base, clock.increment].map(|time| humantime::format_duration(time).to_string()).join("+");

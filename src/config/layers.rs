@@ -1,17 +1,17 @@
 //! One player in one game, from the tables that set its keys.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::entry::{Entry, KnownKeys, Value};
 use super::keys::{
     Inherit, KEYS, Key, Kind, Role, has_no_weights, key_names, read_style, weight_names,
 };
 use super::player::PlayerConfig;
-use crate::engine::{Engine, EngineSettings, UGI};
+use crate::engine::{Engine, EngineSettings, Protocol};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Style};
 use crate::named::unknown;
-use crate::player::{Budget, Settings};
+use crate::player::{Budget, SearchName, Settings};
 use crate::search::{Algorithm, Scheme};
 
 /// The keys that one table sets, each with a valid value.
@@ -74,15 +74,7 @@ impl Layer {
 
     /// Refuses keys that mean nothing in `game`, for a table that is about that game alone.
     pub fn check_game(&self, game: GameId) -> Result<()> {
-        let searching = Role {
-            game,
-            kind: Kind::Searching,
-            style: Style::NEUTRAL,
-            search: Algorithm::Pvs,
-            learns: true,
-            timed_with_table: false,
-        };
-        self.check_applies(&[Role { kind: Kind::Engine(UGI), ..searching }, searching])?;
+        self.check_applies(&Role::all_in(game))?;
         self.check_weight_names(&[game])
     }
 
@@ -94,7 +86,14 @@ impl Layer {
                 return Err(entry.error(format!("`{}` does not apply to {excluded}", key.name)));
             }
         }
-        Ok(())
+        self.check_param_names(roles)
+    }
+
+    /// Refuses a parameter that none of `roles` has, or that is set twice.
+    pub fn check_param_names(&self, roles: &[Role]) -> Result<()> {
+        let Some(params) = self.get("params").filter(|_| !roles.is_empty()) else { return Ok(()) };
+        let valid: BTreeSet<&str> = roles.iter().flat_map(Role::param_names).collect();
+        check_names(params, "parameter", &Vec::from_iter(valid))
     }
 
     /// Refuses a weight that has no effect in any of `roles`.
@@ -116,18 +115,23 @@ impl Layer {
     pub fn check_weight_names(&self, games: &[GameId]) -> Result<()> {
         let Some(weights) = self.get("weights") else { return Ok(()) };
         let valid: Vec<&str> = games.iter().copied().flat_map(weight_names).collect();
-        let mut unset: HashSet<&str> = valid.iter().copied().collect();
-        for entry in weights.members("")? {
-            let name = entry.key.to_ascii_lowercase();
-            if !unset.remove(name.as_str()) {
-                return Err(entry.error(match valid.contains(&name.as_str()) {
-                    true => format!("`{name}` is set twice"),
-                    false => unknown("weight", &entry.key, &valid),
-                }));
-            }
-        }
-        Ok(())
+        check_names(weights, "weight", &valid)
     }
+}
+
+/// Refuses a name in `table` that is no `valid` one of its `kind`, or that is set twice.
+fn check_names(table: &Entry, kind: &str, valid: &[&str]) -> Result<()> {
+    let mut unset: HashSet<&str> = valid.iter().copied().collect();
+    for entry in table.members("")? {
+        let name = entry.key.to_ascii_lowercase();
+        if !unset.remove(name.as_str()) {
+            return Err(entry.error(match valid.contains(&name.as_str()) {
+                true => format!("`{name}` is set twice"),
+                false => unknown(kind, &entry.key, valid),
+            }));
+        }
+    }
+    Ok(())
 }
 
 /// The tables that bear on one player in one game.
@@ -171,7 +175,11 @@ impl<'a> Layers<'a> {
     pub fn role(&self) -> Role {
         let style = read_style(self.get("style").unwrap_or(self.name)).unwrap_or(Style::NEUTRAL);
         let kind = if self.get("command").is_some() {
-            Kind::Engine(self.get("protocol").and_then(|entry| entry.choice().ok()).unwrap_or(UGI))
+            Kind::Engine(
+                self.get("protocol")
+                    .and_then(|entry| entry.choice().ok())
+                    .unwrap_or_else(|| Protocol::default_for(self.game)),
+            )
         } else if [PlayerConfig::RANDOM, PlayerConfig::PERFECT].contains(&style) {
             Kind::StyleOnly
         } else if self.game.style(style).is_some_and(Style::is_player) {
@@ -179,20 +187,18 @@ impl<'a> Layers<'a> {
         } else {
             Kind::Searching
         };
+        let search = self.get("search").and_then(|entry| entry.search().ok());
         Role {
             game: self.game,
             kind,
             style,
-            search: self
-                .get("search")
-                .and_then(|entry| entry.choice().ok())
-                .unwrap_or(Algorithm::Pvs),
+            search: search.unwrap_or(SearchName::DEFAULT),
             learns: self.get("difficulty").is_some(),
             timed_with_table: self.timed_with_table,
         }
     }
 
-    /// The player, with every default filled in. A book's file is not yet read.
+    /// The player, with every default filled in. A book's file is not yet read, nor a user's code made.
     pub fn player(&self) -> Result<PlayerConfig> {
         let role = self.role();
         let mut player = self.default_player(&role)?;
@@ -219,7 +225,7 @@ impl<'a> Layers<'a> {
                 );
                 return Err(self.error("search", cause));
             }
-            (method.scheme, method.threads) = self.parallelism(role.search, method.threads)?;
+            (method.scheme, method.threads) = self.parallelism(method.algorithm, method.threads)?;
         }
         player.reconcile().map_err(|(key, cause)| self.error(key, cause))?;
         Ok(player)
@@ -233,7 +239,7 @@ impl<'a> Layers<'a> {
             return Ok(PlayerConfig::Engine(EngineSettings::new(game, engine)));
         }
         if let Some(style) = game.style(style) {
-            let settings = Settings { style: style.clone(), ..Settings::defaults(game)? };
+            let settings = Settings::of_style(game, style)?;
             let of_kind = if kind == Kind::Own { PlayerConfig::Own } else { PlayerConfig::Search };
             return Ok(of_kind(settings));
         }

@@ -125,6 +125,7 @@ impl Plan {
         if let Some(first) = played.iter().flatten().next() {
             let roles: Vec<Role> = played.iter().flatten().map(Layers::role).collect();
             first.own[1].check_weights(&roles)?;
+            first.own[1].check_param_names(&roles)?;
         }
         for (name, games) in names.into_iter().zip(played) {
             let Some(Layers { overrides: swept, .. }) = games.first() else { continue };
@@ -266,12 +267,14 @@ fn default_games(declared: &[EngineGame]) -> Vec<GameId> {
     if own.is_empty() { GameId::built_in() } else { own }
 }
 
-/// Reads the book of the `player` that `layers` describe, or looks for its engine's files.
+/// Reads the book and makes the added code of the `player` that `layers` describe, or looks for its
+/// engine's files.
 pub fn load_player(
     player: &mut PlayerConfig,
     layers: &Layers<'_>,
     books: &mut Books,
 ) -> Result<()> {
+    player.make_additions().map_err(|cause| layers.error("params", cause))?;
     if let PlayerConfig::Search(settings) = player
         && let Book::File(file, _) = &settings.book
     {

@@ -11,7 +11,8 @@ use crate::search::{MAX_SIMULATED_CORES, Scheme};
 pub enum PlayerConfig {
     /// One of plybench's searches, which may learn.
     Search(Settings),
-    /// A player that a user has written in Rust. Only its style, limits and time margin count.
+    /// A player that a user has written in Rust. Only its style, parameters, threads, limits and
+    /// time margin count.
     Own(Settings),
     /// A player that takes any branch.
     Random,
@@ -93,15 +94,23 @@ impl PlayerConfig {
     /// The threads that the player thinks on.
     pub fn threads(&self) -> usize {
         match self {
-            Self::Search(settings) => settings.method.threads,
+            Self::Search(settings) | Self::Own(settings) => settings.method.threads,
             Self::Engine(settings) => settings.threads,
-            Self::Own(_) | Self::Random | Self::Perfect => 1,
+            Self::Random | Self::Perfect => 1,
         }
     }
 
     /// Whether the player can play from any position, and not only from the start.
     pub fn takes_positions(&self) -> bool {
         self.engine().is_none_or(|settings| settings.engine.protocol.sets_up_positions)
+    }
+
+    /// Makes the user's code in the player from its parameters.
+    pub(super) fn make_additions(&mut self) -> Result<(), String> {
+        match self {
+            Self::Search(settings) | Self::Own(settings) => settings.make_additions(),
+            _ => Ok(()),
+        }
     }
 
     /// Settles the keys that depend on each other, or returns the key to blame and the cause.
@@ -114,9 +123,29 @@ impl PlayerConfig {
     }
 }
 
-fn reconcile_search(
-    Settings { method, budget, .. }: &mut Settings,
-) -> Result<(), (&'static str, String)> {
+fn reconcile_search(settings: &mut Settings) -> Result<(), (&'static str, String)> {
+    if settings.ignores_style() {
+        let cause = format!(
+            "`uct` plays its playouts to the end, and so would ignore the `{}` style and any \
+             `weights`; set `playout_turns`, or `style = \"neutral\"` and no `weights`",
+            settings.style
+        );
+        return Err(("search", cause));
+    }
+    let Settings { method, budget, additions, .. } = settings;
+    let has_only_depth = *budget == Budget { depth: budget.depth, ..Budget::default() };
+    if !method.deepening && !has_only_depth {
+        let cause = "`deepening = false` takes no limit but `depth`, since a search that can be cut \
+                     short has to deepen";
+        return Err(("deepening", cause.into()));
+    }
+    if let [style, search] = &additions[..]
+        && let Some(name) =
+            style.params.names().iter().find(|name| search.params.names().contains(name))
+    {
+        let both = format!("`{}` and `{}`", style.name, search.name);
+        return Err(("search", format!("{both} both declare the parameter `{name}`; rename one")));
+    }
     if method.threads > 1 && method.scheme == Scheme::Serial {
         method.scheme = method.algorithm.default_scheme();
     }

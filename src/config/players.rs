@@ -87,6 +87,8 @@ impl Players {
         if let Some(defaults) = top.get("defaults") {
             players.defaults = Section::read(&defaults.table(&section_keys)?)?;
             players.defaults.general.check_weight_names(&GameId::all())?;
+            let roles: Vec<Role> = GameId::all().into_iter().flat_map(Role::all_in).collect();
+            players.defaults.general.check_param_names(&roles)?;
         }
 
         let entries = top.get("player").map_or(&[][..], Entry::items);
@@ -283,6 +285,8 @@ fn names_of(players: &[Declared]) -> Vec<String> {
 
 /// Whether a player's `table` sets `command`, for every game, for one game or in a sweep.
 fn sets_command(table: &Entry) -> bool {
-    let has_it = |entry: &Entry| entry.is("command") || !entry.is("options") && sets_command(entry);
+    let has_free_names = |entry: &Entry| entry.is("options") || entry.is("params");
+    let has_it =
+        |entry: &Entry| entry.is("command") || !has_free_names(entry) && sets_command(entry);
     matches!(&table.value, Value::Table(entries) if entries.iter().any(has_it))
 }

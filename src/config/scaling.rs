@@ -9,14 +9,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::entry::{Entry, KnownKeys, config_table};
 use super::player::PlayerConfig;
 use super::players::Players;
+use super::stored_keys::StoredKeys;
 use crate::error::Result;
 use crate::game::{GameId, Style};
 use crate::named::{Named, unknown};
 use crate::os::cores;
-use crate::player::MAX_THREADS;
+use crate::player::{MAX_THREADS, SearchName};
 use crate::search::{Algorithm, MAX_DEPTH, MAX_SIMULATED_CORES, Scheme};
 
 const MAX_SEEDED_POSITIONS: usize = 10_000;
+const MAX_OPENING_TURNS: u32 = 1000;
 const MAX_REPEATS: u32 = 10_000;
 const DEFAULT_POSITIONS: usize = 8;
 
@@ -27,9 +29,9 @@ config_table! {
         games: Vec<GameId> = Vec::new(), |entry| entry.distinct(Entry::choice);
         /// The names of the players whose searches are timed.
         players as "player": Vec<String> = Vec::new();
-        /// The algorithms to time; none means each player's own.
+        /// The searches to time; none means each player's own.
         #[serde(skip_serializing_if = "Vec::is_empty")]
-        searches as "search": Vec<Algorithm> = Vec::new(), |entry| entry.distinct(Entry::algorithm);
+        searches as "search": Vec<SearchName> = Vec::new(), |entry| entry.distinct(Entry::search);
         /// The parallel schemes to compare with the serial search, which is not among them.
         #[serde(serialize_with = "write_schemes", deserialize_with = "read_schemes")]
         schemes as "parallel": Vec<OrEngine<Scheme>> =
@@ -42,11 +44,14 @@ config_table! {
             Vec::new(), |entry| entry.distinct(|count| count.integer(1..=MAX_SIMULATED_CORES));
         /// How often each search is timed.
         repeats: u32 = 5, |entry| entry.integer(1..=MAX_REPEATS);
-        /// Each game's depths; none if only `uct` is timed.
+        /// Each game's depths; none if every search is timed to a number of nodes.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         depths as "depth": BTreeMap<GameId, Vec<u8>> = BTreeMap::new();
         /// Where each game's positions come from.
         positions: BTreeMap<GameId, Positions> = BTreeMap::new();
+        /// For each game that sets it, the random turns that lead to its seeded positions.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        opening_turns: BTreeMap<GameId, u32> = BTreeMap::new();
     }
 }
 
@@ -61,45 +66,42 @@ pub enum Positions {
 }
 
 impl Scaling {
-    /// The algorithms to time for a player with these keys.
-    pub fn searches_of(&self, player: &PlayerConfig) -> Vec<OrEngine<Algorithm>> {
-        self.searches_for(player.search().map(|settings| settings.method.algorithm))
-    }
-
-    /// The algorithms to time for a player that has this one as its `own`, or is an engine.
-    pub fn searches_for(&self, own: Option<Algorithm>) -> Vec<OrEngine<Algorithm>> {
-        match own {
-            None => vec![OrEngine::Engine],
-            Some(own) if self.searches.is_empty() => vec![OrEngine::Own(own)],
-            Some(_) => self.searches.iter().copied().map(OrEngine::Own).collect(),
+    /// The searches to time for a player with these `keys`.
+    pub fn searches_of(&self, keys: &StoredKeys) -> Vec<SearchName> {
+        match keys.search() {
+            own if own == SearchName::Engine || self.searches.is_empty() => vec![own],
+            _ => self.searches.clone(),
         }
     }
 
-    /// The depths to time `search` to in `game`. `uct` has none: it stops at the player's `nodes`.
-    pub fn depths_of(&self, search: OrEngine<Algorithm>, game: GameId) -> Vec<Option<u8>> {
-        if search == Algorithm::Uct {
+    /// The depths to time `search` to in `game`, for a player with these `keys`. `None` stands for
+    /// the player's `nodes`.
+    pub fn depths_of(
+        &self,
+        keys: &StoredKeys,
+        search: SearchName,
+        game: GameId,
+    ) -> Vec<Option<u8>> {
+        if is_timed_to_nodes(keys, search) {
             return vec![None];
         }
         self.depths.get(&game).into_iter().flatten().copied().map(Some).collect()
     }
 
     /// The schemes and thread counts to time `search` with, the serial baseline first.
-    pub fn configurations(&self, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
+    pub fn configurations(&self, search: SearchName) -> Vec<(OrEngine<Scheme>, usize)> {
         self.configurations_on(search, &self.threads)
     }
 
     /// [`Scaling::configurations`] on simulated cores; none if `search` cannot be simulated, or is not to be.
-    pub fn simulated_configurations(
-        &self,
-        search: OrEngine<Algorithm>,
-    ) -> Vec<(OrEngine<Scheme>, usize)> {
+    pub fn simulated_configurations(&self, search: SearchName) -> Vec<(OrEngine<Scheme>, usize)> {
         let all = self.configurations_on(search, &self.simulate);
-        if all.len() > 1 && search != OrEngine::<Algorithm>::Engine { all } else { Vec::new() }
+        if all.len() > 1 && search != SearchName::Engine { all } else { Vec::new() }
     }
 
     fn configurations_on(
         &self,
-        search: OrEngine<Algorithm>,
+        search: SearchName,
         counts: &[usize],
     ) -> Vec<(OrEngine<Scheme>, usize)> {
         let schemes = self.schemes.iter().filter(|&&scheme| supports(search, scheme));
@@ -110,11 +112,18 @@ impl Scaling {
 }
 
 /// Whether `search` can run under the parallel `scheme`.
-fn supports(search: OrEngine<Algorithm>, scheme: OrEngine<Scheme>) -> bool {
-    match (search, scheme) {
-        (OrEngine::Own(search), OrEngine::Own(scheme)) => search.supports(scheme),
-        _ => (search, scheme) == (OrEngine::Engine, OrEngine::Engine),
+fn supports(search: SearchName, scheme: OrEngine<Scheme>) -> bool {
+    match (search.algorithm(), scheme) {
+        (Some(algorithm), OrEngine::Own(scheme)) => algorithm.supports(scheme),
+        (None, OrEngine::Engine) => true,
+        _ => false,
     }
+}
+
+/// `uct` has no depth, and neither has a user's player that sets `nodes` and no `depth`.
+fn is_timed_to_nodes(keys: &StoredKeys, search: SearchName) -> bool {
+    let is_users_player = search == SearchName::Engine && !keys.has("command");
+    search == Algorithm::Uct || is_users_player && keys.has("nodes") && !keys.has("depth")
 }
 
 impl Scaling {
@@ -138,12 +147,13 @@ impl Scaling {
             let mut own_depth = None;
             for name in &scaling.players {
                 let subject = declared.layers(name, game, true).player()?;
-                let own_searches = scaling.searches_of(&subject);
+                let keys = StoredKeys::of(&subject, game);
+                let own_searches = scaling.searches_of(&keys);
                 if let Some((key, cause)) = obstacle(&subject, &own_searches) {
                     let place = table.get(key).unwrap_or(entry);
                     return Err(place.error(format!("cannot time `{name}` in {game}: {cause}")));
                 }
-                needs_depth |= own_searches.iter().any(|&search| search != Algorithm::Uct);
+                needs_depth |= own_searches.iter().any(|&search| !is_timed_to_nodes(&keys, search));
                 own_depth = own_depth.or(subject.budget().depth);
                 searches.extend(own_searches);
             }
@@ -154,7 +164,13 @@ impl Scaling {
                 };
                 scaling.depths.insert(game, depths);
             }
-            scaling.positions.insert(game, positions(&table, game)?);
+            let positions = positions(&table, game)?;
+            if let Some(turns) = table.for_game("opening_turns", game)?
+                && matches!(positions, Positions::Seeded(_))
+            {
+                scaling.opening_turns.insert(game, turns.integer(0..=MAX_OPENING_TURNS)?);
+            }
+            scaling.positions.insert(game, positions);
         }
         scaling.fit_schemes(&table, &searches)?;
         scaling.refuse_unused_keys(&table, &searches)?;
@@ -165,11 +181,7 @@ impl Scaling {
     }
 
     /// Leaves the schemes that `searches` can run under, and refuses any other that is listed.
-    fn fit_schemes(
-        &mut self,
-        table: &KnownKeys<'_>,
-        searches: &[OrEngine<Algorithm>],
-    ) -> Result<()> {
+    fn fit_schemes(&mut self, table: &KnownKeys<'_>, searches: &[SearchName]) -> Result<()> {
         self.schemes.retain(|&scheme| scheme != Scheme::Serial);
         let is_used =
             |scheme: &OrEngine<Scheme>| searches.iter().any(|&search| supports(search, *scheme));
@@ -183,24 +195,26 @@ impl Scaling {
             return Err(listed.error(cause));
         }
         let lacks_engine = !self.schemes.is_empty() && !self.schemes.contains(&OrEngine::Engine);
-        if lacks_engine && searches.contains(&OrEngine::Engine) {
-            return Err(listed.error("add `engine` here, for the outside engine's threads"));
+        if lacks_engine && searches.contains(&SearchName::Engine) {
+            let cause = "add `engine` here, for the outside engine's threads or your own player's";
+            return Err(listed.error(cause));
         }
         Ok(())
     }
 
-    fn refuse_unused_keys(
-        &self,
-        table: &KnownKeys<'_>,
-        searches: &[OrEngine<Algorithm>],
-    ) -> Result<()> {
-        let only_engines = searches.iter().all(|search| matches!(search, OrEngine::Engine));
+    fn refuse_unused_keys(&self, table: &KnownKeys<'_>, searches: &[SearchName]) -> Result<()> {
+        let only_engines = searches.iter().all(|search| matches!(search, SearchName::Engine));
         let simulates =
             searches.iter().any(|&search| !self.simulated_configurations(search).is_empty());
         let only_serial = self.schemes.is_empty() && self.threads != [1];
         for (key, is_unused, cause) in [
-            ("depth", self.depths.is_empty(), "does not apply to the `uct` search"),
-            ("search", only_engines, "does not apply to an outside engine"),
+            (
+                "depth",
+                self.depths.is_empty(),
+                "does not apply to the `uct` search, or another that is timed to `nodes`",
+            ),
+            ("opening_turns", self.opening_turns.is_empty(), "applies only to seeded `positions`"),
+            ("search", only_engines, "does not apply to an outside engine or your own player"),
             ("simulate", !simulates, "needs a built-in search under a parallel scheme"),
             ("threads", only_serial, "does not apply when `parallel` is only `serial`"),
         ] {
@@ -234,21 +248,21 @@ fn read_schemes<'de, D: Deserializer<'de>>(
 }
 
 /// Why `subject` cannot be timed with `searches`, and the key to blame.
-fn obstacle(
-    subject: &PlayerConfig,
-    searches: &[OrEngine<Algorithm>],
-) -> Option<(&'static str, String)> {
+fn obstacle(subject: &PlayerConfig, searches: &[SearchName]) -> Option<(&'static str, String)> {
     let protocol = subject.engine().map(|settings| settings.engine.protocol);
     if let Some(protocol) = protocol.filter(|protocol| !protocol.carries("threads")) {
         Some(("player", format!("the `{protocol}` protocol cannot carry `threads`")))
-    } else if subject.search().is_none() && subject.engine().is_none() {
+    } else if subject.settings().is_none() && subject.engine().is_none() {
         Some(("player", format!("a `{}` player has no search to time", subject.default_name())))
-    } else if searches.contains(&OrEngine::Own(Algorithm::Uct)) && subject.budget().nodes.is_none()
+    } else if searches.contains(&SearchName::BuiltIn(Algorithm::Uct))
+        && subject.budget().nodes.is_none()
     {
         // Under a time limit every configuration would take equally long.
         Some(("search", "`uct` is timed to a number of nodes, so give the player `nodes`".into()))
     } else {
-        None
+        let settings = subject.search()?;
+        let refusal = searches.iter().find_map(|&search| settings.with_search(search).err());
+        refusal.map(|cause| ("search", cause))
     }
 }
 
@@ -283,7 +297,7 @@ fn doubling_threads(cores: usize) -> Vec<usize> {
     (0..).map(|power| 1 << power).take_while(|&count| count < all).chain([all]).collect()
 }
 
-/// One of plybench's own algorithms or schemes, or whatever an outside engine has in its place.
+/// One of plybench's own schemes, or whatever an engine or a user's player has in its place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum OrEngine<T> {
     /// plybench's own.

@@ -63,7 +63,9 @@ fn lists(sweep: &Entry) -> Result<Vec<Entry>> {
         let key = outer.trim().to_ascii_lowercase() + name;
         match &entry.value {
             // TOML reads `options.Hash` with no quotes as a table.
-            Value::Table(inner) if ["options", "weights"].contains(&&*key) && !inner.is_empty() => {
+            Value::Table(inner)
+                if ["options", "params", "weights"].contains(&&*key) && !inner.is_empty() =>
+            {
                 lists
                     .extend(inner.iter().map(|list| list.with_key(&format!("{key}.{}", list.key))));
             }

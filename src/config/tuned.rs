@@ -1,14 +1,13 @@
 //! The player that is being tuned, at given values of its parameters.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use super::entry::{Entry, Origin, Value};
-use super::keys::{Role, written_keys};
+use super::keys::Role;
 use super::layers::Layer;
 use super::plan::{Plan, Player};
 use super::player::PlayerConfig;
-use super::stored::StoredKeys;
+use super::stored_keys::StoredKeys;
 use super::tuning::{Tuning, is_option};
 use crate::error::Result;
 
@@ -55,7 +54,7 @@ impl Plan {
             return Err(table.error(cause));
         }
         let role = Role::of(player, tuning.game);
-        let own = StoredKeys(written_keys(player, &role, Path::new(""))).with_defaults(tuning.game);
+        let own = StoredKeys::of(player, tuning.game).with_defaults(tuning.game);
         let mut own_values = HashMap::new();
         for (key, value) in own.dotted() {
             let word = value.as_str().map_or_else(|| value.to_string(), String::from);
@@ -98,5 +97,6 @@ fn changed<'a>(
     let mut player = player.clone();
     Layer::of(&origin.table(entries)?)?.apply_to(&mut player)?;
     player.reconcile().map_err(|(_, cause)| origin.error(cause))?;
+    player.make_additions().map_err(|cause| origin.error(cause))?;
     Ok(player)
 }

@@ -186,11 +186,11 @@ fn parameter(entry: &Entry, own: Option<&Entry>, pairs: u64) -> Result<Parameter
     let step = table.read("step", positive)?;
     let rate = table.read("rate", positive)?;
 
-    // Only an engine's option can take a fraction.
     let has_point =
         |entry: &&Entry| entry.word().is_ok_and(|word| word.trim().parse::<i64>().is_err());
     let is_real = [start, min, max].iter().any(has_point) || step.is_some_and(|step| step < 0.5);
-    let is_whole = !(is_option(key) && is_real);
+    // A player's own keys that take a fraction are written with a point, even for a whole value.
+    let is_whole = !if is_option(key) { is_real } else { own.iter().any(has_point) };
     let number = |entry: &Entry| match entry.number()? {
         number if number.abs() > MAX_BOUND => Err(entry.must_be(format!("within ±{MAX_BOUND:e}"))),
         number if is_whole && number.fract() != 0.0 => Err(entry.must_be("a whole number")),

@@ -9,8 +9,7 @@ use std::time::Duration;
 use super::entry::{Entry, Value};
 use crate::error::Result;
 use crate::os::{is_misread_path, portable};
-use crate::player::Clock;
-use crate::search::Algorithm;
+use crate::player::{Clock, SearchName};
 
 /// The longest time limit: a year.
 const MAX_DURATION: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -50,6 +49,14 @@ impl Entry {
         number.filter(|number: &f64| number.is_finite()).ok_or_else(|| self.must_be("a number"))
     }
 
+    /// The value as a number in `range`.
+    pub fn number_in(&self, range: RangeInclusive<f64>) -> Result<f64> {
+        let number = self.number().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            self.must_be(format!("a number from {} to {}", range.start(), range.end()))
+        })
+    }
+
     /// The value as `true` or `false`.
     pub fn boolean(&self) -> Result<bool> {
         let word = self.word()?.trim().to_ascii_lowercase();
@@ -61,12 +68,12 @@ impl Entry {
         self.word()?.parse().map_err(|cause| self.error(cause))
     }
 
-    /// The value as one of plybench's own algorithms.
-    pub fn algorithm(&self) -> Result<Algorithm> {
+    /// The value as one of this program's searches.
+    pub fn search(&self) -> Result<SearchName> {
         if self.word()?.trim().eq_ignore_ascii_case("engine") {
             return Err(self.error("an outside engine is set with `command`, not `search`"));
         }
-        self.choice()
+        SearchName::known(self.word()?).map_err(|cause| self.error(cause))
     }
 
     /// The value as a time, which may be zero.

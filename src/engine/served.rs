@@ -87,7 +87,8 @@ impl Served {
         if self.settings.style.is_player() {
             let seed = self.game_seed();
             let new = || OwnPlayer::new(&self.settings, seed, self.stop.clone());
-            let player = self.own.take().map_or_else(new, Ok)?;
+            let mut player = self.own.take().map_or_else(new, Ok)?;
+            player.set_threads(self.settings.method.threads);
             return self.own.insert(player).choose_within(game, budget).into_choice();
         }
         let own = self.settings.method;

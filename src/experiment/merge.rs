@@ -174,8 +174,10 @@ fn searches_of_a_position<R: SearchRow>(folder: &Folder, game: GameId) -> Result
     let Some(scaling) = &plan.scaling else { return Ok(0) };
     let mut count = 0;
     for player in &scaling.players {
-        for search in scaling.searches_for(plan.player_in(player, game)?.algorithm()) {
-            count += scaling.depths_of(search, game).len() * R::schemes(scaling, search).len();
+        let keys = plan.player_in(player, game)?;
+        for search in scaling.searches_of(keys) {
+            count +=
+                scaling.depths_of(keys, search, game).len() * R::schemes(scaling, search).len();
         }
     }
     Ok(count * R::repeats(scaling) as usize)

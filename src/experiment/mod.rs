@@ -9,6 +9,7 @@ mod game_task;
 mod grading;
 mod learning;
 mod merge;
+mod middle_games;
 mod openings;
 mod referee;
 mod requirements;

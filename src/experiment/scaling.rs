@@ -5,16 +5,18 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::capacity::{check_memory, table_mb};
+use super::middle_games::middle_games;
 use super::openings::scaling_positions;
 use super::runner::{Entry, Experiment, Next, Status};
 use super::search_task::{Configuration, SearchKey, SearchRow, SearchTask};
-use crate::config::{OrEngine, Plan, PlayerConfig, Scaling};
+use crate::config::{self, OrEngine, Plan, PlayerConfig, Scaling};
+use crate::engine::rulebook;
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
-use crate::player::{Book, Budget};
+use crate::player::{Book, Budget, SearchName};
 use crate::results::{Manifest, ScalingRow};
-use crate::search::{Algorithm, Method, Scheme};
+use crate::search::{Method, Scheme, Stop};
 
 /// The most searches in a run.
 const MAX_SEARCHES: usize = 1_000_000;
@@ -26,7 +28,15 @@ pub type Positions = Vec<(GameId, Vec<String>)>;
 pub fn positions(plan: &Plan, scaling: &Scaling) -> Result<Positions> {
     let of_game = |&game: &GameId| {
         let source = &scaling.positions[&game];
-        Ok((game, scaling_positions(game, plan.referee(game).as_ref(), source, plan.seed)?))
+        let referee = plan.referee(game);
+        let positions = match (source, scaling.opening_turns.get(&game)) {
+            (&config::Positions::Seeded(count), Some(&turns)) => {
+                let rulebook = rulebook(game, referee.as_ref(), &Stop::default(), "openings");
+                middle_games(&*rulebook, turns, count, plan.seed)?
+            }
+            _ => scaling_positions(game, referee.as_ref(), source, plan.seed)?,
+        };
+        Ok((game, positions))
     };
     scaling.games.iter().map(of_game).collect()
 }
@@ -190,12 +200,13 @@ fn configurations<R: SearchRow>(
     for name in &scaling.players {
         let own = plan.player_in(name, game)?;
         let identity = manifest.identities.of_player(name, game);
-        for search in scaling.searches_of(own) {
-            for depth in scaling.depths_of(search, game) {
+        let keys = manifest.plan.player_in(name, game)?;
+        for search in scaling.searches_of(keys) {
+            for depth in scaling.depths_of(keys, search, game) {
                 let nodes = own.budget().nodes.filter(|_| depth.is_none());
                 let budget = Budget { depth, nodes, ..Budget::default() };
                 for (scheme, threads) in R::schemes(scaling, search) {
-                    let player = timed_player(own, search, scheme, threads, budget);
+                    let player = timed_player(own, search, scheme, threads, budget)?;
                     check_memory(table_mb(&player), machine)?;
                     all.push(Arc::new(Configuration {
                         game,
@@ -218,28 +229,27 @@ fn configurations<R: SearchRow>(
 /// `own` with this search, scheme and thread count, and nothing that takes the search's place.
 fn timed_player(
     own: &PlayerConfig,
-    search: OrEngine<Algorithm>,
+    search: SearchName,
     scheme: OrEngine<Scheme>,
     threads: usize,
     budget: Budget,
-) -> PlayerConfig {
+) -> Result<PlayerConfig> {
     let mut player = own.clone();
-    match (&mut player, search, scheme) {
-        (PlayerConfig::Search(settings), OrEngine::Own(algorithm), OrEngine::Own(scheme)) => {
-            settings.method = Method {
-                algorithm,
-                scheme,
-                threads,
-                selective: false,
-                simulate: false,
-                ..settings.method
-            };
+    match (&mut player, scheme) {
+        (PlayerConfig::Search(settings), OrEngine::Own(scheme)) => {
+            *settings = settings.with_search(search).map_err(Error::Input)?;
+            settings.method =
+                Method { scheme, threads, selective: false, simulate: false, ..settings.method };
             settings.budget = budget;
             settings.threats = false;
             settings.book = Book::Off;
             settings.learning = None;
         }
-        (PlayerConfig::Engine(settings), ..) => {
+        (PlayerConfig::Own(settings), _) => {
+            settings.budget = budget;
+            settings.method.threads = threads;
+        }
+        (PlayerConfig::Engine(settings), _) => {
             settings.budget = budget;
             settings.threads = threads;
             settings.measures_busy_time = true;
@@ -247,7 +257,7 @@ fn timed_player(
         }
         _ => {}
     }
-    player
+    Ok(player)
 }
 
 fn check_count(searches: usize) -> Result<()> {

@@ -10,10 +10,10 @@ use super::runner::{Attempted, Job, Logged, Task};
 use crate::config::{OrEngine, PlayerConfig, Scaling};
 use crate::error::{Error, Result};
 use crate::game::GameId;
-use crate::os::{PauseWatch, millis};
-use crate::player::{Choice, SearchingPlayer};
+use crate::os::{PauseWatch, millis, queued_time};
+use crate::player::{Choice, SearchName, SearchingPlayer};
 use crate::results::{Folder, Identity, ScalingRow, SimulatedRow};
-use crate::search::{Algorithm, Limits, Scheme};
+use crate::search::{Limits, Scheme};
 
 /// The longest that a configuration is run for before each timing.
 const WARM_UP: Duration = Duration::from_millis(200);
@@ -22,7 +22,7 @@ const WARM_UP: Duration = Duration::from_millis(200);
 pub struct Configuration {
     pub game: GameId,
     pub name: String,
-    pub search: OrEngine<Algorithm>,
+    pub search: SearchName,
     pub scheme: OrEngine<Scheme>,
     pub player: PlayerConfig,
     pub identity: Arc<Identity>,
@@ -46,7 +46,7 @@ pub struct SearchTask<R> {
 pub struct SearchKey {
     game: GameId,
     player: String,
-    search: OrEngine<Algorithm>,
+    search: SearchName,
     depth: Option<u8>,
     scheme: OrEngine<Scheme>,
     threads: usize,
@@ -88,8 +88,8 @@ impl<R> SearchTask<R> {
     fn row_of(&self, choice: Choice) -> ScalingRow {
         let Configuration { game, name, search, scheme, player, cores, .. } = &*self.configuration;
         let threads = player.threads();
-        // An engine's threads may spin, so the time in which they were ready to run is not busy time.
-        let busy = choice.busy.filter(|_| player.engine().is_none());
+        // Others' threads may spin, so the time in which they were ready to run is not busy time.
+        let busy = choice.busy.filter(|_| player.search().is_some());
         ScalingRow {
             game: *game,
             player: name.clone(),
@@ -118,7 +118,7 @@ pub trait SearchRow: Logged + Clone {
     const UNITS: &'static str;
 
     /// The schemes and thread counts to run `search` with, the serial baseline first.
-    fn schemes(scaling: &Scaling, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)>;
+    fn schemes(scaling: &Scaling, search: SearchName) -> Vec<(OrEngine<Scheme>, usize)>;
 
     /// How often each search is carried out.
     fn repeats(scaling: &Scaling) -> u32;
@@ -166,7 +166,7 @@ impl Logged for ScalingRow {
 impl SearchRow for ScalingRow {
     const UNITS: &'static str = "searches";
 
-    fn schemes(scaling: &Scaling, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
+    fn schemes(scaling: &Scaling, search: SearchName) -> Vec<(OrEngine<Scheme>, usize)> {
         scaling.configurations(search)
     }
 
@@ -182,7 +182,13 @@ impl SearchRow for ScalingRow {
 
         seat.begin(*game, player, *seed)?;
         let watch = PauseWatch::start();
-        let choice = seat.choose_at(*game, &task.position)?;
+        let queued_before = queued_time();
+        let mut choice = seat.choose_at(*game, &task.position)?;
+        if let PlayerConfig::Own(_) = player {
+            // The player has measured its workers, but not this thread, which would slow its games.
+            let queued = queued_time().zip(queued_before).map(|(after, before)| after - before);
+            choice.busy = choice.busy.zip(queued).map(|(busy, queued)| busy + queued);
+        }
         let paused = watch.saw_pause().then(|| watch.time_lost() * player.threads() as u32);
         // Threads beyond the cores wait for each other, which is not the machine's doing.
         let allowed = player.engine().and_then(|settings| settings.engine.limits.cores);
@@ -202,7 +208,9 @@ impl SearchRow for ScalingRow {
 fn warm_up(player: &PlayerConfig) -> PlayerConfig {
     let mut player = player.clone();
     match &mut player {
-        PlayerConfig::Search(settings) => settings.budget.movetime = Some(WARM_UP),
+        PlayerConfig::Search(settings) | PlayerConfig::Own(settings) => {
+            settings.budget.movetime = Some(WARM_UP);
+        }
         // An engine that knows no `movetime` must not forfeit for it.
         PlayerConfig::Engine(settings) => {
             let depth = &mut settings.budget.depth;
@@ -224,7 +232,7 @@ impl Logged for SimulatedRow {
 impl SearchRow for SimulatedRow {
     const UNITS: &'static str = "simulated searches";
 
-    fn schemes(scaling: &Scaling, search: OrEngine<Algorithm>) -> Vec<(OrEngine<Scheme>, usize)> {
+    fn schemes(scaling: &Scaling, search: SearchName) -> Vec<(OrEngine<Scheme>, usize)> {
         scaling.simulated_configurations(search)
     }
 

@@ -1,11 +1,18 @@
 //! The trait that a user's own player implements.
 
 use std::any::Any;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::thread;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::api::Game;
 use super::turn::Turn;
+use crate::os::{STACK_BYTES, Stopwatch, queued_time};
 use crate::search::{Branch, Stop};
 
 /// A player of the game `G`, to add with [`App::player`](crate::App::player).
@@ -70,7 +77,35 @@ pub struct Context {
     pub(crate) stop: Stop,
     pub(crate) value: Option<f64>,
     pub(crate) depth: Option<u8>,
-    pub(crate) nodes: Option<u64>,
+    pub(crate) threads: usize,
+    pub(crate) tally: Tally,
+}
+
+/// What a player and its workers have done in one turn.
+#[derive(Debug, Default)]
+pub struct Tally {
+    nodes: AtomicU64,
+    has_counted: AtomicBool,
+    has_asked_for_threads: AtomicBool,
+    /// The CPU time of the threads that were started, and the time that they queued for a core.
+    worker_times: Mutex<(Duration, Duration)>,
+}
+
+impl Tally {
+    /// The nodes that the player has reported, if it has.
+    pub fn nodes(&self) -> Option<u64> {
+        self.has_counted.load(Relaxed).then(|| self.nodes.load(Relaxed))
+    }
+
+    /// Whether the player can have used more than one thread.
+    pub fn has_asked_for_threads(&self) -> bool {
+        self.has_asked_for_threads.load(Relaxed)
+    }
+
+    /// The CPU time of the threads that were started, and the time that they queued for a core.
+    pub fn worker_times(&self) -> (Duration, Duration) {
+        *self.worker_times.lock()
+    }
 }
 
 impl Context {
@@ -109,7 +144,7 @@ impl Context {
     /// [`Context::node_limit`], or [`Context::is_interrupted`].
     pub fn should_stop(&self) -> bool {
         self.is_interrupted()
-            || self.nodes.zip(self.node_limit).is_some_and(|(nodes, limit)| nodes >= limit)
+            || self.tally.nodes().zip(self.node_limit).is_some_and(|(nodes, limit)| nodes >= limit)
             || self.time_limit.is_some_and(|(began, limit)| began.elapsed() >= limit)
     }
 
@@ -130,7 +165,78 @@ impl Context {
 
     /// Reports how many positions the player has visited in this turn.
     pub fn set_nodes(&mut self, nodes: u64) {
-        self.nodes = Some(nodes);
+        *self.tally.nodes.get_mut() = nodes;
+        *self.tally.has_counted.get_mut() = true;
+    }
+
+    /// Adds to the positions that the player has visited in this turn. Workers share the count, so
+    /// each should add some hundreds at a time.
+    pub fn add_nodes(&self, nodes: u64) {
+        self.tally.nodes.fetch_add(nodes, Relaxed);
+        self.tally.has_counted.store(true, Relaxed);
+    }
+
+    /// The player's `threads`, the calling one included.
+    pub fn threads(&self) -> usize {
+        self.tally.has_asked_for_threads.store(true, Relaxed);
+        self.threads.max(1)
+    }
+
+    /// Calls `work` on each of [`Context::threads`] threads at once, with the thread's index, and
+    /// returns the answers in that order. Index 0 is the calling thread.
+    ///
+    /// The CPU time of these workers counts as the player's. That of any other thread that the
+    /// player starts does not.
+    ///
+    /// ```
+    /// use plybench::{Context, Game, Linja};
+    ///
+    /// /// Each worker values its share of the turns.
+    /// fn greedy(position: &Linja, context: &mut Context) -> u32 {
+    ///     let turns: Vec<u32> = position.turns().into_iter().collect();
+    ///     let best_of_each = context.run_workers(|index| {
+    ///         let share = turns.iter().skip(index).step_by(context.threads());
+    ///         context.add_nodes(share.len() as u64);
+    ///         let valued = share.map(|&turn| {
+    ///             let mut next = *position;
+    ///             next.play(turn);
+    ///             (-next.evaluate(&[0, 1, 2, 3, 4, 8, 12, 20]), turn)
+    ///         });
+    ///         valued.max()
+    ///     });
+    ///     best_of_each.into_iter().flatten().max().unwrap().1
+    /// }
+    ///
+    /// let turn = greedy(&Linja::start(), &mut Context::default());
+    /// assert!(Linja::start().turns().into_iter().any(|legal| legal == turn));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `work` does, or if the system cannot start a thread.
+    pub fn run_workers<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let measured_work = |index| {
+            let stopwatch = Stopwatch::start();
+            let answer = work(index);
+            let (_, cpu) = stopwatch.read();
+            let queued = queued_time().unwrap_or_default();
+            let mut times = self.tally.worker_times.lock();
+            *times = (times.0 + cpu, times.1 + queued);
+            answer
+        };
+        thread::scope(|scope| {
+            let start = |index| {
+                let builder = thread::Builder::new().stack_size(STACK_BYTES);
+                let worker = builder.spawn_scoped(scope, move || measured_work(index));
+                worker.unwrap_or_else(|cause| panic!("cannot start a worker: {cause}"))
+            };
+            let workers: Vec<_> = (1..self.threads()).map(start).collect();
+            let mut answers = vec![work(0)];
+            for worker in workers {
+                answers.push(worker.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            }
+            answers
+        })
     }
 }
 

@@ -26,7 +26,7 @@ pub use limits::ResourceLimits;
 pub use machine::{Machine, available_memory, cores, prefer_huge_pages};
 pub use pause::PauseWatch;
 pub use platform::{
-    CpuMeter, Pipes, is_executable, line_end_problem, on_stop_signal, program_at,
+    CpuMeter, Pipes, is_executable, line_end_problem, on_stop_signal, program_at, queued_time,
     raise_descriptor_limit, run_main, wait_until_readable,
 };
 pub use process::Process;

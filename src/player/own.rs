@@ -30,6 +30,11 @@ impl OwnPlayer {
         Ok(Self { settings: settings.clone(), player, generator: generator(&[seed]), stop })
     }
 
+    /// Changes the threads that the player is told of, and leaves what it remembers.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.settings.method.threads = threads;
+    }
+
     /// The player's answer in a game that is not over. The clock in `budget` has the time that is left.
     pub fn choose_within(&mut self, position: &dyn Position, budget: Budget) -> Reply {
         let mut context = Context {
@@ -40,6 +45,7 @@ impl OwnPlayer {
             time_limit: budget.time_to_aim_for().map(|time| (Instant::now(), time)),
             clock: budget.clock.map(|clock| (clock.at_start(), clock.increment)),
             stop: self.stop.clone(),
+            threads: self.settings.method.threads,
             ..Context::default()
         };
         let stopwatch = Stopwatch::start();
@@ -50,10 +56,14 @@ impl OwnPlayer {
             let reason = format!("chose a turn that is not legal (its bits are {turn})");
             return Reply::Forfeit { termination: Termination::Illegal, reason };
         }
-        let Context { value, depth, nodes, .. } = context;
+        let Context { value, depth, threads, tally, .. } = context;
         let turn = position.turn_text(turn);
         let value = value.map(|value| value / self.settings.value_scale());
-        Reply::Turn(Choice { turn, value, depth, nodes, ..cost })
+        let threads = Some(if tally.has_asked_for_threads() { threads } else { 1 });
+        let (workers_cpu, workers_queued) = tally.worker_times();
+        let cpu = cost.cpu.map(|cpu| cpu + workers_cpu);
+        let busy = cpu.map(|cpu| cpu + workers_queued);
+        Reply::Turn(Choice { turn, value, depth, nodes: tally.nodes(), threads, cpu, busy, ..cost })
     }
 }
 

@@ -1,14 +1,14 @@
 //! A searching player's checked keys for one game.
 
-use std::fmt::{self, Debug};
 use std::time::Duration;
 
+use super::addition::{Addition, AdditionKind, Code};
 use super::book::Book;
 use super::budget::Budget;
 use super::learning::memory::Learning;
+use super::search_name::SearchName;
 use crate::error::{Error, Result};
 use crate::game::{AnyTree, GameId, Position, Style, TreeKeys};
-use crate::params::Params;
 use crate::search::{Algorithm, Hooks, Method};
 
 /// The most threads in one search.
@@ -20,31 +20,6 @@ pub const WIDTHS: std::ops::RangeInclusive<usize> = 2..=64;
 /// How far a player may overrun its time, unless its keys say.
 pub const DEFAULT_TIME_MARGIN: Duration = Duration::from_millis(50);
 
-/// A user's search idea, built for one player's parameters.
-#[derive(Clone)]
-pub struct AddedSearch {
-    /// The value of the key `search`.
-    pub name: &'static str,
-    /// The parameters that the hooks were built for.
-    pub params: Params,
-    /// What the idea adds to the method's search.
-    pub hooks: Hooks,
-}
-
-impl PartialEq for AddedSearch {
-    fn eq(&self, other: &Self) -> bool {
-        (self.name, &self.params) == (other.name, &other.params)
-    }
-}
-
-impl Eq for AddedSearch {}
-
-impl Debug for AddedSearch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:?}", self.name, self.params)
-    }
-}
-
 /// One searching player in one game, with every default filled in.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Settings {
@@ -54,8 +29,6 @@ pub struct Settings {
     pub style: Style,
     /// How the player searches.
     pub method: Method,
-    /// The user's idea that is added to the method, if there is one.
-    pub added_search: Option<AddedSearch>,
     /// When the player stops.
     pub budget: Budget,
     /// How far the player may overrun `movetime` or its clock before it loses on time.
@@ -68,6 +41,8 @@ pub struct Settings {
     pub book: Book,
     /// How the player learns what its opponents do, if it does.
     pub learning: Option<Learning>,
+    /// The user's code that the style and the search stand for, with its parameters.
+    pub additions: Vec<Addition>,
 }
 
 impl Settings {
@@ -79,19 +54,71 @@ impl Settings {
             game,
             style: game.style(Style::NEUTRAL).ok_or_else(no_style)?.clone(),
             method: Method::DEFAULT,
-            added_search: None,
             budget: Budget::depth(rules.default_depth()),
             time_margin: DEFAULT_TIME_MARGIN,
             width: 16,
             threats: rules.has_threat_search(),
             book: if rules.books().is_some() { Book::BuiltIn } else { Book::Off },
             learning: None,
+            additions: Vec::new(),
         })
+    }
+
+    /// The player of `style` with no other key set. [`Settings::make_additions`] completes it.
+    pub fn of_style(game: GameId, style: &Style) -> Result<Self> {
+        let additions = Addition::find(game, style.name()).into_iter().collect();
+        Ok(Self { style: style.clone(), additions, ..Self::defaults(game)? })
+    }
+
+    /// The value of the key `search`.
+    pub fn search_name(&self) -> SearchName {
+        match self.additions.iter().find(|addition| addition.kind == AdditionKind::Search) {
+            Some(addition) => SearchName::Added(addition.name),
+            None => SearchName::BuiltIn(self.method.algorithm),
+        }
+    }
+
+    /// Gives the player another search. An added one has its default parameters, and
+    /// [`Settings::make_additions`] completes it.
+    pub fn set_search(&mut self, search: SearchName) -> std::result::Result<(), String> {
+        if search == self.search_name() {
+            return Ok(());
+        }
+        let lacks_it = || format!("{} has no `{search}` search", self.game);
+        self.method.algorithm = search.algorithm().ok_or_else(lacks_it)?;
+        self.additions.retain(|addition| addition.kind != AdditionKind::Search);
+        if let SearchName::Added(_) = search {
+            self.additions.push(search.addition(self.game).ok_or_else(lacks_it)?);
+        }
+        Ok(())
+    }
+
+    /// This player with another search, complete.
+    pub fn with_search(&self, search: SearchName) -> std::result::Result<Self, String> {
+        let mut settings = self.clone();
+        settings.set_search(search)?;
+        settings.make_additions()?;
+        Ok(settings)
+    }
+
+    /// Makes the user's code from its parameters. Call it whenever those have changed.
+    pub fn make_additions(&mut self) -> std::result::Result<(), String> {
+        for addition in &mut self.additions {
+            let style = self.style.clone();
+            match addition.make()? {
+                Code::Search(_) => {}
+                Code::Evaluation(evaluation) => {
+                    self.style = style.with_evaluation(addition.name, evaluation);
+                }
+                Code::Player(player) => self.style = style.with_player(addition.name, player),
+            }
+        }
+        Ok(())
     }
 
     /// The hooks that the player adds to its game's search.
     pub fn hooks(&self) -> Hooks {
-        self.added_search.as_ref().map(|search| search.hooks.clone()).unwrap_or_default()
+        self.additions.iter().find_map(Addition::hooks).unwrap_or_default()
     }
 
     /// Whether a depth-limited search must return plain minimax's value and turn.

@@ -102,9 +102,10 @@ impl Privacy {
 
     /// The value of a config's dotted `key`, if it may be shown.
     pub fn value(&self, key: &str, value: &Value) -> Option<Value> {
-        // An engine's option may have the name of any key.
-        let is_option = key.starts_with("options.") || key.contains(".options.");
-        let name = key.rsplit('.').next().filter(|_| !is_option).unwrap_or_default();
+        // An engine's option or a parameter may have the name of any key.
+        let (tables, name) = key.rsplit_once('.').unwrap_or(("", key));
+        let is_users_name = tables.split('.').any(|table| ["options", "params"].contains(&table));
+        let name = if is_users_name { "" } else { name };
         if COMMAND_KEYS.contains(&name) {
             return None;
         }

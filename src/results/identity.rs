@@ -12,6 +12,7 @@ use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::game::{Fingerprints, GameId};
+use crate::player::{Addition, AdditionKind};
 use crate::text::read_text;
 
 /// Who or what has an identity.
@@ -43,14 +44,17 @@ pub enum Part {
     Version(GameId, &'static str),
     /// A book or a file of positions. Its text is hashed, so line ends and gzip change nothing.
     Text(String),
-    /// A file of an engine or a referee, by its name in the config.
+    /// A file of an engine, a referee or a parameter, by its name in the config.
     File(String),
     /// A user's rules. They have a fingerprint of their answers, which no build or machine changes.
     Rules(GameId),
     /// A user's evaluation, which has a fingerprint too.
     Evaluation,
-    /// A user's whole player. It may answer otherwise each time, so it has the program's hash.
+    /// A user's search or whole player with no declared version. It may answer otherwise each
+    /// time, so it has the program's hash.
     Program,
+    /// The user's search, evaluation or player of this name, with the version that it declares.
+    Declared(String),
 }
 
 impl Part {
@@ -62,6 +66,7 @@ impl Part {
             Self::File(name) => format!("{name}{}", owner.suffix()),
             Self::Rules(game) => format!("the code of {game}"),
             Self::Evaluation => format!("the evaluation{}", owner.suffix()),
+            Self::Declared(name) => format!("the version of {name}{}", owner.suffix()),
             Self::Program => format!("the program with the code of the player{}", owner.suffix()),
         }
     }
@@ -108,11 +113,28 @@ impl Identity {
     fn add_engine(&mut self, engine: &Engine, owner: &Owner, files: &mut HashedFiles) {
         for (name, path) in engine.files() {
             let file = files.get(&path);
-            let part = Part::File(name);
-            if !engine.may_write(&path) {
-                self.watched.push((part.label(owner), file.clone()));
+            if engine.may_write(&path) {
+                self.parts.insert(Part::File(name), file.hash.clone());
+            } else {
+                self.add_watched_file(name, file, owner);
             }
-            self.parts.insert(part, file.hash.clone());
+        }
+    }
+
+    fn add_watched_file(&mut self, name: String, file: Arc<HashedFile>, owner: &Owner) {
+        let part = Part::File(name);
+        self.parts.insert(part.clone(), file.hash.clone());
+        self.watched.push((part.label(owner), file));
+    }
+
+    /// Adds the version that `addition` declares, or else the program's hash. An evaluation needs
+    /// neither, since it has a fingerprint. `detail` is whatever the player's keys leave out.
+    fn add_code(&mut self, addition: &Addition, detail: &str, files: &mut HashedFiles) {
+        if let Some(version) = addition.version {
+            self.parts.insert(Part::Declared(addition.name.into()), format!("{version}{detail}"));
+        } else if addition.kind != AdditionKind::Evaluation {
+            let program = std::env::current_exe().unwrap_or_default();
+            self.parts.insert(Part::Program, files.get(&program).hash.clone());
         }
     }
 }
@@ -159,18 +181,25 @@ impl Identities {
             for (&game, config) in &player.settings {
                 let owner = Owner::Player(player.name.clone(), game);
                 let identity = self.0.entry(owner.clone()).or_default();
-                match config {
-                    PlayerConfig::Engine(settings) => {
-                        identity.add_engine(&settings.engine, &owner, files)
+                if let Some(settings) = config.engine() {
+                    identity.add_engine(&settings.engine, &owner, files);
+                }
+                let additions = config.settings().map_or(&[][..], |settings| &settings.additions);
+                for addition in additions {
+                    identity.add_code(addition, "", files);
+                    for path in addition.params.files() {
+                        identity.add_watched_file(plan.name_of(path), files.get(path), &owner);
                     }
-                    PlayerConfig::Own(_) => {
-                        let program = std::env::current_exe().unwrap_or_default();
-                        identity.parts.insert(Part::Program, files.get(&program).hash.clone());
-                    }
-                    _ => {}
+                }
+                for addition in timed_additions(plan, &player.name, config) {
+                    let defaults = toml::Value::from(addition.params.written(&plan.base));
+                    identity.add_code(&addition, &format!(" {defaults}"), files);
                 }
                 let Some(rules) = game.known_rules() else { continue };
-                let style = config.search().map(|settings| &settings.style);
+                // A whole player may use its game's evaluation, which its version does not cover.
+                let has_version = additions.iter().any(|addition| addition.version.is_some());
+                let settings = if has_version { config.settings() } else { config.search() };
+                let style = settings.map(|settings| &settings.style);
                 let own_style =
                     style.filter(|style| style.has_own_evaluation() || !game.is_built_in());
                 if own_style.is_none() && game.is_built_in() {
@@ -178,7 +207,10 @@ impl Identities {
                 }
                 let fingerprints = by_game.entry(game).or_insert_with(|| Fingerprints::new(rules));
                 if let Some(style) = own_style {
-                    let known = evaluations.entry((game, style.name(), style.weights()));
+                    let params = additions.iter().find(|addition| addition.name == style.name());
+                    let params =
+                        params.map(|addition| addition.params.written(&plan.base).to_string());
+                    let known = evaluations.entry((game, style.name(), style.weights(), params));
                     let fingerprint = known.or_insert_with(|| fingerprints.of_evaluation(style));
                     identity.parts.insert(Part::Evaluation, text(*fingerprint));
                 }
@@ -199,7 +231,13 @@ impl Identities {
             let own_code = match *owner {
                 Owner::Run => vec![],
                 Owner::Rules(game) => vec![Part::Rules(game)],
-                Owner::Player(..) => vec![Part::Evaluation, Part::Program],
+                Owner::Player(..) => {
+                    let own = ["style", "search"].map(|key| identity.keys.get(key)?.as_str());
+                    let timed = plan.scaling.iter().flat_map(|scaling| &scaling.searches);
+                    let names = own.into_iter().flatten().chain(timed.map(|search| search.name()));
+                    let versions = names.map(|name| Part::Declared(name.into()));
+                    versions.chain([Part::Evaluation, Part::Program]).collect()
+                }
             };
             for part in identity.parts.keys().cloned().chain(own_code).collect::<Vec<_>>() {
                 let label = part.label(owner);
@@ -295,6 +333,9 @@ impl Identities {
                     (Part::Version(..), [Some(old), Some(new)]) => changed.push(format!(
                         "the behaviour of the {label} has changed ({old} then, {new} now)"
                     )),
+                    (Part::Program, [Some(_), Some(_)]) => changed.push(format!(
+                        "`{label}` has changed; with `App::version`, a rebuild would keep its games"
+                    )),
                     (_, [Some(_), Some(_)]) => changed.push(format!("`{label}` has changed")),
                     (_, [Some(_), None]) => one_sided.push(format!("`{label}` is gone")),
                     (_, [None, _]) => one_sided.push(format!("`{label}` is new")),
@@ -308,4 +349,16 @@ impl Identities {
             causes
         })
     }
+}
+
+/// The added searches that `[scaling]` times the player called `name` with, besides its own.
+fn timed_additions(plan: &Plan, name: &String, player: &PlayerConfig) -> Vec<Addition> {
+    let Some((scaling, settings)) = plan.scaling.as_ref().zip(player.search()) else {
+        return Vec::new();
+    };
+    if !scaling.players.contains(name) || !scaling.games.contains(&settings.game) {
+        return Vec::new();
+    }
+    let others = scaling.searches.iter().filter(|&&search| search != settings.search_name());
+    others.filter_map(|search| search.addition(settings.game)).collect()
 }

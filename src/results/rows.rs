@@ -9,8 +9,8 @@ use crate::config::OrEngine;
 use crate::error::Result;
 use crate::game::{GameId, Outcome, Side, TextBoard};
 use crate::named::named_enum;
-use crate::player::{Source, Termination};
-use crate::search::{Algorithm, Scheme};
+use crate::player::{SearchName, Source, Termination};
+use crate::search::Scheme;
 
 /// A row of one of the files that hold measurements.
 pub trait Row: Sized {
@@ -185,7 +185,7 @@ row! {
         /// Whose search it is.
         player: String,
         /// The algorithm.
-        search: OrEngine<Algorithm>,
+        search: SearchName,
         /// The depth; none for `uct`, which is timed to a number of nodes.
         depth: Option<u8>,
         /// The scheme; `serial` is the baseline.
@@ -245,7 +245,7 @@ row! {
         /// Whose search it is.
         player: String,
         /// The algorithm.
-        search: OrEngine<Algorithm>,
+        search: SearchName,
         /// The depth; none for `uct`, which runs to a number of nodes.
         depth: Option<u8>,
         /// The scheme; `serial` is the baseline.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::config::{Openings, PlayerConfig, Positions, StoredKeys, StoredPlan};
 use crate::game::{GameId, Style};
+use crate::player::SearchName;
 use crate::search::{Algorithm, Scheme};
 
 /// The version of any kind that a folder does not record.
@@ -78,7 +79,7 @@ pub fn kinds_of_player(
         && scaling.players.contains(name)
         && keys.algorithm().is_some()
     {
-        for search in scaling.searches_for(keys.algorithm()) {
+        for search in scaling.searches_of(keys) {
             // Timings rest on node counts, which `fixed-depth search` does not cover.
             kinds.push(if search == Algorithm::Uct { "uct" } else { "search" });
             if scaling.configurations(search).iter().any(|&(scheme, _)| scheme == Scheme::Ybw) {
@@ -97,6 +98,8 @@ fn kind_in_games(keys: &StoredKeys) -> Option<&'static str> {
             .into_iter()
             .find(|&style| keys.text("style") == Some(style)),
         Some(Algorithm::Uct) => Some("uct"),
+        // An added search is not exact, so its games depend on the order of the built-in one.
+        Some(_) if matches!(keys.search(), SearchName::Added(_)) => Some("search"),
         Some(_) if is_selective || keys.has_effort_limit() => Some("search"),
         // A quicker search leaves these games as they are.
         Some(_) => Some("fixed-depth search"),

@@ -1,7 +1,5 @@
 //! Names that cannot be used, panics, and code that changes in the middle of a run.
 
-use std::process::Command;
-
 use crate::support::{Sandbox, output, refusal};
 use crate::{assert_has, failure, own, own_at};
 
@@ -116,10 +114,7 @@ fn a_rule_that_only_a_stored_game_meets_is_noticed() {
 fn another_build_of_a_player_merges_with_a_warning_and_does_not_resume() {
     let sandbox = Sandbox::new();
     sandbox.write("c.toml", HEAPS);
-    let rebuilt = sandbox.path("rebuilt");
-    let mut copy = Command::new("sh");
-    copy.args(["-c", "cp \"$0\" \"$1\" && echo >> \"$1\""]).arg(std::env::current_exe().unwrap());
-    assert!(copy.arg(&rebuilt).status().unwrap().success());
+    let rebuilt = crate::additions::rebuilt(&sandbox);
 
     let first = "run c.toml --quiet --shard 1/2 --out one";
     output(&mut own(&sandbox, first));

@@ -1,6 +1,7 @@
 //! Tests of a program that is built on the public API. This binary is that program too: the tests
 //! run it again with `OWN_APP` set.
 
+mod additions;
 mod conformance;
 #[allow(dead_code, reason = "the example's own `main`")]
 #[path = "../../examples/connect_four.rs"]
@@ -44,9 +45,15 @@ fn main() -> ExitCode {
     if let Ok(name) = env::var("OWN_APP") {
         return app(&name).main();
     }
-    let tests =
-        [conformance::TESTS, failures::TESTS, optional::TESTS, players::TESTS, playing::TESTS]
-            .concat();
+    let tests = [
+        additions::TESTS,
+        conformance::TESTS,
+        failures::TESTS,
+        optional::TESTS,
+        players::TESTS,
+        playing::TESTS,
+    ]
+    .concat();
     let trial = |(name, test): (&str, fn())| {
         Trial::test(name, move || {
             test();
@@ -59,7 +66,7 @@ fn main() -> ExitCode {
 fn app(name: &str) -> App {
     let app = App::new().game::<Coins>().game::<Matches<1>>().game::<Heaps>();
     match name {
-        "whole" => (app.game::<ConnectFour>())
+        "whole" => additions::add_to(app.game::<ConnectFour>())
             .game::<einstein::Einstein>()
             .game::<optional::Ring<false>>()
             .game::<optional::Ring<true>>()

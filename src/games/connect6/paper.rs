@@ -1,6 +1,6 @@
 //! What the Connect6 paper reports, and a run's figures beside it.
 
-use crate::config::{OrEngine, StoredKeys};
+use crate::config::StoredKeys;
 use crate::game::GameId;
 use crate::report::column::Columns;
 use crate::report::document::Block;
@@ -141,7 +141,7 @@ fn measurements<'a>(
     pick: impl Fn(&'a [Configuration]) -> Option<&'a Configuration>,
 ) -> Option<Vec<Measurement>> {
     // The paper's search is pvs. What an outside engine does with its threads is unknown.
-    let own = scaling.deepest().filter(|all| all[0].key.search != OrEngine::Engine);
+    let own = scaling.deepest().filter(|all| all[0].key.search.algorithm().is_some());
     let all = own.min_by_key(|all| all[0].key.search != Algorithm::Pvs)?;
     let serial = all.first().filter(|first| first.is_serial())?;
     let parallel = all.chunk_by(|a, b| a.key.scheme == b.key.scheme).filter_map(pick);

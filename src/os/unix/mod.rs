@@ -14,7 +14,7 @@ mod programs;
 mod system;
 
 pub use group::{Group, exit_of};
-pub use kernel::{allowed_cores, memory_allowance};
+pub use kernel::{allowed_cores, memory_allowance, queued_time};
 pub use pipes::{Pipes, wait_until_readable};
 pub use process_tree::CpuMeter;
 pub use programs::{is_executable, line_end_problem, program_at};

@@ -23,3 +23,7 @@ pub fn memory_allowance() -> Option<u64> {
 pub fn thread_times(_process: u32) -> Vec<(u32, ThreadTime)> {
     Vec::new()
 }
+
+pub fn queued_time() -> Option<std::time::Duration> {
+    None
+}

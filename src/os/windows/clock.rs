@@ -10,6 +10,11 @@ use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
 use windows_sys::Win32::System::WindowsProgramming::QueryThreadCycleTime;
 
+/// Always `None`, because Windows does not tell how long a thread has queued for a core.
+pub fn queued_time() -> Option<Duration> {
+    None
+}
+
 /// The longest time between two ticks.
 const TICK: Duration = Duration::from_micros(15_625);
 const CALIBRATION: Duration = Duration::from_micros(500);

@@ -37,7 +37,7 @@ impl Predictor {
         let method = Method { hash_mb, ..Method::DEFAULT };
         let threats = learner.threats && !has_other_limit;
         let settings =
-            Settings { method, added_search: None, threats, book: Book::Off, ..learner.clone() };
+            Settings { method, additions: Vec::new(), threats, book: Book::Off, ..learner.clone() };
         let player = SearchingPlayer::new(&settings, 0, stop.clone())?;
         let deepest = depth.map_or(most, |depth| depth.min(most));
         Ok(Self { settings, player, threats: learner.threats, stop, deepest, nodes: 0 })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::OrEngine;
+use crate::player::SearchName;
 use crate::report::players::PlayerId;
 use crate::report::words::count;
 use crate::results::ScalingRow;
@@ -13,8 +14,8 @@ use crate::stats::{Estimate, Mean, Timings, count_outliers, geometric_mean, medi
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ConfigurationKey {
     pub player: PlayerId,
-    pub search: OrEngine<Algorithm>,
-    /// `None` for `uct`, which is timed to a number of nodes.
+    pub search: SearchName,
+    /// `None` for a search that is timed to a number of nodes.
     pub depth: Option<u8>,
     pub scheme: OrEngine<Scheme>,
     pub threads: usize,
@@ -118,7 +119,7 @@ impl Configuration {
     /// Whether the configuration has to return the serial search's value and turn.
     pub fn is_exact(&self) -> bool {
         self.key.scheme != Scheme::Lazy
-            && !matches!(self.key.search, OrEngine::Own(Algorithm::Uct) | OrEngine::Engine)
+            && matches!(self.key.search, SearchName::BuiltIn(search) if search != Algorithm::Uct)
     }
 
     /// Whether there are no figures, because most searches did not get their cores. The few lucky

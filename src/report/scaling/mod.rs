@@ -106,8 +106,9 @@ fn agreement(scaling: &ScalingSummary) -> Vec<String> {
         let differing: u64 = results.iter().map(|result| result.differing).sum();
         if compared > 0 && !is_exact {
             sentences.push(format!(
-                "lazy, uct and engines need not return minimax's value and turn, so their times need \
-                 not be of equal work; their answer differed from the serial one in {differing} of {}.",
+                "lazy, uct, engines and added searches need not return minimax's value and turn, so \
+                 their times need not be of equal work; their answer differed from the serial one in \
+                 {differing} of {}.",
                 count(compared, "search")
             ));
         } else if compared > 0 && differing == 0 {

@@ -6,6 +6,7 @@ use std::io::Write;
 use crate::config::OrEngine;
 use crate::game::{GameId, TextBoard};
 use crate::named::Named;
+use crate::player::SearchName;
 
 const MILLION: u64 = 1_000_000;
 
@@ -62,6 +63,16 @@ impl<T: Named> Cell for OrEngine<T> {
 
     fn read(text: &str, _: char) -> Result<Self, String> {
         Self::from_name(text)
+    }
+}
+
+impl Cell for SearchName {
+    fn write(&self, line: &mut Vec<u8>) {
+        line.extend(self.name().as_bytes());
+    }
+
+    fn read(text: &str, _: char) -> Result<Self, String> {
+        Self::stored(text)
     }
 }
 

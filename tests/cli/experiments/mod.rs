@@ -1,5 +1,6 @@
 //! Configs, tournaments, scaling, resuming and shards.
 
+mod ablations;
 mod amending;
 mod busy_machines;
 mod configs;

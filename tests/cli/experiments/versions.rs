@@ -38,6 +38,8 @@ fn players(game: &str, kind: &str) -> Vec<String> {
             "nodes = 500, search = 'alphabeta'",
             "nodes = 3000",
         ]),
+        // In Linja, `uct` refuses the styles, since they would make no difference.
+        "uct" if game == "linja" => vec!["search = 'uct', nodes = 150".into(); 4],
         "uct" => styles(["search = 'uct', nodes = 150"; 4]),
         "learning" => styles([
             "depth = 1, difficulty = 'easy'",

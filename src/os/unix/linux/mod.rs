@@ -26,16 +26,23 @@ fn threads(process: u32) -> impl Iterator<Item = u32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The id and the times of each thread of `process`. A thread's `schedstat` begins with its
-/// nanoseconds on a core and its nanoseconds in a queue for one.
+/// The id and the times of each thread of `process`.
 pub fn thread_times(process: u32) -> Vec<(u32, ThreadTime)> {
-    let times_of = |thread| {
-        let text = fs::read_to_string(format!("/proc/{process}/task/{thread}/schedstat")).ok()?;
-        let mut fields = text.split_whitespace();
-        let mut next_time = || fields.next()?.parse().ok().map(Duration::from_nanos);
-        Some((thread, ThreadTime { running: next_time()?, queued: next_time()? }))
-    };
+    let times_of = |thread| Some((thread, schedstat(&format!("{process}/task/{thread}"))?));
     threads(process).filter_map(times_of).collect()
+}
+
+/// How long the calling thread has queued for a core since it began.
+pub fn queued_time() -> Option<Duration> {
+    Some(schedstat("thread-self")?.queued)
+}
+
+/// A thread's `schedstat` begins with its nanoseconds on a core, and those in a queue for one.
+fn schedstat(thread: &str) -> Option<ThreadTime> {
+    let text = fs::read_to_string(format!("/proc/{thread}/schedstat")).ok()?;
+    let mut fields = text.split_whitespace();
+    let mut next_time = || fields.next()?.parse().ok().map(Duration::from_nanos);
+    Some(ThreadTime { running: next_time()?, queued: next_time()? })
 }
 
 /// The resident memory of `process`, now and at its peak.
