@@ -306,7 +306,7 @@ fn a_pair_shares_its_dice_and_the_record_has_them() {
     run(&sandbox);
     write_config(&sandbox, &config(4));
     let error = refusal(own(&sandbox, "run c.toml --out out").env("FAULT", "other weight"));
-    assert_has(&error, "rules of dice-ring");
+    assert_has(&error, "`the code of dice-ring` has changed");
     let resumed = run(&sandbox);
     let records = |games: &[Row]| games.iter().map(|row| row["record"].clone()).collect::<Vec<_>>();
     assert_eq!(records(&resumed), records(&run(&with_config(&config(4)))));
