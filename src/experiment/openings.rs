@@ -8,7 +8,7 @@ use super::runner::Console;
 use crate::config::{Openings, Positions};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result, excerpt};
-use crate::game::{GameId, OpeningSupply, Roll, Rulebook, read_openings};
+use crate::game::{GameId, OpeningSupply, Rulebook, read_openings};
 use crate::random::{Generator, generator};
 use crate::search::Stop;
 
@@ -172,9 +172,7 @@ pub fn scaling_positions(
         supplies.push_back(supply);
         if rulebook.has_chance() {
             position = rulebook.state_at(&position.text())?;
-            while let Some(roll) = Roll::draw(&position.rolls(), &mut dice) {
-                position.play(&roll.text)?.map_err(Error::Failure)?;
-            }
+            position.roll_on(&mut dice)?;
         }
         if !position.is_over() && seen.insert(position.identity()) {
             positions.push(position.text());

@@ -103,6 +103,14 @@ pub trait State: Send {
         !self.rolls().is_empty()
     }
 
+    /// Plays rolls from `generator` until a player is to move or the game is over.
+    fn roll_on(&mut self, generator: &mut Generator) -> Result<()> {
+        while let Some(roll) = Roll::draw(&self.rolls(), generator) {
+            self.play(&roll.text)?.map_err(Error::Failure)?;
+        }
+        Ok(())
+    }
+
     /// Whether the game is known to have ended.
     fn is_over(&self) -> bool {
         matches!(self.status(), Some(Status::Over(_)))

@@ -157,7 +157,13 @@ function pieces({ columns, rows }) {
         const outward = 0.6 + nth * Math.min(1, (ROW_ROOM - 1) / (own.length - 1));
         const x = columns.length ? column : ROW_ROOM + (side ? outward : -outward);
         const letter = points[column].slice(1);
-        return { key: `${y} ${side} ${columns.length ? column : nth} ${letter}`, x, y, side, letter };
+        return {
+          key: `${y} ${side} ${columns.length ? column : nth} ${letter}`,
+          x,
+          y,
+          side,
+          letter,
+        };
       });
     }),
   );
