@@ -101,7 +101,7 @@ fn viewer() -> Markup {
                     div.scroll { table #replay-turns {} }
                     p #replay-note .note {}
                     p #replay-signs .note {
-                        "A dot shows a piece that has just arrived, and a dashed ring one that has left. "
+                        "A dot or an inner ring shows a piece that has just arrived, and a dashed ring one that has left. "
                         "A green square shows a point that the game marks, such as a winning line."
                     }
                     p.note.keys { "← and → step, Home and End jump, Esc closes." }

@@ -240,7 +240,8 @@ function status({ columns, opening, turning_points }, turn) {
   const action = side === ROLL ? "the roll is" : `${side} plays`;
   const played = side === NOTHING ? text : `${action} ${text}`;
   const effect = turning_points.includes(turn) ? ", which changes the result" : "";
-  return `Turn ${turn} of ${columns[0].length - 1}: ${played}${effect}.\n${figures.join(" · ")}`;
+  const unit = columns[1].includes(ROLL) ? "Step" : "Turn";
+  return `${unit} ${turn} of ${columns[0].length - 1}: ${played}${effect}.\n${figures.join(" · ")}`;
 }
 
 /** @param {number} wanted */
