@@ -1,15 +1,21 @@
-//! A UGI engine that only recites the game in its arguments, for `engine_cost.py`.
+//! A UGI and UCI engine that only recites the game in its arguments, to measure runners with.
 
 fn main() {
     let record: Vec<String> = std::env::args().skip(1).collect();
-    let (mut line, mut played) = (String::new(), 0);
+    let mut line = String::new();
+    let mut played = 0;
     while std::io::stdin().read_line(&mut line).is_ok_and(|length| length > 0) {
         match line.split([' ', '\n']).next() {
             Some("ugi") => println!("ugiok"),
+            Some("uci") => println!("id name instant\nuciok"),
             Some("isready") => println!("readyok"),
             // `position startpos moves` has two spaces before its turns, and one before each.
-            Some("position") => played = line.bytes().filter(|&b| b == b' ').count().max(2) - 2,
-            Some("go") => println!("bestmove {}", record[played]),
+            Some("position") => played = line.trim_end().matches(' ').count().max(2) - 2,
+            Some("go") => {
+                let turn = &record[played];
+                let answer = format!("info depth 1 score cp 0 nodes 1 pv {turn}\nbestmove {turn}\n");
+                print!("{answer}");
+            }
             Some("quit") => return,
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use crate::error::Error;
 use crate::game::{
-    Context, Game, Idea, Player, Style, check_declaration, check_style_name, clones_of,
+    Context, Game, Idea, Player, Provenance, Style, check_declaration, check_style_name, clones_of,
     evaluation_by, neutral_style, rules_of, styles_of,
 };
 use crate::params::{Param, Params};
@@ -50,15 +50,19 @@ pub struct App {
 }
 
 impl App {
-    /// The program with Linja and Connect6.
+    /// The program with Linja, Connect6 and chess.
     pub fn new() -> Self {
         Self { plugins: games::built_in(), additions: Vec::new(), fault: None }
     }
 
-    /// Adds a game, which configs and arguments then know by its [`Game::NAME`].
+    /// Adds a game, which configs and arguments then know by its [`Game::NAME`]. One that is
+    /// called `chess` takes the place of the built-in game.
     pub fn game<G: Game>(self) -> Self {
         self.with(|Self { plugins, .. }| {
             check_declaration::<G>()?;
+            plugins.retain(|plugin| {
+                plugin.name != G::NAME || plugin.provenance != Provenance::BuiltIn
+            });
             if plugins.iter().any(|plugin| plugin.name == G::NAME) {
                 return Err(format!("there is a game called `{}` already", G::NAME));
             }

@@ -6,7 +6,7 @@ use clap::ArgMatches;
 
 use crate::engine::{Protocol, UGI};
 use crate::error::Result;
-use crate::game::{Game, GameId, Rules, Style};
+use crate::game::{Game, GameId, Provenance, Rules, Style};
 use crate::report::papers::Paper;
 
 /// A game, with whatever comes with it.
@@ -25,8 +25,8 @@ pub struct Plugin {
     pub commands: Vec<Command>,
     /// The publications that reports on the game compare a run with.
     pub papers: Vec<Paper>,
-    /// Whether every plybench program has the game.
-    pub is_built_in: bool,
+    /// How the program comes to have the game.
+    pub provenance: Provenance,
 }
 
 impl Plugin {
@@ -40,7 +40,7 @@ impl Plugin {
             protocols: Vec::new(),
             commands: Vec::new(),
             papers: Vec::new(),
-            is_built_in: false,
+            provenance: Provenance::Added,
         }
     }
 
@@ -49,7 +49,7 @@ impl Plugin {
         for protocol in [UGI].iter().chain(&self.protocols) {
             protocol.register();
         }
-        let game = GameId::register(self.rules, self.styles.clone(), self.is_built_in);
+        let game = GameId::register(self.rules, self.styles.clone(), self.provenance);
         for paper in &self.papers {
             paper.register(game);
         }

@@ -1,7 +1,9 @@
 //! The one place where bytes become text.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -92,9 +94,54 @@ pub fn read_text_with(path: &Path, to_text: fn(&[u8]) -> String) -> Result<Strin
     read(path, MAX_TEXT_MB, to_text)
 }
 
+/// Opens a text file of any size, as UTF-8. It may be gzipped, and in UTF-16.
+pub fn open_text(path: &Path) -> Result<impl BufRead> {
+    let open = || {
+        let mut file = BufReader::new(File::open(path)?);
+        let is_gzipped = file.fill_buf()?.starts_with(&GZIP_MAGIC);
+        let bytes: Box<dyn Read> =
+            if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        Ok(BufReader::with_capacity(1 << 16, decode_stream(bytes)?))
+    };
+    open().map_err(|cause: io::Error| unreadable(path, cause))
+}
+
+/// Gives `each` the number and the text of every line of [`open_text`], until it breaks off.
+/// What is not Unicode becomes the replacement character.
+pub fn visit_lines(
+    path: &Path,
+    mut each: impl FnMut(usize, &str) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    let mut input = open_text(path)?;
+    let mut bytes = Vec::new();
+    let mut number = 0;
+    loop {
+        bytes.clear();
+        let read = (&mut input).take(MAX_TEXT_MB << 20).read_until(b'\n', &mut bytes);
+        if read.map_err(|cause| unreadable(path, cause))? == 0 {
+            return Ok(ControlFlow::Continue(()));
+        } else if memchr::memchr(0, &bytes).is_some() {
+            return Err(unreadable(path, "it is not a text file"));
+        }
+        let (text, _) = UTF_8.decode_with_bom_removal(&bytes);
+        // A carriage return alone ends a line too.
+        for line in text.trim_end_matches(['\n', '\r']).split('\r') {
+            number += 1;
+            if each(number, line)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+    }
+}
+
+/// The refusal of a file that cannot be read.
+pub fn unreadable(path: &Path, cause: impl Display) -> Error {
+    Error::Input(format!("cannot read {}: {cause}", path.display()))
+}
+
 fn read(path: &Path, limit_mb: u64, to_text: fn(&[u8]) -> String) -> Result<String> {
     let limit = limit_mb << 20;
-    let refuse = |cause: String| Error::Input(format!("cannot read {}: {cause}", path.display()));
+    let refuse = |cause: String| unreadable(path, cause);
     let too_large = || refuse(format!("it is larger than the limit of {limit_mb} MiB"));
     let bytes = if path == Path::new("-") {
         read_bytes(io::stdin().lock(), limit)

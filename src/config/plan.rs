@@ -222,6 +222,15 @@ impl Plan {
         self.entrants().filter_map(|(name, player)| Some((name, player.learning()?)))
     }
 
+    /// Whether `path` is a file of openings that may be too large to read whole.
+    pub fn reads_in_part(&self, path: &Path) -> bool {
+        let mut openings = self.tournaments().flat_map(|tournament| &tournament.openings);
+        openings.any(|(game, openings)| {
+            matches!(openings, Openings::File(file, _) if file == path)
+                && game.large_files().is_some()
+        })
+    }
+
     /// Every file that the config names, but for memories, which a run changes.
     pub fn files(&self) -> Vec<&PathBuf> {
         let settings = self.players.iter().flat_map(|player| player.settings.values());

@@ -115,7 +115,7 @@ impl Checker<'_> {
                 Ok(None)
             }
             Err(Fault::Interrupted) => Err(Error::Interrupted),
-            Err(fault) => Ok(Some(format!("it {}", process.explain(&fault)))),
+            Err(fault) => Ok(Some(format!("it {}", process.explain_trial(&fault, self.settings)))),
         }
     }
 

@@ -2,18 +2,20 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::iter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::runner::Console;
 use crate::config::{Openings, Positions};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result, excerpt};
-use crate::game::{GameId, OpeningSupply, Rulebook, read_openings};
+use crate::game::{GameId, LargeFiles, OpeningSample, OpeningSupply, Rulebook, read_openings};
 use crate::random::{Generator, generator};
 use crate::search::Stop;
 
 /// This many random openings are drawn before the first game, to see whether they run out.
 const DRAWN_AHEAD: u64 = 64;
+/// This many openings of a large file are checked before the first game, however few it needs.
+const ALWAYS_READ: u64 = 1000;
 /// How much longer than a default opening the seeded scaling positions are. They are taken in turn,
 /// so that both sides get to move.
 const EXTRA_TURNS: [u32; 4] = [0, 1, 2, 3];
@@ -47,8 +49,8 @@ pub struct OpeningSequence {
 }
 
 impl OpeningSequence {
-    /// The openings of `game`, which may have a `referee` engine. `iterations` decides only whether
-    /// there is a shortage.
+    /// The openings of `game`, which may have a `referee` engine. `iterations` decides whether there
+    /// is a shortage and how many are checked at once, but not which they are.
     pub fn new(
         game: GameId,
         referee: Option<&RefereeSettings>,
@@ -60,9 +62,10 @@ impl OpeningSequence {
         // The dice keep games from one opening apart, so one opening is enough.
         let iterations = if rulebook.has_chance() { 1 } else { iterations };
         match *source {
-            Openings::File(ref path, turns) => {
-                Ok(Self::cycle(read_openings(&*rulebook, path, turns)?, iterations))
-            }
+            Openings::File(ref path, turns) => match game.large_files() {
+                Some(files) => Self::sampled(files, path.clone(), turns, None, iterations),
+                None => Ok(Self::cycle(read_openings(&*rulebook, path, turns)?, iterations)),
+            },
             Openings::Random(turns) => {
                 let generator = generator(&[seed, Purpose::Openings as u64, game.seed_part()]);
                 Self::random(rulebook, turns, generator, iterations)
@@ -76,6 +79,31 @@ impl OpeningSequence {
             shortage: Some(all.len()).filter(|&count| (count as u64) < iterations),
             texts: Box::new((0..).map(move |index| Ok(all[index % all.len()].clone()))),
         }
+    }
+
+    /// The openings of a file of which only a part is read. More are read if more than
+    /// `iterations` are taken.
+    fn sampled(
+        files: &'static dyn LargeFiles,
+        path: PathBuf,
+        turns: Option<u32>,
+        shuffle_seed: Option<u64>,
+        iterations: u64,
+    ) -> Result<Self> {
+        let read = move |count| files.sample(&path, turns, OpeningSample { count, shuffle_seed });
+        let mut count = iterations.max(ALWAYS_READ) as usize;
+        let mut sample = read(count)?;
+        if sample.len() < count {
+            return Ok(Self::cycle(sample, iterations));
+        }
+        let texts = (0..).map(move |index| {
+            if index == count && sample.len() == count {
+                count *= 4;
+                sample = read(count)?;
+            }
+            Ok(sample[index % sample.len()].clone())
+        });
+        Ok(Self { shortage: None, texts: Box::new(texts) })
     }
 
     fn random(

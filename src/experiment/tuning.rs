@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::game_task::{Conditions, Entrant, GameTask, PlayedGame};
 use super::openings::{OpeningSequence, Purpose};
 use super::runner::{Entry, Experiment, Logged, Next, Status, WholeEntries};
-use crate::config::{Plan, Tuning};
+use crate::config::{Openings, Plan, Tuning};
 use crate::error::{Error, Result};
 use crate::random::{combine, generator};
 use crate::results::{Folder, GameRow, Identity, Manifest, Shard, TuningFault, TuningRow};
@@ -60,6 +60,9 @@ impl<'a> Tuner<'a> {
         // `grade` is for the closing match. The turns of tuning are not kept.
         conditions.is_graded = false;
         let source = &config.conditions.openings[&game];
+        // A bad line in a large file must be refused before the first game.
+        let is_file = matches!(source, Openings::File(..));
+        let checked_ahead = if is_file { config.pairs + config.match_pairs } else { 1 };
         let referee = plan.referee(game);
         Ok(Self {
             plan,
@@ -67,7 +70,13 @@ impl<'a> Tuner<'a> {
             identity: manifest.identities.of_player(&config.player, game),
             parameters: config.parameters.iter().map(|(_, parameter)| *parameter).collect(),
             conditions: Arc::new(conditions),
-            openings: OpeningSequence::new(game, referee.as_ref(), source, plan.seed, 1)?,
+            openings: OpeningSequence::new(
+                game,
+                referee.as_ref(),
+                source,
+                plan.seed,
+                checked_ahead,
+            )?,
             opening: String::new(),
             pair: 0,
             values: vec![config.values(|parameter| parameter.start)],

@@ -36,11 +36,13 @@ pub use idea::{Idea, SearchNode};
 pub use player::{AnyPlayer, Context, Player, clones_of};
 pub use position::{Entered, Position, ThreatResult};
 pub use positions_file::{Problem, read_openings, read_suite, visit_positions};
-pub use registry::GameId;
-pub use rules::{Books, DEFAULT_MAX_TURNS, GameInfo, OpeningBook, Records, Rules, Solution};
+pub use registry::{GameId, Provenance};
+pub use rules::{
+    Books, DEFAULT_MAX_TURNS, GameInfo, LargeFiles, OpeningBook, OpeningSample, Records, Rules,
+    Solution,
+};
 pub use rust_state::RustRulebook;
 pub use side::{Outcome, Side};
-#[allow(unused_imports)]
 pub use simple::rules_with_records;
 pub use simple::{info_of, rules_of};
 pub use state::{IfLegal, OpeningSupply, Rulebook, State, Status};

@@ -128,14 +128,18 @@ fn visit_lines(
 }
 
 /// A line's position, and what follows its `; bm`. As in EPD, other operations such as `id` may
-/// follow after another semicolon; they are ignored.
+/// follow after another semicolon, and are ignored; and the first operation needs none before it.
 fn split_best_turns(line: &str) -> (&str, Option<&str>) {
     let split = line.match_indices(';').find_map(|(at, _)| {
         let operation = unquoted(line[at + 1..].split(';').next()?);
         let (code, turns) = operation.split_once(char::is_whitespace).unwrap_or((operation, ""));
         code.eq_ignore_ascii_case("bm").then(|| (unquoted(&line[..at]), Some(turns)))
     });
-    split.unwrap_or((line, None))
+    let first_operation = || {
+        let (position, turns) = line.split([';', '"']).next()?.split_once(" bm ")?;
+        Some((position, Some(turns)))
+    };
+    split.or_else(first_operation).unwrap_or((line, None))
 }
 
 fn answers(state: &dyn State, turns: &str) -> IfLegal<Vec<String>> {

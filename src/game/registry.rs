@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use parking_lot::RwLock;
 
 use super::position::Position;
-use super::rules::{Books, DEFAULT_OPENING_TURNS, GameInfo, Rules, Solution};
+use super::rules::{Books, DEFAULT_OPENING_TURNS, GameInfo, LargeFiles, Rules, Solution};
 use super::style::Style;
 use crate::error::{Error, Result, excerpt};
 use crate::named::unknown;
@@ -24,19 +24,37 @@ const DEPTH_WITHOUT_RULES: u8 = 3;
 
 static GAMES: RwLock<Vec<GameId>> = RwLock::new(Vec::new());
 
+/// How a program comes to have a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Provenance {
+    /// Every plybench program has the game, and a config that names no games means it.
+    Default,
+    /// Every plybench program has the game, but only a config that names it plays it.
+    BuiltIn,
+    /// A user's program or config has added the game.
+    Added,
+}
+
 struct Entry {
     index: usize,
     info: GameInfo,
     rules: Option<&'static dyn Rules>,
     styles: Vec<Style>,
-    is_built_in: bool,
+    provenance: Provenance,
     /// What takes the entry's place if its rules become known after its name.
     with_rules: OnceLock<Box<Entry>>,
 }
 
 impl Entry {
     fn new(info: GameInfo, rules: Option<&'static dyn Rules>, styles: Vec<Style>) -> Self {
-        Self { index: 0, info, rules, styles, is_built_in: false, with_rules: OnceLock::new() }
+        Self {
+            index: 0,
+            info,
+            rules,
+            styles,
+            provenance: Provenance::Added,
+            with_rules: OnceLock::new(),
+        }
     }
 }
 
@@ -46,11 +64,11 @@ pub struct GameId(&'static Entry);
 
 impl GameId {
     /// Adds a game that this program can play, with more `styles` than its own. The built-in games
-    /// come first, and are those that a config means if it names none.
-    pub fn register(rules: &'static dyn Rules, styles: Vec<Style>, is_built_in: bool) -> Self {
+    /// come first.
+    pub fn register(rules: &'static dyn Rules, styles: Vec<Style>, provenance: Provenance) -> Self {
         let info = rules.info();
         let styles = [rules.styles(), styles].concat();
-        Self::add(Entry { is_built_in, ..Entry::new(info, Some(rules), styles) })
+        Self::add(Entry { provenance, ..Entry::new(info, Some(rules), styles) })
     }
 
     /// Adds a game by its names alone, unless this program knows that name already. If they say
@@ -155,12 +173,15 @@ impl GameId {
 
     /// The games of a config that names none.
     pub fn built_in() -> Vec<Self> {
-        Self::all().into_iter().filter(|game| game.is_built_in()).collect()
+        Self::all()
+            .into_iter()
+            .filter(|game| game.entry().provenance == Provenance::Default)
+            .collect()
     }
 
     /// Whether every plybench program has this game.
     pub fn is_built_in(self) -> bool {
-        self.entry().is_built_in
+        self.entry().provenance != Provenance::Added
     }
 
     /// The game's names.
@@ -233,6 +254,11 @@ impl GameId {
     /// How the game reads opening books, if it has any.
     pub fn books(self) -> Option<&'static dyn Books> {
         self.entry().rules?.books()
+    }
+
+    /// How the game reads a part of a file of openings, if its files may be too large to read whole.
+    pub fn large_files(self) -> Option<&'static dyn LargeFiles> {
+        self.known_rules()?.records()?.large_files()
     }
 
     /// The turns of a random opening, unless the config sets them.

@@ -186,6 +186,28 @@ pub trait Records: Sync {
         turns: Option<u32>,
         each: &mut dyn FnMut(Box<dyn Position>),
     ) -> Result<Option<String>>;
+
+    /// How a part of a file is read, in a game whose files may be too large to read whole.
+    fn large_files(&self) -> Option<&dyn LargeFiles> {
+        None
+    }
+}
+
+/// Files with millions of openings.
+pub trait LargeFiles: Sync {
+    /// The texts of a `sample` of the file's distinct openings. A larger sample starts with the
+    /// same ones.
+    fn sample(&self, path: &Path, turns: Option<u32>, sample: OpeningSample)
+    -> Result<Vec<String>>;
+}
+
+/// Which of a file's openings a run needs.
+#[derive(Clone, Copy)]
+pub struct OpeningSample {
+    /// The most that are needed.
+    pub count: usize,
+    /// What decides their order, unless that is the file's.
+    pub shuffle_seed: Option<u64>,
 }
 
 /// The solution of a game that ends in points.

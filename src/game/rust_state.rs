@@ -73,7 +73,10 @@ impl Rulebook for RustRulebook {
         let bare = unquoted(line.split('#').next().unwrap_or_default());
         // A game's own text may have a `#`, or quotes or commas at its ends.
         let is_position = || self.rules.parse(line).is_ok_and(|position| position.text() == line);
-        if bare != line && is_position() { line } else { bare }
+        // In the operations of EPD, a `#` marks a mate.
+        let is_epd =
+            || line.ends_with(';') && !line.contains(" # ") && self.rules.parse(line).is_ok();
+        if bare != line && (is_position() || is_epd()) { line } else { bare }
     }
 
     fn random_openings(&self, turns: u32, generator: Generator) -> Result<OpeningSupply> {

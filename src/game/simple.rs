@@ -35,7 +35,6 @@ pub fn rules_of<G: Game>() -> &'static dyn Rules {
 }
 
 /// The rules of `G`, whose openings may come from `records` of whole games.
-#[allow(dead_code)]
 pub fn rules_with_records<G: Game>(records: &'static dyn Records) -> &'static dyn Rules {
     Box::leak(Box::new(SimpleRules::<G> { start: None, files_hash: None, records: Some(records) }))
 }
@@ -66,7 +65,10 @@ impl<G: Game> SimpleRules<G> {
     fn parse_own_text(&self, text: &str) -> Result<SimplePosition<G>, String> {
         let TextPosition { fen, turns } = TextPosition::parse(text);
         let read = G::parse_position(text).map(SimplePosition::new);
-        if turns.is_empty() || read.as_ref().is_ok_and(|position| position.text() == text) {
+        // The word `moves` may be part of the game's own text, or of an EPD operation in quotes.
+        let is_quoted = text.split_once("moves").is_some_and(|(before, _)| before.contains('"'));
+        let is_whole = |position: &SimplePosition<G>| is_quoted || position.text() == text;
+        if turns.is_empty() || read.as_ref().is_ok_and(is_whole) {
             return read;
         }
         let mut position = match &fen {

@@ -1,14 +1,19 @@
 //! `plybench export`.
 
-use std::fs;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 
+use super::chess::{Chess, write_pgn};
 use super::connect6::RecordFormat;
 use crate::console::{print, tell};
 use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::named::named_enum;
+use crate::os::files::{Replacement, folder_of};
 use crate::plugin::Run;
-use crate::results::{Folder, GameRow};
+use crate::results::{Folder, GameRow, TurnRow};
 
 named_enum! {
     /// A form in which games can be exported.
@@ -17,6 +22,8 @@ named_enum! {
         Sgf = "sgf",
         /// The form of the Chinese computer-games championship.
         C6 = "c6",
+        /// The Portable Game Notation of chess.
+        Pgn = "pgn",
     }
 }
 
@@ -27,10 +34,10 @@ pub struct Args {
     /// The results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// sgf or c6 for Connect6
+    /// pgn for chess; sgf or c6 for Connect6
     #[arg(long)]
     format: ExportFormat,
-    /// The folder for the records; no other record there is replaced
+    /// The file for PGN, or else the folder for the records; no other record is replaced
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
 }
@@ -38,7 +45,10 @@ pub struct Args {
 impl Run for Args {
     fn run(&self) -> Result<()> {
         let folder = Folder::open(&self.folder)?;
-        let Counts { written, left_out } = self.write_files(&folder)?;
+        let Counts { written, left_out } = match self.format {
+            ExportFormat::Pgn => self.write_pgn_file(&folder)?,
+            ExportFormat::Sgf | ExportFormat::C6 => self.write_files(&folder)?,
+        };
         if left_out > 0 {
             let format = self.format;
             tell(&format!("Games that `{format}` cannot hold are left out: {left_out}."));
@@ -53,7 +63,75 @@ struct Counts {
     left_out: usize,
 }
 
+/// Reads `turns.csv` in step with `games.csv`, which takes no memory if they are in one order.
+struct TurnsByGame<I> {
+    rows: I,
+    /// The rows that have come before their game, by its `game_id`.
+    ahead: HashMap<u64, Vec<TurnRow>>,
+}
+
+impl<I: Iterator<Item = Result<TurnRow>>> TurnsByGame<I> {
+    /// The rows of `game`, in order.
+    fn take(&mut self, game: &GameRow) -> Result<Vec<TurnRow>> {
+        let mut turns = self.ahead.remove(&game.game_id).unwrap_or_default();
+        while turns.len() < game.turns as usize
+            && let Some(turn) = self.rows.next().transpose()?
+        {
+            match turn.game_id == game.game_id {
+                true => turns.push(turn),
+                false => self.ahead.entry(turn.game_id).or_default().push(turn),
+            }
+        }
+        turns.sort_by_key(|turn| turn.number);
+        Ok(turns)
+    }
+}
+
 impl Args {
+    /// Writes all the chess games to one file. A file that is there may only grow.
+    fn write_pgn_file(&self, folder: &Folder) -> Result<Counts> {
+        let path = &self.out;
+        if path.is_dir() {
+            return Err(Error::Input(format!("{} is a folder, not a file", path.display())));
+        }
+        let cannot_write = |cause: io::Error| Error::io("write", path, &cause);
+        let is_other = || {
+            Error::Input(format!("{} holds something else; choose another --out", path.display()))
+        };
+        fs::create_dir_all(folder_of(path)).map_err(cannot_write)?;
+        let mut new = Replacement::open(path).map_err(cannot_write)?;
+        let mut old: Box<dyn BufRead> = match path.exists() {
+            true => Box::new(BufReader::new(File::open(path).map_err(cannot_write)?)),
+            false => Box::new(io::empty()),
+        };
+        let mut turns = TurnsByGame { rows: folder.turns()?, ahead: HashMap::new() };
+        let mut counts = Counts::default();
+        for row in folder.games()? {
+            let row = row?;
+            let turns = turns.take(&row)?;
+            if row.game.name() != Chess::NAME {
+                counts.left_out += 1;
+                continue;
+            }
+            let text = write_pgn(&row, &turns, folder.manifest.date.as_deref());
+            let text = text.map_err(|cause| self.error_in(&row, &cause))?;
+            let mut before = Vec::new();
+            (&mut old).take(text.len() as u64).read_to_end(&mut before).map_err(cannot_write)?;
+            if !text.as_bytes().starts_with(&before) {
+                return Err(is_other());
+            }
+            new.write_all(text.as_bytes()).map_err(cannot_write)?;
+            counts.written += 1;
+        }
+        self.check_any(&counts)?;
+        if !old.fill_buf().map_err(cannot_write)?.is_empty() {
+            return Err(is_other());
+        }
+        drop(old);
+        new.commit().map_err(cannot_write)?;
+        Ok(counts)
+    }
+
     /// Writes a file for each game. Every game is checked before the first is written.
     fn write_files(&self, folder: &Folder) -> Result<Counts> {
         if self.out.exists() && !self.out.is_dir() {
@@ -90,6 +168,7 @@ impl Args {
         let record = match self.format {
             ExportFormat::Sgf => RecordFormat::Sgf.record_of(row),
             ExportFormat::C6 => RecordFormat::C6.record_of(row),
+            ExportFormat::Pgn => None,
         };
         let record = record.transpose().map_err(|cause| self.error_in(row, &cause))?;
         // With the zeros, a shell lists the files in the games' order.
@@ -102,7 +181,7 @@ impl Args {
             return Ok(());
         }
         Err(Error::Input(format!(
-            "{} has no game that `{}` can hold: `sgf` and `c6` are for Connect6",
+            "{} has no game that `{}` can hold: `pgn` is for chess, and `sgf` and `c6` are for Connect6",
             self.folder.display(),
             self.format
         )))

@@ -1,5 +1,6 @@
 //! The built-in games. Each plugs into the harness as any other game could.
 
+mod chess;
 mod connect6;
 pub mod export;
 mod instructions;
@@ -10,13 +11,16 @@ mod tests;
 pub use connect6::{Connect6, Connect6Tree, training};
 pub use linja::{Linja, LinjaTree};
 
+use crate::game::Provenance;
 use crate::plugin::Plugin;
 
 /// The games of every plybench program. Seeds depend on their order.
 pub fn built_in() -> Vec<Plugin> {
-    [linja::plugin(), connect6::plugin()]
-        .map(|plugin| Plugin { is_built_in: true, ..plugin })
-        .into()
+    vec![
+        Plugin { provenance: Provenance::Default, ..linja::plugin() },
+        Plugin { provenance: Provenance::Default, ..connect6::plugin() },
+        Plugin { provenance: Provenance::BuiltIn, ..chess::plugin() },
+    ]
 }
 
 /// Registers the built-in games for a unit test, and returns the one called `name`.

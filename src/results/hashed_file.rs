@@ -9,7 +9,9 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
+use crate::error::Result;
 use crate::os::files::FileStamp;
+use crate::text::{open_text, unreadable};
 
 /// A file, with the hash that it had when a run began.
 #[derive(Debug)]
@@ -72,6 +74,22 @@ fn hash_file(path: &Path) -> String {
 /// The hash of a text, as `run.toml` has it.
 pub fn hash_text(text: &str) -> String {
     spelt(&Sha256::digest(text))
+}
+
+/// The hash of a text file that may not fit in memory, without its carriage returns.
+pub fn hash_large_text(path: &Path) -> Result<String> {
+    let mut text = open_text(path)?;
+    let mut hasher = Sha256::new();
+    while let block @ [_, ..] = text.fill_buf().map_err(|cause| unreadable(path, cause))? {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\r', block).chain([block.len()]) {
+            hasher.update(&block[start..end]);
+            start = end + 1;
+        }
+        let length = block.len();
+        text.consume(length);
+    }
+    Ok(spelt(&hasher.finalize()))
 }
 
 fn spelt(digest: &[u8]) -> String {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::hashed_file::{HashedFile, HashedFiles, hash_text};
+use super::hashed_file::{HashedFile, HashedFiles, hash_large_text, hash_text};
 use super::versions::{self, FIRST_VERSION};
 use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan};
 use crate::engine::Engine;
@@ -150,7 +150,11 @@ impl Identities {
         let mut identities = Self::outline(stored);
         let mut texts = HashMap::new();
         for path in BTreeSet::from_iter(plan.files()) {
-            texts.insert(plan.name_of(path), hash_text(&read_text(path)?));
+            let hash = match plan.reads_in_part(path) {
+                true => hash_large_text(path)?,
+                false => hash_text(&read_text(path)?),
+            };
+            texts.insert(plan.name_of(path), hash);
         }
         for (part, value) in identities.0.values_mut().flat_map(|identity| &mut identity.parts) {
             match part {

@@ -2,6 +2,7 @@
 //! They need a Unix, for its signals and for engines that are shell scripts.
 #![cfg(unix)]
 
+mod chess;
 mod engines;
 mod experiments;
 mod file_systems;

@@ -34,6 +34,10 @@ pub struct Dialect {
     /// Whether engines name a depth as soon as they begin it, so that only one beside an exact
     /// score has been searched.
     pub reports_unfinished_depths: bool,
+    /// What plybench's own engine gives as its `bestmove` when it has no turn.
+    pub no_turn: &'static str,
+    /// Whether plybench's own engine gives a proven result as a `mate`.
+    pub names_mates: bool,
 }
 
 /// What is known of one process of an engine.
@@ -257,6 +261,11 @@ fn read_info(dialect: Dialect, fields: &str, info: &mut SearchInfo) {
 fn mate(distance: &str) -> Option<f64> {
     let distance = f64::from(distance.parse::<i16>().ok()?);
     Some(if distance > 0.0 { MATE - distance } else { -MATE - distance })
+}
+
+/// The distance that an engine gave as its `mate`, if `value` stands for one.
+pub fn mate_in(value: f64) -> Option<i32> {
+    (value.abs() > MAX_EVALUATION).then(|| (MATE.copysign(value) - value) as i32)
 }
 
 fn evaluation(hundredths: &str) -> Option<f64> {

@@ -9,7 +9,7 @@ mod server;
 use super::protocol::Protocol;
 use crate::search::MAX_DEPTH;
 
-pub use client::{Client, Dialect};
+pub use client::{Client, Dialect, mate_in};
 pub use server::serve;
 
 const WORDS: Dialect = Dialect {
@@ -19,6 +19,8 @@ const WORDS: Dialect = Dialect {
     times: ["p1time", "p2time"],
     increments: ["p1inc", "p2inc"],
     reports_unfinished_depths: false,
+    no_turn: "none",
+    names_mates: false,
 };
 
 /// The protocol of an engine that names none, in a game with no protocol of its own.

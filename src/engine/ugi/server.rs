@@ -9,12 +9,10 @@ use crate::error::{Error, Result};
 use crate::game::{Outcome, Position, Roll, Rules, Side};
 use crate::os::STACK_BYTES;
 use crate::player::{Budget, Choice, Clock, MAX_HASH_MB, MAX_THREADS};
-use crate::search::{MAX_DEPTH, Method, Scheme, Stop};
+use crate::search::{MAX_DEPTH, Method, Scheme, Stop, Value};
 
 /// How often a search that has nothing left to find looks for `stop`.
 const STOP_POLL: Duration = Duration::from_millis(1);
-/// The answer to `go` when there is no turn to play.
-const NO_TURN: &str = "bestmove none";
 
 /// A value, or what is wrong with the command.
 type Parsed<T> = std::result::Result<T, String>;
@@ -93,10 +91,10 @@ fn execute(
             }
         },
         _ => match position.clone().and_then(|game| Ok((parse_go(dialect, rest, &*game)?, game))) {
-            Ok((budget, game)) => return search(player, game, budget),
+            Ok((budget, game)) => return search(dialect, player, game, budget),
             Err(cause) => {
                 report_error(&cause);
-                respond(NO_TURN);
+                respond(&format!("bestmove {}", dialect.no_turn));
             }
         },
     }
@@ -210,6 +208,7 @@ fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Op
 }
 
 fn search(
+    dialect: Dialect,
     mut player: Box<Served>,
     game: Box<dyn Position>,
     budget: Option<Budget>,
@@ -220,9 +219,17 @@ fn search(
         while is_endless && !player.stop.is_requested() {
             thread::sleep(STOP_POLL);
         }
+        let scale = player.settings.value_scale();
+        let mate = |value: f64| {
+            let turns = game.turns_to_win((value * scale).round() as Value)?;
+            // A mate is counted in the winner's moves.
+            dialect.names_mates.then(|| (turns + turns.signum()) / 2)
+        };
         match &choice {
-            Ok(choice) => respond(&answer(choice)),
-            Err(error) => respond(&format!("info string error: {error}\n{NO_TURN}")),
+            Ok(choice) => respond(&answer(choice, choice.value.and_then(mate))),
+            Err(error) => {
+                respond(&format!("info string error: {error}\nbestmove {}", dialect.no_turn))
+            }
         }
         choice.map(|_| player)
     };
@@ -232,10 +239,11 @@ fn search(
     Ok(Activity::Searching { thread, is_endless })
 }
 
-fn answer(Choice { turn, value, depth, nodes, wall, .. }: &Choice) -> String {
+fn answer(Choice { turn, value, depth, nodes, wall, .. }: &Choice, mate: Option<i32>) -> String {
+    let hundredths = value.map(|value| format!(" score cp {}", (value * 100.0).round() as i64));
     let figures = [
         depth.map(|depth| format!(" depth {depth}")),
-        value.map(|value| format!(" score cp {}", (value * 100.0).round() as i64)),
+        mate.map(|moves| format!(" score mate {moves}")).or(hundredths),
         nodes.map(|nodes| format!(" nodes {nodes}")),
     ];
     let figures: String = figures.into_iter().flatten().collect();
