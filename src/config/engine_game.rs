@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::entry::{Entry, KnownKeys, config_table};
-use super::players::check_game_name;
-use crate::engine::{Engine, RefereeSettings, UGI};
+use super::keys::check_game_name;
+use crate::engine::{Engine, Protocol, RefereeSettings, UGI};
 use crate::error::Result;
 use crate::game::{GameId, GameInfo};
 
 /// The most such games in a config.
 const MAX_GAMES: usize = 100;
+/// After one of these commands the board is not empty, and so who is to move is not known.
+const PLACING_COMMANDS: [&str; 6] =
+    ["play", "genmove", "loadsgf", "fixed_handicap", "place_free_handicap", "set_free_handicap"];
 
 config_table! {
     /// A `[[game]]` table.
@@ -24,6 +27,11 @@ config_table! {
         params: toml::Table = toml::Table::new();
         /// The program that knows the rules, and its arguments. Without it, the players are asked.
         referee: Option<Vec<String>> = None, Entry::command;
+        /// What the referee speaks, and the players unless they name another, if it is not UGI.
+        protocol: Option<String> = None, protocol_name;
+        /// The commands that the referee and the players get before each game.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        setup: Vec<String> = Vec::new(), setup_commands;
         /// The command that makes the referee list the legal turns.
         list_moves: Option<String> = None, one_line;
         /// The command that makes the referee list the outcomes of a roll, in a game with chance.
@@ -43,6 +51,16 @@ config_table! {
 }
 
 impl EngineGame {
+    /// What the game's referee speaks, and its players unless they name another protocol.
+    pub fn protocol(&self) -> Protocol {
+        self.protocol.as_ref().and_then(|name| name.parse().ok()).unwrap_or(UGI)
+    }
+
+    /// Whether the game's referee may be able to list the legal turns.
+    pub fn may_list_moves(&self) -> bool {
+        self.list_moves.is_some() || self.protocol().keeps_board
+    }
+
     /// The game's referee, in a config in the folder `base`.
     pub fn referee_in(&self, base: &Path) -> Option<RefereeSettings> {
         let engine = Engine {
@@ -50,7 +68,8 @@ impl EngineGame {
             dir: self.dir.clone().unwrap_or(".".into()),
             file_patterns: self.files.clone(),
             stall: self.stall,
-            ..Engine::new(self.referee.clone()?, UGI)
+            setup: self.setup.clone(),
+            ..Engine::new(self.referee.clone()?, self.protocol())
         };
         Some(RefereeSettings {
             engine,
@@ -99,12 +118,37 @@ fn declare(entry: &Entry) -> Result<EngineGame> {
     {
         return Err(key.error(format!("`{}` applies only to a game with a `referee`", key.key)));
     }
-    let declared = check_game_name(&game.name).and_then(|()| declare_name(&game.name));
+    let mut info = plain_info(&game.name);
+    if game.protocol().keeps_board {
+        check_board_keys(&game, entry, &table)?;
+        info.colours = ["black", "white"].map(String::from);
+    }
+    let declared = check_game_name(&game.name).and_then(|()| GameId::declare(info));
     if declared.map_err(|cause| name.error(cause))?.known_rules().is_some() {
         let cause = format!("this program already has a game `{}`; choose another name", game.name);
         return Err(name.error(cause));
     }
     Ok(game)
+}
+
+/// Refuses what a `game` whose engines keep a board cannot have. `table` has the keys of `entry`.
+fn check_board_keys(game: &EngineGame, entry: &Entry, table: &KnownKeys<'_>) -> Result<()> {
+    let protocol = game.protocol();
+    if game.referee.is_none() {
+        return Err(entry.error(format!("a game over `{protocol}` needs a `referee`")));
+    } else if let Some(rolls) = table.get("list_rolls") {
+        return Err(rolls.error(format!("`list_rolls` does not apply to `{protocol}`")));
+    }
+    for command in table.get("setup").map_or(&[][..], Entry::items) {
+        let name = command.text()?.split_whitespace().next().unwrap_or_default();
+        if PLACING_COMMANDS.contains(&name) {
+            return Err(command.error(format!(
+                "`setup` cannot place stones with `{name}`; put moves in a file of `openings`, \
+                 with `pass` between a side's handicap stones"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Adds the game `name`, with the `rules` of one of this program's games and the `params` in `table`.
@@ -133,12 +177,29 @@ pub fn declare_name(name: &str) -> std::result::Result<GameId, String> {
     if name.contains('=') {
         return name.parse();
     }
+    GameId::declare(plain_info(name))
+}
+
+fn plain_info(name: &str) -> GameInfo {
     let name = name.trim().to_lowercase();
     let mut title = name.clone();
     if let Some(initial) = title.get_mut(..1) {
         initial.make_ascii_uppercase();
     }
-    GameId::declare(GameInfo::plain(name, title))
+    GameInfo::plain(name, title)
+}
+
+/// The name of a protocol that can referee. UGI has none, as in the runs that had no choice.
+fn protocol_name(entry: &Entry) -> Result<Option<String>> {
+    let protocol: Protocol = entry.choice()?;
+    if !protocol.answers_queries && !protocol.keeps_board {
+        return Err(entry.error(format!("a `[[game]]` cannot be refereed over `{protocol}`")));
+    }
+    Ok((protocol != UGI).then(|| protocol.name.into()))
+}
+
+fn setup_commands(entry: &Entry) -> Result<Vec<String>> {
+    entry.items().iter().map(one_line).collect()
 }
 
 fn one_line(entry: &Entry) -> Result<String> {

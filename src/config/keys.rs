@@ -139,6 +139,19 @@ pub static KEYS: &[Key] = &[
         ..ENGINE_KEY
     },
     Key {
+        name: "threads_option",
+        takers: &[CarryingEngine],
+        field: field!(read_option_name; Engine(player) => player.engine.threads_option),
+        ..ENGINE_KEY
+    },
+    Key {
+        name: "restart",
+        off: Some("false"),
+        implied: Some("false"),
+        field: field!(Entry::boolean; Engine(player) => player.engine.restart),
+        ..ENGINE_KEY
+    },
+    Key {
         name: "stall",
         field: field!(Entry::positive_time; Engine(player) => player.engine.stall),
         ..ENGINE_KEY
@@ -370,6 +383,17 @@ pub static KEYS: &[Key] = &[
 /// The name of every key.
 pub fn key_names() -> Vec<&'static str> {
     KEYS.iter().map(|key| key.name).collect()
+}
+
+/// The keys of `[[player]]` that `[defaults]` does not have.
+pub const ENTRY_KEYS: [&str; 3] = ["name", "sweep", "each"];
+
+/// Refuses a name that a game cannot have, since `[player.GAME]` would also be a player's key.
+pub fn check_game_name(name: &str) -> std::result::Result<(), String> {
+    if key_names().contains(&name) || ENTRY_KEYS.contains(&name) {
+        return Err(format!("`{name}` cannot name a game, since it is one of a player's keys"));
+    }
+    GameId::check_name(name)
 }
 
 impl Key {
@@ -617,6 +641,14 @@ fn set_options(player: &mut PlayerConfig, entry: &Entry) -> Result<()> {
     Ok(())
 }
 
+fn read_option_name(entry: &Entry) -> Result<String> {
+    let name = entry.text()?.trim();
+    if name.is_empty() || name.contains(char::is_control) {
+        return Err(entry.must_be("an option's name, such as \"Number of Threads\""));
+    }
+    Ok(name.into())
+}
+
 fn get_options(player: &PlayerConfig, _: &Path) -> Option<Value> {
     let options = player.engine()?.engine.options.iter().cloned();
     Some(Value::Table(options.map(|(name, value)| (name, value.into())).collect()))
@@ -701,7 +733,7 @@ written! {
     bool => |flag| *flag;
     f64 => |number| *number;
     u8, u32, u64, usize => |number| *number as i64;
-    Protocol, Scheme => |name| name.to_string();
+    Protocol, Scheme, String => |name| name.to_string();
     PathBuf => |path| portable(path);
     Duration => |time| humantime::format_duration(*time).to_string();
     Clock => |clock| [clock.base, clock.increment].map(|time| humantime::format_duration(time).to_string()).join("+");

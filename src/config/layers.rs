@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::engine_game::EngineGame;
 use super::entry::{Entry, KnownKeys, Value};
 use super::keys::{
     Inherit, KEYS, Key, Kind, Role, has_no_weights, key_names, read_style, weight_names,
@@ -138,6 +139,8 @@ fn check_names(table: &Entry, kind: &str, valid: &[&str]) -> Result<()> {
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
     pub game: GameId,
+    /// The game's `[[game]]` table, if it has a referee engine or is known only to its players.
+    pub engine_game: Option<&'a EngineGame>,
     /// The player's name, which is its style unless one is set.
     pub name: &'a Entry,
     /// What a sweep or the end of a spec sets. It wins over every table.
@@ -171,6 +174,11 @@ impl<'a> Layers<'a> {
         self.get(key).unwrap_or(self.name).error(cause)
     }
 
+    /// The protocol of the game's referee, and of an engine that names none.
+    fn game_protocol(&self) -> Protocol {
+        self.engine_game.map_or_else(|| Protocol::default_for(self.game), EngineGame::protocol)
+    }
+
     /// What decides which keys apply to the player.
     pub fn role(&self) -> Role {
         let style = read_style(self.get("style").unwrap_or(self.name)).unwrap_or(Style::NEUTRAL);
@@ -178,7 +186,7 @@ impl<'a> Layers<'a> {
             Kind::Engine(
                 self.get("protocol")
                     .and_then(|entry| entry.choice().ok())
-                    .unwrap_or_else(|| Protocol::default_for(self.game)),
+                    .unwrap_or_else(|| self.game_protocol()),
             )
         } else if [PlayerConfig::RANDOM, PlayerConfig::PERFECT].contains(&style) {
             Kind::StyleOnly
@@ -235,7 +243,14 @@ impl<'a> Layers<'a> {
     fn default_player(&self, &Role { game, kind, style, .. }: &Role) -> Result<PlayerConfig> {
         if let Kind::Engine(protocol) = kind {
             let base = self.name.origin.folder().into();
-            let engine = Engine { base, dir: ".".into(), ..Engine::new(Vec::new(), protocol) };
+            let speaks_as_game = protocol == self.game_protocol();
+            if protocol.keeps_board && !speaks_as_game {
+                return Err(self.error("protocol", protocol.needs_referee()));
+            }
+            let declared = self.engine_game.filter(|_| speaks_as_game);
+            let setup = declared.map(|game| game.setup.clone()).unwrap_or_default();
+            let engine =
+                Engine { base, dir: ".".into(), setup, ..Engine::new(Vec::new(), protocol) };
             return Ok(PlayerConfig::Engine(EngineSettings::new(game, engine)));
         }
         if let Some(style) = game.style(style) {

@@ -5,11 +5,11 @@ use std::path::{self, Path, PathBuf};
 
 use super::engine_game::{EngineGame, declare_all};
 use super::entry::{Entry, KnownKeys, Origin, Value};
-use super::keys::{Role, key_names};
+use super::keys::{ENTRY_KEYS, Role, key_names};
 use super::layers::Layers;
 use super::plan::{MAX_SEED, Plan, Player};
 use super::player::PlayerConfig;
-use super::players::{ENTRY_KEYS, Players};
+use super::players::Players;
 use super::report::ReportSettings;
 use super::scaling::{Positions, Scaling};
 use super::tournament::{Openings, Tournament};
@@ -45,7 +45,7 @@ impl Declarations {
         let config = document::parse(&Origin::file(path, home_of), &text)?;
         let top = config.table(TOP_KEYS)?;
         let games = declare_all(&top)?;
-        let players = Players::read(&config, &top)?;
+        let players = Players::read(&config, &top, &games)?;
         Ok(Self { config, games, players })
     }
 
@@ -62,7 +62,7 @@ fn home_of(key: &str) -> Option<String> {
         (&key_names(), "under `[defaults]` or `[[player]]`"),
         (&ENTRY_KEYS, "under `[[player]]`"),
         (&tournament::keys(), "under `[tournament]`"),
-        (&["referee", "list_moves", "show_board"], "under `[[game]]`"),
+        (&["referee", "setup", "list_moves", "show_board"], "under `[[game]]`"),
         (Scaling::KEYS, "under `[scaling]`"),
         (ReportSettings::KEYS, "under `[report]`"),
         (&tuning::OWN_KEYS, "under `[tuning]`"),
@@ -149,7 +149,7 @@ impl Plan {
                 continue;
             };
             self.engine_games.push(declared.clone());
-            if declared.list_moves.is_none() && declared.rules.is_none() {
+            if !declared.may_list_moves() && declared.rules.is_none() {
                 self.draw_nothing_at_random(game, top)?;
             }
         }

@@ -23,7 +23,7 @@ mod tuned;
 mod tuning;
 mod values;
 
-pub use engine_game::declare_name;
+pub use engine_game::{EngineGame, declare_name};
 pub use plan::{MAX_SEED, Plan, Player};
 pub use player::PlayerConfig;
 pub use report::ReportSettings;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::EngineSettings;
+use crate::engine::{Engine, EngineSettings};
 use crate::player::{Budget, Learning, MAX_THREADS, Settings};
 use crate::search::{MAX_SIMULATED_CORES, Scheme};
 
@@ -170,15 +170,41 @@ fn reconcile_engine(settings: &mut EngineSettings) -> Result<(), (&'static str, 
     if settings.budget.depth > Some(most) {
         return Err(("depth", format!("the `{protocol}` protocol has no `depth` over {most}")));
     }
+    if protocol.has_coarse_time {
+        check_coarse_time(settings)?;
+    }
     // A threads option becomes the key, so that the rows show the count that the engine has.
-    let options = &mut settings.engine.options;
-    for (name, value) in options.extract_if(.., |(name, _)| name.eq_ignore_ascii_case("threads")) {
+    let Engine { options, threads_option, .. } = &mut settings.engine;
+    let threads_option = threads_option.as_deref().unwrap_or("threads");
+    let sets_threads =
+        |name: &str| protocol.carries("threads") && name.eq_ignore_ascii_case(threads_option);
+    for (name, value) in options.extract_if(.., |(name, _)| sets_threads(name)) {
         match value.parse() {
             Ok(count @ 1..=MAX_THREADS) if [1, count].contains(&settings.threads) => {
                 settings.threads = count;
             }
             _ => return Err(("options", format!("set `threads`, not the option `{name}`"))),
         }
+    }
+    Ok(())
+}
+
+/// Refuses time limits that a protocol with one limit in whole seconds would pass on wrongly.
+fn check_coarse_time(settings: &EngineSettings) -> Result<(), (&'static str, String)> {
+    let protocol = settings.engine.protocol;
+    let (key, time) = match (settings.budget.movetime, settings.budget.clock) {
+        (Some(_), Some(_)) => {
+            let cause =
+                format!("the `{protocol}` protocol carries `movetime` or `clock`, not both");
+            return Err(("movetime", cause));
+        }
+        (Some(movetime), None) => ("movetime", movetime),
+        (None, Some(clock)) => ("clock", clock.at_start()),
+        (None, None) => return Ok(()),
+    };
+    if time.as_secs() == 0 {
+        let cause = format!("the `{protocol}` protocol counts whole seconds, so `{key}` needs one");
+        return Err((key, cause));
     }
     Ok(())
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::each;
+use super::engine_game::EngineGame;
 use super::entry::{Entry, KnownKeys, Value, game_names};
-use super::keys::{Role, key_names, read_style};
+use super::keys::{ENTRY_KEYS, Role, check_game_name, key_names, read_style};
 use super::layers::{Layer, Layers, NO_KEYS};
 use super::sweep::Sweep;
 use crate::error::Result;
@@ -18,16 +19,6 @@ pub const MAX_PLAYERS: usize = 1000;
 const MAX_NAME_LENGTH: usize = 200;
 /// Who plays when the config names nobody.
 const DEFAULT_PLAYERS: [&str; 3] = ["Alex", "Drake", "Kira"];
-/// The keys of `[[player]]` that `[defaults]` does not have.
-pub const ENTRY_KEYS: [&str; 3] = ["name", "sweep", "each"];
-
-/// Refuses a name that a game cannot have, since `[player.GAME]` would also be a player's key.
-pub fn check_game_name(name: &str) -> std::result::Result<(), String> {
-    if key_names().contains(&name) || ENTRY_KEYS.contains(&name) {
-        return Err(format!("`{name}` cannot name a game, since it is one of a player's keys"));
-    }
-    GameId::check_name(name)
-}
 
 /// A table of player keys, with its tables for single games.
 #[derive(Default)]
@@ -67,6 +58,8 @@ struct Declared {
 /// The players that a config declares, before their inherited keys are filled in.
 #[derive(Default)]
 pub struct Players {
+    /// The `[[game]]` tables whose rules live in engines.
+    engine_games: Vec<EngineGame>,
     defaults: Section,
     declared: Vec<Declared>,
     /// The index in `declared` of each name in lower case.
@@ -77,13 +70,14 @@ pub struct Players {
 }
 
 impl Players {
-    /// Reads `defaults` and `player` from the `top` table of a `config`.
-    pub fn read(config: &Entry, top: &KnownKeys<'_>) -> Result<Self> {
+    /// Reads `defaults` and `player` from the `top` table of a `config` that declares `games`.
+    pub fn read(config: &Entry, top: &KnownKeys<'_>, games: &[EngineGame]) -> Result<Self> {
         for name in game_names() {
             check_game_name(name).map_err(|cause| config.error(cause))?;
         }
         let section_keys = [key_names(), game_names()].concat();
-        let mut players = Self::default();
+        let engine_games = games.iter().filter(|game| game.rules.is_none()).cloned().collect();
+        let mut players = Self { engine_games, ..Self::default() };
         if let Some(defaults) = top.get("defaults") {
             players.defaults = Section::read(&defaults.table(&section_keys)?)?;
             players.defaults.general.check_weight_names(&GameId::all())?;
@@ -204,6 +198,7 @@ impl Players {
         let player = &self.declared[self.by_name[&name.to_lowercase()]];
         Layers {
             game,
+            engine_game: self.engine_games.iter().find(|declared| declared.name == game.name()),
             name: &player.place,
             overrides: &player.swept,
             own: player.section.layers(game),

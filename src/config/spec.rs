@@ -90,6 +90,7 @@ fn with_layers<T>(
     let keys = keys_in(&format!("{prefix}{text}"), &origin)?;
     let layers = Layers {
         game,
+        engine_game: None,
         name: &origin.text("name", spec),
         overrides: &keys,
         own: [&NO_KEYS; 2],

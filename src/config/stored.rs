@@ -80,6 +80,8 @@ impl PlayerConfig {
             }
             if let Some(RefereeSettings { engine, list_moves, list_rolls, show_board }) = referee {
                 declared.extend(absolute_keys(&engine, "referee"));
+                declared.insert("protocol".into(), engine.protocol.name.into());
+                declared.insert("setup".into(), engine.setup.clone().into());
                 for (key, command) in [
                     ("list_moves", list_moves),
                     ("list_rolls", list_rolls),

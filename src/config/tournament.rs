@@ -1,12 +1,13 @@
 //! The `[tournament]` table.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::entry::{Entry, KnownKeys, config_table};
 use super::players::{MAX_PLAYERS, Players};
+use crate::engine::Protocol;
 use crate::error::Result;
-use crate::game::GameId;
+use crate::game::{DEFAULT_MAX_TURNS, GameId};
 use crate::named::named_enum;
 use crate::stats::Sprt;
 
@@ -250,6 +251,9 @@ fn openings(table: &KnownKeys<'_>, game: GameId) -> Result<Openings> {
         (Some(turns), Some(records)) if is_by_game || records.are_in(&path) => {
             Some(turns.integer(0..=records.max_turns())?)
         }
+        (Some(turns), None) if rules.is_none() && holds_records_for_engines(&path) => {
+            Some(turns.integer(0..=DEFAULT_MAX_TURNS)?)
+        }
         (Some(turns), None) if is_by_game => {
             let cause = format!("`{}` does not apply when `openings` names a file", turns.key);
             return Err(turns.error(cause));
@@ -257,6 +261,14 @@ fn openings(table: &KnownKeys<'_>, game: GameId) -> Result<Openings> {
         _ => None,
     };
     Ok(Openings::File(path, turns))
+}
+
+/// Whether a file holds the records of a game whose rules live in engines.
+fn holds_records_for_engines(path: &Path) -> bool {
+    Protocol::all()
+        .iter()
+        .filter_map(|protocol| protocol.records)
+        .any(|records| records.are_in(path))
 }
 
 fn adjudicate(entry: &Entry) -> Result<Adjudicate> {

@@ -38,6 +38,8 @@ pub struct EngineSettings {
     pub threats: bool,
     /// Whether its turns get a `busy` time. Measuring that costs too much to do in games.
     pub measures_busy_time: bool,
+    /// The seed of the game that the engine is in.
+    pub seed: u64,
 }
 
 impl EngineSettings {
@@ -54,13 +56,18 @@ impl EngineSettings {
             threads: 1,
             threats,
             measures_busy_time: false,
+            seed: 0,
         }
     }
 
     pub(super) fn for_client(&self) -> ClientSettings<'_> {
         ClientSettings {
             options: &self.engine.options,
+            setup: &self.engine.setup,
             threads: self.threads,
+            threads_option: self.engine.threads_option.as_deref(),
+            seed: self.seed,
+            has_time_limit: self.budget.movetime.is_some() || self.budget.clock.is_some(),
             depth: self.budget.depth,
             threats: self.threats,
             timeout: self.engine.start_timeout(),
@@ -79,8 +86,14 @@ pub struct Engine {
     pub base: PathBuf,
     /// The engine's working folder, from `base`.
     pub dir: PathBuf,
-    /// UGI options, by name.
+    /// The engine's options, by name.
     pub options: Vec<(String, String)>,
+    /// The option that sets the engine's threads, unless it is `Threads`.
+    pub threads_option: Option<String>,
+    /// The commands that its `[[game]]` sends before each game.
+    pub setup: Vec<String>,
+    /// Whether each game gets a new process.
+    pub restart: bool,
     /// Glob patterns for more of the engine's files.
     pub file_patterns: Vec<String>,
     /// How long the engine may take to start, and over a turn that has no time limit.
@@ -101,6 +114,9 @@ impl Engine {
             base: PathBuf::new(),
             dir: PathBuf::new(),
             options: Vec::new(),
+            threads_option: None,
+            setup: Vec::new(),
+            restart: false,
             file_patterns: Vec::new(),
             stall: Self::DEFAULT_STALL,
             limits: ResourceLimits::default(),

@@ -20,6 +20,7 @@ pub fn protocol_hint(pipes: &mut EnginePipes, settings: &EngineSettings) -> Opti
     let bare = ClientSettings {
         options: &[],
         threads: 1,
+        threads_option: None,
         timeout: GREETING_TIMEOUT,
         ..settings.for_client()
     };

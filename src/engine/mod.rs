@@ -20,7 +20,7 @@ pub use command::{Engine, EngineSettings};
 pub use player::{EnginePlayer, Forfeit, OrForfeit};
 pub use pool::EnginePool;
 pub use process::IdleUse;
-pub use protocol::Protocol;
+pub use protocol::{Protocol, RecordReader};
 pub use referee::RefereeSettings;
 pub use rulebook::rulebook;
 pub use served::Served;

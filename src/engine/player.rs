@@ -43,10 +43,12 @@ impl EnginePlayer {
     /// asked for anything. `label` marks its lines in the log.
     pub fn new(
         settings: &EngineSettings,
+        seed: u64,
         pool: &Arc<EnginePool>,
         stop: &Stop,
         label: &str,
     ) -> Result<Self> {
+        let settings = &EngineSettings { seed, ..settings.clone() };
         let kept = pool.take(&settings.engine, stop, label);
         pool.trim();
         // One that has died since its last game does not lose this one, and starts afresh.

@@ -3,17 +3,24 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::client::{EXIT_TIMEOUT, QUIT_TIMEOUT};
 use super::command::Engine;
 use super::process::EngineProcess;
-use crate::os::raise_descriptor_limit;
+use crate::os::{available_memory, raise_descriptor_limit};
 use crate::search::Stop;
 
-/// This many engines may be idle, or one for each job if that is more.
-const IDLE: usize = 8;
+/// This many engines may be idle for each job whatever they use: two players and a referee.
+const IDLE_PER_JOB: usize = 3;
+/// Beyond those no more than this many are, because systems limit processes and threads too.
+const MAX_IDLE: usize = 128;
+/// How often idle engines are measured, besides whenever another engine starts.
+const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
+/// An idle engine is busy if it has used the processor for one part in this many of its wait.
+const BUSY_PARTS: u32 = 4;
 /// The most engines that may be quitting at once.
 const QUITTING: usize = 32;
 /// An engine's four descriptors, and a share of those needed to start it and to write results.
@@ -23,8 +30,26 @@ const DESCRIPTORS_EACH: u64 = 6;
 #[derive(Default)]
 pub struct EnginePool {
     /// The least recently used comes first.
-    idle: Mutex<VecDeque<EngineProcess>>,
+    idle: Mutex<VecDeque<Idle>>,
+    last_review: Mutex<Option<Instant>>,
     quitting: Mutex<VecDeque<Quitting>>,
+}
+
+/// An engine that waits for its next game.
+struct Idle {
+    process: EngineProcess,
+    /// When the engine was first measured in this wait, and its CPU time then.
+    first_reading: Option<(Instant, Duration)>,
+}
+
+impl Idle {
+    /// Whether the engine keeps working, and so takes a core from the games.
+    fn is_busy(&mut self) -> bool {
+        let Some(cpu) = self.process.cpu_time() else { return false };
+        let (then, cpu_then) = *self.first_reading.get_or_insert((Instant::now(), cpu));
+        let waited = then.elapsed();
+        waited >= REVIEW_INTERVAL && cpu.saturating_sub(cpu_then) > waited / BUSY_PARTS
+    }
 }
 
 /// An engine that has been told to quit, and the thread that waits for it.
@@ -51,11 +76,12 @@ impl EnginePool {
 
     /// Starts `engine`, once any process of it that is quitting has saved its files and ended.
     pub fn start(
-        &self,
+        self: &Arc<Self>,
         engine: &Engine,
         stop: &Stop,
         label: &str,
     ) -> Result<EngineProcess, String> {
+        self.review();
         while let Some(earlier) = remove_last(&self.quitting, |other| other.engine == *engine) {
             earlier.wait();
         }
@@ -64,23 +90,65 @@ impl EnginePool {
 
     /// An idle process of `engine`, if there is one.
     pub fn take(&self, engine: &Engine, stop: &Stop, label: &str) -> Option<EngineProcess> {
-        let mut process = remove_last(&self.idle, |idle| idle.engine == *engine)?;
+        let mut process = remove_last(&self.idle, |idle| idle.process.engine == *engine)?.process;
         process.pipes.stop = stop.clone();
         process.pipes.set_label(label);
         Some(process)
     }
 
-    /// Keeps an engine running for a later game. [`EnginePool::trim`] should follow.
-    pub fn keep(&self, process: EngineProcess) {
-        self.idle.lock().push_back(process);
+    /// Keeps an engine running for a later game, unless it is to restart. [`EnginePool::trim`]
+    /// should follow.
+    pub fn keep(self: &Arc<Self>, process: EngineProcess) {
+        if process.engine.restart {
+            self.quit(process);
+        } else {
+            self.idle.lock().push_back(Idle { process, first_reading: None });
+        }
     }
 
-    /// Tells the idle engines beyond the bound to quit.
+    /// Tells the idle engines that there is no room for to quit.
     pub fn trim(self: &Arc<Self>) {
-        let jobs = Arc::strong_count(self) / 2;
-        while let Some(process) = remove_excess(&self.idle, || IDLE.max(jobs).min(self.room())) {
+        let most = || MAX_IDLE.max(self.always_kept()).min(self.room());
+        while let Some(idle) = remove_excess(&self.idle, most) {
+            self.quit(idle.process);
+        }
+        if self.last_review.lock().is_none_or(|last| last.elapsed() >= REVIEW_INTERVAL) {
+            self.review();
+        }
+    }
+
+    /// Keeps the most recently used engines that are quiet and fit in half of the memory that is
+    /// available, and tells the others to quit.
+    fn review(self: &Arc<Self>) {
+        *self.last_review.lock() = Some(Instant::now());
+        let always_kept = self.always_kept();
+        let mut idle = self.idle.lock();
+        if idle.len() <= always_kept {
+            return;
+        }
+        let allowance = available_memory().unwrap_or(0) / 2;
+        let mut held: u64 = 0;
+        let mut unwanted = Vec::new();
+        for (rank, mut engine) in idle.split_off(0).into_iter().rev().enumerate() {
+            let total =
+                held.saturating_add(engine.process.pipes.process.memory().unwrap_or(u64::MAX));
+            if rank < always_kept || total <= allowance && !engine.is_busy() {
+                held = total;
+                idle.push_front(engine);
+            } else {
+                unwanted.push(engine.process);
+            }
+        }
+        drop(idle);
+        for process in unwanted {
             self.quit(process);
         }
+    }
+
+    /// How many idle engines the games that are under way may need next.
+    fn always_kept(self: &Arc<Self>) -> usize {
+        let jobs = Arc::strong_count(self) / 2;
+        IDLE_PER_JOB * jobs.max(1)
     }
 
     /// Tells an engine to quit. It waits only if too many are quitting already.
@@ -111,8 +179,8 @@ impl EnginePool {
 
 impl Drop for EnginePool {
     fn drop(&mut self) {
-        for process in self.idle.lock().drain(..) {
-            self.quit_in_background(process);
+        for idle in self.idle.lock().drain(..) {
+            self.quit_in_background(idle.process);
         }
         for quitting in self.quitting.lock().drain(..) {
             quitting.wait();

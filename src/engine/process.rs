@@ -180,6 +180,11 @@ impl EngineProcess {
         self.meter.read() > before
     }
 
+    /// The CPU time that the engine has used so far, if the system tells.
+    pub fn cpu_time(&mut self) -> Option<Duration> {
+        self.meter.read()
+    }
+
     /// Ends the engine's game and tells it to quit.
     pub fn quit(&mut self) {
         self.client.end_game(&mut self.pipes);
@@ -197,8 +202,13 @@ impl EngineProcess {
     pub fn explain(&mut self, fault: &Fault) -> String {
         let has_started = self.name.is_some();
         let hint = if has_started { None } else { self.line_end_hint() }.unwrap_or_default();
+        let output = match fault {
+            Fault::Silent { .. } | Fault::Late(_) => self.pipes.last_output_line(),
+            _ => String::new(),
+        };
         let errors = self.pipes.last_error_line();
-        format!("{fault}{hint}{errors}{}", self.pipes.log_fault(fault).unwrap_or_default())
+        let log = self.pipes.log_fault(fault).unwrap_or_default();
+        format!("{fault}{hint}{output}{errors}{log}")
     }
 
     fn line_end_hint(&self) -> Option<String> {
@@ -257,6 +267,7 @@ impl EngineProcess {
                 meter.sample();
             }
         };
+        self.client.prepare(&mut self.pipes, limit)?;
         let awaited = self.client.answer_word();
         self.pipes.wait_and_tick(awaited, limit, |line| self.client.read(line, info), sample)
     }

@@ -1,6 +1,7 @@
 //! The protocols that this process knows, by name.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Debug, Display};
+use std::path::Path;
 use std::str::FromStr;
 
 use parking_lot::RwLock;
@@ -8,7 +9,7 @@ use parking_lot::RwLock;
 use super::client::ProtocolClient;
 use super::served::Served;
 use crate::error::Result;
-use crate::game::GameId;
+use crate::game::{GameId, TextPosition};
 use crate::named::unknown;
 
 static PROTOCOLS: RwLock<Vec<Protocol>> = RwLock::new(Vec::new());
@@ -32,10 +33,32 @@ pub struct Protocol {
     pub answers_queries: bool,
     /// Whether an engine can be told to search until it is stopped.
     pub searches_until_stopped: bool,
+    /// Whether an engine keeps a board and is told each move, in any letter case. Such a protocol
+    /// carries only a game whose referee speaks it, and that referee judges a move by playing it.
+    pub keeps_board: bool,
+    /// Whether the protocol can pass on only one time limit, and that in whole seconds.
+    pub has_coarse_time: bool,
+    /// What reads the records of games whose referee speaks the protocol.
+    pub records: Option<&'static dyn RecordReader>,
     /// The referee's side, for one process.
     pub client: fn() -> Box<dyn ProtocolClient>,
     /// The engine's side: answers the commands on standard input until `quit` or its end.
     pub serve: fn(Served) -> Result<()>,
+}
+
+/// A format for records of games whose rules live in engines.
+pub trait RecordReader: Debug + Sync {
+    /// Whether the file holds records, and not positions.
+    fn are_in(&self, path: &Path) -> bool;
+
+    /// The first `turns` turns of every record in the file. `commands` start the game's referee and
+    /// set it up.
+    fn read_openings(
+        &self,
+        path: &Path,
+        commands: &[String],
+        turns: Option<u32>,
+    ) -> Result<Vec<TextPosition>>;
 }
 
 impl Protocol {
@@ -71,8 +94,14 @@ impl Protocol {
             Some(own) => {
                 Err(format!("the `{self}` protocol is for {own} only, and cannot carry {game}"))
             }
+            None if self.keeps_board && game.known_rules().is_some() => Err(self.needs_referee()),
             None => Ok(()),
         }
+    }
+
+    /// Why a protocol that `keeps_board` cannot carry a game that has another protocol.
+    pub fn needs_referee(self) -> String {
+        format!("the `{self}` protocol carries only a `[[game]]` with `protocol = \"{self}\"`")
     }
 }
 

@@ -78,9 +78,9 @@ impl RefereeEngine {
         }
     }
 
-    /// Whether the referee's rulings have the legal turns.
-    pub fn lists_moves(&self) -> bool {
-        self.settings.list_moves.is_some()
+    /// How the referee is started.
+    pub fn engine(&self) -> &Engine {
+        &self.settings.engine
     }
 
     /// Whether the referee's rulings have the outcomes of rolls.
@@ -90,6 +90,7 @@ impl RefereeEngine {
 
     /// The ruling on the position that `turns` reach from `opening`. A referee that fails is
     /// restarted and asked again. The game can go on then, since each query has the whole position.
+    /// A turn that the referee refuses is an [`Error::Input`].
     pub fn ruling(&mut self, opening: &TextPosition, turns: &[String]) -> Result<Ruling> {
         let game = self.game;
         let mut tries = 1;
@@ -103,12 +104,13 @@ impl RefereeEngine {
             }
             tries += 1;
         };
-        let mut message = format!(
-            "the referee of {game} failed {MAX_TRIES} times: {cause}\nIt was sent: {}",
-            opening.command(turns)
-        );
+        let mut message = format!("the referee of {game} failed {MAX_TRIES} times: {cause}\n");
+        if self.engine().protocol.keeps_board {
+            return Err(Error::Failure(format!("{message}It was at: {}", opening.after(turns))));
+        }
+        message += &format!("It was sent: {}", opening.command(turns));
         if let Some(turn) = turns.last()
-            && !self.lists_moves()
+            && self.settings.list_moves.is_none()
         {
             let turn = printable(turn);
             message += &format!("\nIf `{turn}` is illegal, set `list_moves` to make it a forfeit.");
@@ -135,8 +137,15 @@ impl RefereeEngine {
                 self.process = Some(process);
                 Ok(Ok(ruling))
             }
+            Err(Fault::Refused(cause)) => {
+                self.process = Some(process);
+                Err(Error::Input(cause))
+            }
             Err(Fault::Interrupted) => Err(Error::Interrupted),
-            Err(fault) => Ok(Err(format!("it {}", process.explain(&fault)))),
+            Err(fault) => {
+                let settings = EngineSettings::new(self.game, engine.clone());
+                Ok(Err(format!("it {}", process.explain_trial(&fault, &settings))))
+            }
         }
     }
 

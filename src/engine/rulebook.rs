@@ -47,6 +47,16 @@ struct EngineRulebook {
 }
 
 impl EngineRulebook {
+    /// Reads a position's text. A referee that keeps a board takes no FEN, so all of it is turns.
+    fn parse(&self, text: &str) -> TextPosition {
+        if !keeps_board(self.referee.as_ref()) {
+            return TextPosition::parse(text);
+        }
+        let TextPosition { fen, turns } = TextPosition::parse(&text.to_lowercase());
+        let before = fen.iter().flat_map(|words| words.split(' ')).map(String::from);
+        TextPosition { fen: None, turns: before.chain(turns).collect() }
+    }
+
     fn refereed(&self, opening: TextPosition) -> Result<EngineState> {
         let mut state = EngineState::unrefereed(opening);
         state.referee = self.referee.as_ref().map(RefereeEngine::for_new_game);
@@ -65,12 +75,12 @@ impl Rulebook for EngineRulebook {
     }
 
     fn state_at(&self, position: &str) -> Result<Box<dyn State>> {
-        Ok(Box::new(self.refereed(TextPosition::parse(position))?))
+        Ok(Box::new(self.refereed(self.parse(position))?))
     }
 
     /// A referee may crash on an illegal turn, so it is given the turns one by one.
     fn read_position(&self, position: &str) -> Result<Box<dyn State>> {
-        let position = TextPosition::parse(position);
+        let position = self.parse(position);
         self.positions_read.set(self.positions_read.get() + 1);
         if self.positions_read.get() > MAX_CHECKED {
             return Ok(Box::new(EngineState::unrefereed(position)));
@@ -104,17 +114,17 @@ impl Rulebook for EngineRulebook {
         if turns == 0 {
             return Ok(Box::new(iter::once(Ok(state(TextPosition::default())))));
         }
-        let Some(referee) = self.referee.as_ref().filter(|referee| referee.lists_moves()) else {
-            let game = self.game;
-            let cause = format!("random positions of {game} need a `referee` with `list_moves`");
-            return Err(Error::Input(cause));
+        let start = self.refereed(TextPosition::default())?;
+        let lists_moves = start.legal_turns().is_some() || start.is_over();
+        let Some(referee) = start.referee.filter(|_| lists_moves) else {
+            return Err(Error::Input(format!(
+                "random positions of {} need a `referee` with `list_moves`; to do without them, \
+                 name a file or set `opening_turns = 0`",
+                self.game
+            )));
         };
-        let lines = RandomLines {
-            referee: referee.for_new_game(),
-            turns: turns as usize,
-            generator,
-            used_up: HashSet::new(),
-        };
+        let lines =
+            RandomLines { referee, turns: turns as usize, generator, used_up: HashSet::new() };
         Ok(Box::new(lines.map(move |line| line.map(state))))
     }
 
@@ -125,6 +135,11 @@ impl Rulebook for EngineRulebook {
     fn relies_on_players(&self) -> bool {
         self.referee.is_none()
     }
+}
+
+/// Whether there is a referee that judges a turn by playing it, and takes any letter case.
+fn keeps_board(referee: Option<&RefereeEngine>) -> bool {
+    referee.is_some_and(|referee| referee.engine().protocol.keeps_board)
 }
 
 struct EngineState {
@@ -145,6 +160,11 @@ impl EngineState {
             self.ruling = Some(referee.ruling(&self.opening, &self.turns)?);
         }
         Ok(())
+    }
+
+    /// `turn` in the spelling that is stored.
+    fn spelling(&self, turn: &str) -> String {
+        if keeps_board(self.referee.as_ref()) { turn.to_lowercase() } else { turn.into() }
     }
 
     fn legal_turns(&self) -> Option<&[String]> {
@@ -179,29 +199,43 @@ impl State for EngineState {
 
     fn check_turn(&self, turn: &str) -> IfLegal {
         let is_word = (1..=MAX_TURN_LENGTH).contains(&turn.len())
-            && !turn.contains(char::is_control)
+            && !turn.contains(|letter: char| letter.is_control() || letter.is_whitespace())
             && !is_resignation(turn);
-        match self.legal_turns() {
+        let keeps_board = keeps_board(self.referee.as_ref());
+        match self.legal_turns().filter(|_| !keeps_board) {
             _ if self.is_over() => Err("the game is already over".into()),
+            // The referee would take the rest for a comment.
+            _ if keeps_board && turn.contains('#') => Err("a move has no `#`".into()),
             Some(legal) if legal.iter().any(|listed| listed == turn) => Ok(()),
             Some(legal) => Err(format!("the legal moves are {}", printable(&legal.join(" ")))),
             None if is_word => Ok(()),
-            None => Err(format!("a move is up to {MAX_TURN_LENGTH} printable characters")),
+            None => Err(format!(
+                "a move is up to {MAX_TURN_LENGTH} printable characters, with no space"
+            )),
         }
     }
 
     fn text_after(&self, turn: &str) -> IfLegal<String> {
         self.check_turn(turn)?;
-        Ok(self.opening.after(&self.turns).after(&[turn.into()]).to_string())
+        Ok(self.opening.after(&self.turns).after(&[self.spelling(turn)]).to_string())
     }
 
     fn play(&mut self, turn: &str) -> Result<IfLegal> {
-        let legality = self.check_turn(turn);
-        if legality.is_ok() {
-            self.turns.push(turn.into());
-            self.ask_referee()?;
+        if let Err(rule) = self.check_turn(turn) {
+            return Ok(Err(rule));
         }
-        Ok(legality)
+        self.turns.push(self.spelling(turn));
+        match self.ask_referee() {
+            Err(Error::Input(rule)) => {
+                self.turns.pop();
+                Ok(Err(rule))
+            }
+            asked => asked.map(Ok),
+        }
+    }
+
+    fn end_reason(&self) -> Option<String> {
+        self.ruling.as_ref()?.score.clone()
     }
 
     fn random_turn(&self, generator: &mut Generator) -> Option<String> {

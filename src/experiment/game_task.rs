@@ -154,6 +154,10 @@ impl GameTask {
     }
 
     fn seat_players(&self, seats: &mut [Seat; 2], profiles: Option<&Profiles>) -> Result<()> {
+        // An engine that changes sides would otherwise be started a second time.
+        for seat in &mut *seats {
+            seat.vacate();
+        }
         for ((seat, player), seed) in seats.iter_mut().zip(&self.players).zip(self.seeds) {
             seat.set_label(format!("{} {}", self.name(), player.name));
             seat.begin(self.conditions.game, &player.config, seed)?;

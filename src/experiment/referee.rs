@@ -156,7 +156,10 @@ impl<'a> Referee<'a> {
     ) -> Result<Option<End>> {
         let side = match status {
             Status::ToMove(side) => side,
-            Status::Over(outcome) => return Ok(Some(End::by_rules(outcome))),
+            Status::Over(outcome) => {
+                let reason = self.state.end_reason().unwrap_or_default();
+                return Ok(Some(End { reason, ..End::by_rules(outcome) }));
+            }
         };
         if let Some(end) = self.adjudicator.end() {
             return Ok(Some(end));

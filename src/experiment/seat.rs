@@ -50,13 +50,18 @@ impl Seat {
         self.label = label;
     }
 
-    /// Seats a player for a new game, with an empty table and a generator seeded from `seed`.
-    pub fn begin(&mut self, game: GameId, player: &PlayerConfig, seed: u64) -> Result<()> {
+    /// Ends the seated player's game, so that its engine is free for any seat.
+    pub fn vacate(&mut self) {
         match self.seated.take() {
             Some(Seated::Searching(player)) => self.spare = Some(player),
             Some(Seated::Learning(learning)) => self.spare = Some(learning.player.into()),
             other => drop(other),
         }
+    }
+
+    /// Seats a player for a new game, with an empty table and a generator seeded from `seed`.
+    pub fn begin(&mut self, game: GameId, player: &PlayerConfig, seed: u64) -> Result<()> {
+        self.vacate();
         let stop = &self.stop;
         self.seated = Some(match player {
             PlayerConfig::Search(settings) => {
@@ -79,7 +84,7 @@ impl Seat {
                 Seated::Other(Box::new(PerfectPlayer::new(game, stop.clone())?))
             }
             PlayerConfig::Engine(settings) => Seated::Engine(
-                EnginePlayer::new(settings, &self.engines, stop, &self.label)?.into(),
+                EnginePlayer::new(settings, seed, &self.engines, stop, &self.label)?.into(),
             ),
         });
         self.engines.trim();

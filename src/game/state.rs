@@ -83,6 +83,11 @@ pub trait State: Send {
         None
     }
 
+    /// What there is to say of how the game has ended, besides who has won.
+    fn end_reason(&self) -> Option<String> {
+        None
+    }
+
     /// The position as a referee engine has drawn it. Rules in Rust can draw it again at any time.
     fn board(&self) -> TextBoard {
         TextBoard::default()

@@ -72,6 +72,11 @@ impl Process {
         Some(lease)
     }
 
+    /// The resident memory of the process and its descendants in bytes, if the system tells.
+    pub fn memory(&self) -> Option<u64> {
+        Group::REPORTS_MEMORY.then(|| self.group.resident_kb() << 10)
+    }
+
     /// Measures the memory now. A process that has passed its limit is killed, and this says so.
     pub fn check_memory(&self) -> Option<String> {
         self.memory_limit.as_ref()?.check()

@@ -33,7 +33,8 @@ const OWN_WORD_KEYS: [&str; 14] = [
     "stall",
 ];
 /// In a stored warning, an engine's own words can come only after one of these.
-const CAUSE_STARTS: [&str; 2] = [" cannot start: ", "; its last error output was: "];
+const CAUSE_STARTS: [&str; 3] =
+    [" cannot start: ", "; the last line received was: ", "; its last error output was: "];
 /// A stored warning quotes a part of a command between these, even if its player was left out.
 const QUOTED_COMMANDS: [(&str, char); 4] =
     [("no program `", '`'), ("cannot run `", '`'), ("; `", '`'), ("no folder ", '\n')];

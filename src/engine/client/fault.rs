@@ -28,6 +28,8 @@ pub enum Fault {
     Wrong(String),
     /// The engine said that it does not know its protocol's first command, as described.
     Misunderstood(String),
+    /// A referee has found a turn illegal, as described, which is no fault of its own.
+    Refused(String),
     /// The engine gave the game up.
     Resigned,
     /// The user asked to stop, which is no fault of the engine's.
@@ -42,7 +44,9 @@ impl Fault {
             Self::Silent { .. } => Termination::Stalled,
             Self::Resigned => Termination::Resigned,
             Self::Late(_) => Termination::Time,
-            Self::Flooded | Self::Wrong(_) | Self::Misunderstood(_) => Termination::Illegal,
+            Self::Flooded | Self::Wrong(_) | Self::Misunderstood(_) | Self::Refused(_) => {
+                Termination::Illegal
+            }
         }
     }
 }
@@ -54,14 +58,17 @@ impl Display for Fault {
             Self::Ended(what)
             | Self::Late(what)
             | Self::Wrong(what)
-            | Self::Misunderstood(what) => f.write_str(what),
+            | Self::Misunderstood(what)
+            | Self::Refused(what) => f.write_str(what),
             Self::Silent { awaited, limit } => {
                 let advice = match *awaited {
                     word if word == "name" || word.ends_with("ok") => {
                         "; check that it flushes its output after each line and that `protocol` \
                          is right, or raise `stall` if it is slow to load"
                     }
-                    "bestmove" | "move" => " (it is still searching, or did not flush its output)",
+                    "bestmove" | "move" | "=" => {
+                        " (it is still searching, or did not flush its output)"
+                    }
                     "response" => " (it must answer `query`)",
                     _ => "",
                 };

@@ -14,6 +14,8 @@ use crate::text::{Charset, decode};
 
 /// A longer line is ignored.
 const MAX_LINE: usize = 1 << 20;
+/// How much of the start of an engine's last line is kept, which is more than a message shows.
+const KEPT_LINE_BYTES: usize = 1 << 10;
 /// How much of the end of an engine's error output is kept.
 const KEPT_ERROR_BYTES: usize = 16 << 10;
 /// What a pipe holds, so that one read empties it.
@@ -42,6 +44,10 @@ pub struct EnginePipes {
     unread: Vec<u8>,
     /// Whether `unread` starts in the middle of a line that was too long.
     skipping: bool,
+    /// Whether there has been text since the last line feed.
+    line_has_text: bool,
+    /// The start of the last line that was not blank.
+    last_line: Vec<u8>,
     error_tail: VecDeque<u8>,
     chunk: Box<[u8]>,
 }
@@ -57,6 +63,8 @@ impl EnginePipes {
             unsent: Vec::new(),
             unread: Vec::new(),
             skipping: false,
+            line_has_text: false,
+            last_line: Vec::new(),
             error_tail: VecDeque::new(),
             chunk: vec![0; CHUNK].into(),
         }
@@ -170,6 +178,19 @@ impl EnginePipes {
         true
     }
 
+    /// The last line of the engine's output, even if it has not ended, as a clause to end a
+    /// message with.
+    pub fn last_output_line(&self) -> String {
+        let quoted = |line: &[u8]| printable(&decode(line, Charset::UTF_8));
+        match (quoted(&self.unread), quoted(&self.last_line)) {
+            (unended, _) if !unended.is_empty() && !self.unread.contains(&b'\n') => {
+                format!("; the last line received was: `{unended}`, with no line break after it")
+            }
+            (_, line) if !line.is_empty() => format!("; the last line received was: `{line}`"),
+            _ => String::new(),
+        }
+    }
+
     /// The last line of the engine's error output, as a clause to end a message with.
     pub fn last_error_line(&mut self) -> String {
         self.receive_errors();
@@ -194,7 +215,7 @@ impl EnginePipes {
     }
 
     /// Gives `read` each whole line until it finds something. The first `scanned` bytes are known
-    /// to hold no line's end.
+    /// to hold no line's end. A carriage return ends a line too, but makes no empty one.
     fn read_lines<T>(
         &mut self,
         scanned: usize,
@@ -202,15 +223,26 @@ impl EnginePipes {
     ) -> Option<T> {
         let mut start = 0;
         let mut found = None;
+        let mut last_line = None;
         for end in memchr::memchr2_iter(b'\n', b'\r', &self.unread[scanned..]) {
             let line = &self.unread[start..scanned + end];
             start = scanned + end + 1;
-            if !std::mem::take(&mut self.skipping) {
+            let is_line_feed = self.unread[scanned + end] == b'\n';
+            let is_line = !line.is_empty() || is_line_feed && !self.line_has_text;
+            self.line_has_text = !is_line_feed && (self.line_has_text || !line.is_empty());
+            if !line.trim_ascii().is_empty() {
+                last_line = Some(line);
+            }
+            if !std::mem::take(&mut self.skipping) && is_line {
                 found = read(&decode(line, Charset::UTF_8));
             }
             if found.is_some() {
                 break;
             }
+        }
+        if let Some(line) = last_line {
+            self.last_line.clear();
+            self.last_line.extend_from_slice(&line[..line.len().min(KEPT_LINE_BYTES)]);
         }
         self.unread.drain(..start);
         if self.unread.len() > MAX_LINE {

@@ -39,10 +39,16 @@ pub trait ProtocolClient: Send {
     /// Queues the lines that ask for a turn, or says why the protocol cannot.
     fn ask(&mut self, pipes: &mut EnginePipes, query: &TurnQuery<'_>) -> Result<(), String>;
 
+    /// Makes any exchanges that must come between [`ProtocolClient::ask`] and the search. They are
+    /// on the engine's clock, and each answer has to come within `timeout`.
+    fn prepare(&mut self, _pipes: &mut EnginePipes, _timeout: Duration) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// Reads a line of a search's output. Returns the turn, in plybench's notation, if it has one.
     fn read(&mut self, line: &str, info: &mut SearchInfo) -> Option<String>;
 
-    /// What the engine says of a position, in a protocol that `answers_queries`.
+    /// What the engine says of a position, in a protocol that `answers_queries` or `keeps_board`.
     fn ruling(&mut self, _: &mut EnginePipes, _: &RulesQuery<'_>) -> Result<Ruling, Fault> {
         Err(Fault::Wrong("has a protocol that cannot ask about the rules".into()))
     }
@@ -64,8 +70,16 @@ pub trait ProtocolClient: Send {
 
 /// The keys of a player that a protocol may pass on.
 pub struct ClientSettings<'a> {
-    /// UGI options, by name.
+    /// The engine's options, by name.
     pub options: &'a [(String, String)],
+    /// The commands that go before each game.
+    pub setup: &'a [String],
+    /// The seed of the game.
+    pub seed: u64,
+    /// Whether the engine has a `movetime` or a `clock`.
+    pub has_time_limit: bool,
+    /// The option that sets the engine's threads, if the config names it.
+    pub threads_option: Option<&'a str>,
     /// The engine's search threads.
     pub threads: usize,
     /// The engine's depth limit.
@@ -132,6 +146,8 @@ pub struct Ruling {
     pub rolls: Vec<Roll>,
     /// The position as the engine draws it, if that was asked for.
     pub board: TextBoard,
+    /// The score of a game that has been won, such as `B+3.5`, if the protocol has one.
+    pub score: Option<String>,
 }
 
 /// What an engine says of its search.

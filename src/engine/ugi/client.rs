@@ -99,18 +99,34 @@ impl Client {
         Fault::Wrong(format!("was given an {}{more}", unknown("option", name, &names)))
     }
 
-    fn set_threads(&mut self, pipes: &mut EnginePipes, threads: usize) -> Result<(), Fault> {
+    fn set_threads(
+        &mut self,
+        pipes: &mut EnginePipes,
+        &ClientSettings { threads, threads_option, .. }: &ClientSettings<'_>,
+    ) -> Result<(), Fault> {
         if self.threads == Some(threads) {
             return Ok(());
         }
-        if self.options.contains_key("threads") {
-            self.set_option(pipes, "threads", &threads.to_string())?;
+        let usual = self.options.contains_key("threads").then_some("threads");
+        if let Some(option) = threads_option.or(usual) {
+            self.set_option(pipes, option, &threads.to_string())?;
         } else if threads > 1 {
-            let cause = format!("lists no `Threads` option, so it cannot use {threads} threads");
-            return Err(Fault::Wrong(cause));
+            return Err(Fault::Wrong(format!(
+                "lists no `Threads` option, so it cannot use {threads} threads; if its option has \
+                 another name, set `threads_option`"
+            )));
         }
         self.threads = Some(threads);
         Ok(())
+    }
+
+    /// The command that gives the game's seed to an engine that lists a `Seed`, unless that is set.
+    fn seed_command(&self, settings: &ClientSettings<'_>) -> Option<String> {
+        let option = self.options.get("seed")?;
+        if settings.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("seed")) {
+            return None;
+        }
+        option.command(&option.value_for_seed(settings.seed)?.to_string())
     }
 
     fn go_command(&self, query: &TurnQuery<'_>) -> String {
@@ -160,7 +176,7 @@ impl ProtocolClient for Client {
             after_word(greeting_done, line).map(|_| Ok(()))
         })??;
         // Threads come first, as in fastchess, so that an engine clears its table on all of them.
-        self.set_threads(pipes, settings.threads)?;
+        self.set_threads(pipes, settings)?;
         for (option, value) in settings.options {
             self.set_option(pipes, option, value)?;
         }
@@ -181,7 +197,10 @@ impl ProtocolClient for Client {
         pipes: &mut EnginePipes,
         settings: &ClientSettings<'_>,
     ) -> Result<(), Fault> {
-        self.set_threads(pipes, settings.threads)?;
+        self.set_threads(pipes, settings)?;
+        for command in self.seed_command(settings).iter().chain(settings.setup) {
+            pipes.queue(command);
+        }
         pipes.queue(self.dialect.new_game);
         wait_until_ready(pipes, settings.timeout)
     }

@@ -56,6 +56,19 @@ impl ListedOption {
         matches!(self.kind, Kind::Spin(..))
     }
 
+    /// The value that stands for `seed`, if the option takes a number or any text. It fits in 31
+    /// bits, and is above 0 where the range allows, since engines take 0 and -1 to mean the time.
+    pub fn value_for_seed(&self, seed: u64) -> Option<i64> {
+        let (least, most) = match self.kind {
+            Kind::Spin(least, most) => (least, most),
+            Kind::String | Kind::Unknown => (None, None),
+            Kind::Check | Kind::Combo(_) | Kind::Button => return None,
+        };
+        let least = least.unwrap_or(1).max(1);
+        let most = most.unwrap_or(i64::MAX).min(i32::MAX.into());
+        (least <= most).then(|| least + (seed % (most.abs_diff(least) + 1)) as i64)
+    }
+
     /// `value` as the engine would spell it. A fraction for a whole number is refused, since
     /// engines cut it off or crash. The error is a sentence without its subject, the engine.
     pub fn spelling(&self, value: &str) -> Result<String, String> {

@@ -69,7 +69,7 @@ impl Queries {
             Some(command) => ask_board(pipes, command, timeout)?,
             None => TextBoard::default(),
         };
-        Ok(Ruling { status, legal, rolls, board })
+        Ok(Ruling { status, legal, rolls, board, score: None })
     }
 
     /// The turns are sorted, so that a seed's games do not depend on the order of the listing.

@@ -21,6 +21,9 @@ const SAU: Protocol = Protocol {
     sets_up_positions: false,
     answers_queries: false,
     searches_until_stopped: false,
+    keeps_board: false,
+    has_coarse_time: false,
+    records: None,
     client: || Box::new(Sau::default()),
     serve: |player| serve(Variant::Sau, player),
 };
