@@ -9,7 +9,7 @@ const DIGESTS: [(&str, &str, &[u32]); 14] = [
     ("linja", "openings", &[0xaf0c_3b28]),
     ("linja", "fixed-depth search", &[0xdc4c_f4b9]),
     ("linja", "search", &[0x9a2f_44ac]),
-    ("linja", "uct", &[0x49f8_2c14]),
+    ("linja", "uct", &[0x6a03_ace4]),
     ("linja", "random", &[0xa303_6d50]),
     ("linja", "perfect", &[0xa9ba_3869]),
     ("linja", "learning", &[0xaf44_8660]),
