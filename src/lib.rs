@@ -5,8 +5,11 @@
 //! | To add | Write | And call |
 //! |---|---|---|
 //! | A game | An implementation of [`Game`], tested by [`assert_conforms`] | [`App::game`] |
+//! | A search idea | An [`Idea`]: hooks in the built-in search | [`App::search`] |
 //! | An evaluation | A function of a position of any game, such as [`Linja`] | [`App::evaluation`] |
 //! | A player | A function or a type that is a [`Player`] | [`App::player`] |
+//!
+//! Each can take numbers and files from a config, as [`Param`]s.
 //!
 //! ```no_run
 //! use plybench::{App, Connect6, Game};
