@@ -13,9 +13,10 @@ use crate::search::{Explorer, Hooks, MAX_DEPTH, Progress};
 /// Hooks that are added to the search `pvs`. They inherit its table, parallel schemes, simulated
 /// cores, limits and node counting. With no hook, an idea is `pvs` itself.
 ///
-/// A hook is asked only at nodes whose [`SearchNode::depth`] is among its `depths`, and never at a
-/// roll or a finished game. Threads ask at once. Keep hooks above depth 2 where you can: below
-/// that they take the place of quicker code.
+/// A hook is asked only at nodes whose [`SearchNode::depth`] is among its `depths`, and never about
+/// a finished game. Only [`Idea::prune`] and [`Idea::leaf`] are asked at a roll. Several threads may
+/// ask at once. Keep hooks at depth 3 and above where you can: below that they take the place of
+/// quicker code.
 ///
 /// ```
 /// use plybench::{Idea, Linja};

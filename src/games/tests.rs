@@ -1,5 +1,7 @@
 //! What must hold for every game, and for every search of it.
 
+mod ideas;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

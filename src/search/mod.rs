@@ -30,6 +30,8 @@ mod parallel;
 mod worker;
 
 mod searcher;
+#[cfg(test)]
+mod tests;
 
 pub use algorithms::uct::UCT_WIN;
 pub use budget::NodeBudget;

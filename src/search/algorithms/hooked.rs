@@ -1,4 +1,5 @@
-//! The steps at which a search asks its hooks. No hook is asked at a roll or a finished game.
+//! The steps at which a search asks its hooks. A roll's outcomes are never reordered, left out,
+//! reduced or extended, and no hook is asked about a finished game.
 
 use std::any::Any;
 
@@ -13,9 +14,6 @@ impl<T: Tree> Worker<'_, T> {
     /// The value that a hook gives the position on the board in place of its search, if one does.
     #[inline(never)]
     pub fn prune(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Option<Value>> {
-        if self.tree.is_roll() {
-            return Some(None);
-        }
         let progress = Progress { depth, alpha, beta, tried: 0 };
         for hook in self.shared.hooks.prune.at(depth) {
             if let Some(value) = self.ask(depth, |explorer| hook(explorer, progress))? {
