@@ -4,7 +4,8 @@ use super::tree::{Tree, WorkTimes};
 use super::value::{Branch, Candidate, Value};
 
 /// Values every unfinished position as lost for one side, the prover, and every finished one as
-/// 1, 0 or -1. If the tree gives the other side every reply, the prover is sure of its value.
+/// 1, 0 or -1. If the tree gives the other side every reply, the prover is sure of its value. The tree
+/// must have no rolls.
 #[derive(Clone)]
 pub struct PessimisticTree<T> {
     tree: T,
@@ -39,11 +40,6 @@ impl<T: Tree> Tree for PessimisticTree<T> {
 
     fn evaluate(&self) -> Value {
         if self.prover_moves { -1 } else { 1 }
-    }
-
-    /// A roll is then worth 1 or -1 only if every outcome is, but 0 no longer means a draw.
-    fn is_roll(&self) -> bool {
-        self.tree.is_roll()
     }
 
     fn candidates(&self, list: &mut Vec<Candidate>) {

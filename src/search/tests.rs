@@ -116,7 +116,8 @@ fn plain_value(tree: &Seeded, depth: u8, noisy: u8) -> Value {
     if let Some(value) = tree.terminal_value() {
         return value;
     }
-    let below = |candidate, depth, noisy| tree.worth(candidate, |next| plain_value(next, depth, noisy));
+    let below =
+        |candidate, depth, noisy| tree.worth(candidate, |next| plain_value(next, depth, noisy));
     if depth == 0 {
         let mut turns = Vec::new();
         if noisy > 0 && !tree.is_roll() {
@@ -243,7 +244,13 @@ fn each_ablation_changes_the_work() {
 }
 
 /// Alpha-beta from the textbook, in the listed order. It counts its `nodes`.
-fn plain_alphabeta(tree: &Seeded, depth: u8, mut alpha: Value, beta: Value, nodes: &mut u64) -> Value {
+fn plain_alphabeta(
+    tree: &Seeded,
+    depth: u8,
+    mut alpha: Value,
+    beta: Value,
+    nodes: &mut u64,
+) -> Value {
     *nodes += 1;
     if depth == 0 || tree.terminal_value().is_some() {
         return tree.leaf().value;
@@ -283,7 +290,8 @@ fn without_ordering_alphabeta_visits_the_nodes_of_the_textbook() {
 struct Bets(Vec<Branch>);
 
 impl Bets {
-    const OUTCOMES: [[(i32, Value); 3]; 2] = [[(7, -1), (1, 1), (2, 1)], [(1, -1), (8, 1), (1, -1)]];
+    const OUTCOMES: [[(i32, Value); 3]; 2] =
+        [[(7, -1), (1, 1), (2, 1)], [(1, -1), (8, 1), (1, -1)]];
 }
 
 impl Tree for Bets {

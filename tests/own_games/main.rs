@@ -12,9 +12,13 @@ mod einstein;
 mod failures;
 mod faulty;
 mod games;
+mod ideas;
 mod optional;
 mod players;
 mod playing;
+#[allow(dead_code, reason = "the example's own `main`")]
+#[path = "../../examples/probcut.rs"]
+mod probcut;
 #[allow(dead_code, reason = "the other test crate uses the rest")]
 #[path = "../cli/support.rs"]
 mod support;
@@ -49,6 +53,7 @@ fn main() -> ExitCode {
         additions::TESTS,
         conformance::TESTS,
         failures::TESTS,
+        ideas::TESTS,
         optional::TESTS,
         players::TESTS,
         playing::TESTS,
@@ -79,6 +84,7 @@ fn app(name: &str) -> App {
             .player("echo", players::Echo::default())
             .player("slow", players::slow)
             .player("cheat", players::cheat),
+        "probcut" => probcut::with_probcut(App::new()),
         "same game" => app.game::<Coins>(),
         "no game" => app.evaluation("fragile", fragile),
         "own style" => app.evaluation("kira", eager),

@@ -89,10 +89,14 @@ fn a_hook_sees_a_position_of_connect6_that_can_be_played_on() {
         let idea = Idea::<Connect6>::new().prune(.., |node| {
             let position = node.position();
             let replayed = connect6().parse(&position.text()).unwrap();
-            assert_eq!((replayed.identity(), replayed.side()), (position.identity(), position.to_move()));
+            assert_eq!(
+                (replayed.identity(), replayed.side()),
+                (position.identity(), position.to_move())
+            );
             Some(0)
         });
-        let tree = playout(connect6(), 1)[number as usize].tree(&style(connect6(), number), keys(4));
+        let tree =
+            playout(connect6(), 1)[number as usize].tree(&style(connect6(), number), keys(4));
         assert_eq!(run_with(idea, serial(), &tree, Limits::depth(2)).0.score.value, 0);
     }
 }
