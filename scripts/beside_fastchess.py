@@ -27,8 +27,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 NODES = {"More": 600, "Fewer": 500}
-# These hypotheses lie so close that neither runner stops early.
-SPRT = (0, 2)
+# With such small error rates, neither runner stops early.
+SPRT = {"elo0": "0", "elo1": "20", "alpha": "0.000001", "beta": "0.000001"}
 # With fewer pairs plybench widens its intervals on purpose: see docs/statistics.md.
 PAIRS_FOR_ERRORS = 250
 REPEATS = 3
@@ -98,7 +98,7 @@ def fastchess_figures(text: str) -> dict[str, float]:
         ("wins", "losses", "draws"): r"Wins: (\d+), Losses: (\d+), Draws: (\d+)",
         ("llr",): rf"LLR: {number}",
     }
-    figures = {}
+    figures: dict[str, float] = {}
     for names, pattern in patterns.items():
         found = list(re.finditer(pattern, text))[-1]
         figures.update(zip(names, map(float, found.groups()), strict=True))
@@ -111,18 +111,23 @@ def compare_games(args: argparse.Namespace, book: str) -> bool:
         f"[[player]]\nname = '{name}'\ncommand = ['{args.engine}']\nnodes = {nodes}\n"
         for name, nodes in NODES.items()
     )
+    sprt = [f"{key}={value}" for key, value in SPRT.items()]
     Path("match.toml").write_text(
         f"{players}[tournament]\ngames = 'chess'\niterations = {args.pairs}\n"
-        f"openings = '{book}'\nsprt = {{ elo0 = {SPRT[0]}, elo1 = {SPRT[1]} }}"
+        f"openings = '{book}'\n[tournament.sprt]\n" + "\n".join(sprt)
     )
     output(args.plybench, "run", "match.toml", "--out", form, "--quiet")
-    output(args.plybench, "export", form, "--format", "pgn", "--out", f"{form}-ours.pgn")
+    output(
+        args.plybench, "export", form, "--format", "pgn", "--out", f"{form}-ours.pgn"
+    )
 
     command = [args.fastchess]
     for name, nodes in NODES.items():
         command += ["-engine", f"cmd={args.engine}", f"name={name}", f"nodes={nodes}"]
-    command += f"-openings file={book} format={form} -rounds {args.pairs} -repeat".split()
-    command += f"-sprt elo0={SPRT[0]} elo1={SPRT[1]} alpha=0.05 beta=0.05".split()
+    command += (
+        f"-openings file={book} format={form} -rounds {args.pairs} -repeat".split()
+    )
+    command += ["-sprt", *sprt]
     command += f"-pgnout file={form}-theirs.pgn -concurrency 1".split()
     theirs = fastchess_figures(output(*command))
 
@@ -136,7 +141,9 @@ def compare_games(args: argparse.Namespace, book: str) -> bool:
     for name, figure in theirs.items():
         if name.endswith("_error") and args.pairs < PAIRS_FOR_ERRORS:
             continue
-        print(f"  {name:11} plybench {float(ours[name]):8.2f}   fastchess {figure:8.2f}")
+        print(
+            f"  {name:11} plybench {float(ours[name]):8.2f}   fastchess {figure:8.2f}"
+        )
         figures_agree &= abs(float(ours[name]) - figure) <= 0.011
     return figures_agree and not differing
 
@@ -160,7 +167,9 @@ def recite_in_plybench(program: str, record: list[str], pairs: int) -> Usage:
         "player = [{ name = 'A' }, { name = 'B' }]\n"
         f"[tournament]\ngames = 'chess'\niterations = {pairs}\nopening_turns = 0\njobs = 1"
     )
-    usage = usage_of([program, "run", "cost.toml", "--out", "cost", "--fresh", "--quiet"])
+    usage = usage_of(
+        [program, "run", "cost.toml", "--out", "cost", "--fresh", "--quiet"]
+    )
     played = [row["record"].split() for row in rows("cost/games.csv")]
     if played != [record] * 2 * pairs:
         sys.exit("plybench played other games")
@@ -202,10 +211,14 @@ def compare_costs(args: argparse.Namespace) -> bool:
         for name, (recite, program) in runners.items():
             short = recite(program, record, SHORT_RUN)
             long = recite(program, record, SHORT_RUN + args.cost_pairs)
-            costs[name].append(1e6 * (long.own_cpu - short.own_cpu) / games / len(record))
+            costs[name].append(
+                1e6 * (long.own_cpu - short.own_cpu) / games / len(record)
+            )
             rates[name].append(games / (long.wall - short.wall))
 
-    print(f"{games} games of {len(record)} moves; the median and range of {REPEATS} runs")
+    print(
+        f"{games} games of {len(record)} moves; the median and range of {REPEATS} runs"
+    )
     for name in runners:
         cost, rate = summary(costs[name]), summary(rates[name])
         print(f"  {name:10} own CPU a move: {cost} µs   games a second: {rate}")

@@ -13,7 +13,8 @@ fn main() {
             Some("position") => played = line.trim_end().matches(' ').count().max(2) - 2,
             Some("go") => {
                 let turn = &record[played];
-                let answer = format!("info depth 1 score cp 0 nodes 1 pv {turn}\nbestmove {turn}\n");
+                let answer =
+                    format!("info depth 1 score cp 0 nodes 1 pv {turn}\nbestmove {turn}\n");
                 print!("{answer}");
             }
             Some("quit") => return,
