@@ -17,7 +17,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 PLATFORM = re.compile(
     r"\b(libc|rustix|sysinfo)::|std::os::|target_os|cfg\((unix|windows)|/proc/"
 )
-GAMES = re.compile(r"linja|connect6", re.IGNORECASE)
+GAMES = re.compile(r"linja|connect6|cozy_chess", re.IGNORECASE)
 # These come after the harness, and may name the built-in games.
 PROGRAM = {"games", "cli", "app"}
 
