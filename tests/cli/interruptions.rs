@@ -89,12 +89,15 @@ fn an_engine_that_is_late_because_of_a_pause_plays_that_game_again() {
 #[test]
 fn no_stored_time_includes_a_pause() {
     let tournament = "defaults = { movetime = '40ms', time_margin = '5s' }\n\
-                      [tournament]\ngames = 'linja'\nplayers = ['alex', 'kira']\niterations = 1";
+                      [tournament]\ngames = 'linja'\nplayers = ['alex', 'kira']\niterations = 2\njobs = 1";
     let scaling = "[[player]]\nname = 'U'\nsearch = 'uct'\nnodes = 20000\n[scaling]\nplayer = 'U'\n\
                    games = 'linja'\nparallel = 'serial'\npositions = 4\nrepeats = 8";
     for (config, file) in [(tournament, "out/turns.csv"), (scaling, "out/scaling.csv")] {
         let sandbox = sandbox_with(config);
         let mut runner = start(&sandbox, file);
+        while sandbox.read(file).lines().count() < 2 {
+            sleep(Duration::from_millis(2));
+        }
         sleep(Duration::from_millis(50));
         pause(&runner, Duration::from_secs(4));
         assert!(runner.wait().unwrap().success());
