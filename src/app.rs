@@ -1,13 +1,17 @@
 //! The whole program, with whatever a user adds to it.
 
 use std::any::{TypeId, type_name};
+use std::path::Path;
 use std::process::ExitCode;
+
+use parking_lot::Mutex;
 
 use crate::error::Error;
 use crate::game::{
     Context, Game, Idea, Player, Provenance, Style, check_declaration, check_style_name, clones_of,
     evaluation_by, neutral_style, rules_of, styles_of,
 };
+use crate::library::{self, PlayedGame, Searcher};
 use crate::params::{Param, Params};
 use crate::player::{Addition, AdditionKind, Code};
 use crate::plugin::Plugin;
@@ -16,6 +20,9 @@ use crate::{cli, games, panics};
 
 /// What a user's code gives for some values of its parameters, or why it refuses them.
 type Made<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// The games of a results folder, or what is wrong with each.
+type PlayedGames<G> = Box<dyn Iterator<Item = Result<PlayedGame<G>, library::Error>>>;
 
 /// Runs the `plybench` program on the process's arguments, and returns its exit status.
 pub fn main() -> ExitCode {
@@ -179,6 +186,58 @@ impl App {
         })
     }
 
+    /// One of plybench's searching players, to search positions of `G` with. `spec` has its keys, as
+    /// after `--player` on the command line. It may name any search or evaluation of this app.
+    ///
+    /// ```
+    /// use plybench::{App, Game, Linja};
+    ///
+    /// let mut searcher = App::new().searcher::<Linja>("drake,depth=3")?;
+    /// let position = Linja::start();
+    /// let found = searcher.search(&position)?;
+    /// println!("{} is worth {}", position.turn_text(found.turn), found.value);
+    /// assert_eq!(found.line.len(), 3);
+    /// assert_eq!(found.line[0], found.turn);
+    /// # Ok::<(), plybench::Error>(())
+    /// ```
+    pub fn searcher<G: Game>(&self, spec: &str) -> Result<Searcher<G>, library::Error> {
+        // Another thread's app may have other code under the same names.
+        static INSTALLING: Mutex<()> = Mutex::new(());
+        let _guard = INSTALLING.lock();
+        self.install().map_err(library::Error::new)?;
+        Searcher::new(spec)
+    }
+
+    /// The games of `G` in a results `folder`, one at a time and in the order of `games.csv`.
+    /// Games that were forfeited or disputed are left out, since their results say nothing of their
+    /// positions. The folder's run may be unfinished.
+    ///
+    /// ```
+    /// use plybench::{App, Game, Linja, Outcome};
+    ///
+    /// let mut examples: Vec<(Linja, f64)> = Vec::new();
+    /// for game in App::new().read_games::<Linja>("results/sample")? {
+    ///     let game = game?;
+    ///     for (position, _turn) in game.turns {
+    ///         let result = match game.outcome {
+    ///             Outcome::Win(side) if side == position.to_move() => 1.0,
+    ///             Outcome::Win(_) => 0.0,
+    ///             Outcome::Draw => 0.5,
+    ///         };
+    ///         examples.push((position, result));
+    ///     }
+    /// }
+    /// assert!(examples.len() > 100);
+    /// # Ok::<(), plybench::Error>(())
+    /// ```
+    pub fn read_games<G: Game>(
+        &self,
+        folder: impl AsRef<Path>,
+    ) -> Result<PlayedGames<G>, library::Error> {
+        self.install_games().map_err(library::Error::new)?;
+        Ok(Box::new(PlayedGame::read_all(folder.as_ref())?))
+    }
+
     /// Runs the command in the process's arguments, and returns its exit status.
     ///
     /// From then on, a panic on any thread ends the program with its message and exit status 1.
@@ -241,14 +300,19 @@ impl App {
 
     /// Makes all that has been added known to the harness.
     fn install(&self) -> Result<(), Error> {
+        self.install_games()?;
+        for addition in &self.additions {
+            addition.register();
+        }
+        Ok(())
+    }
+
+    fn install_games(&self) -> Result<(), Error> {
         if let Some(fault) = &self.fault {
             return Err(Error::Input(fault.clone()));
         }
         for plugin in &self.plugins {
             plugin.install();
-        }
-        for addition in &self.additions {
-            addition.register();
         }
         Ok(())
     }

@@ -9,7 +9,8 @@
 //! | An evaluation | A function of a position of any game, such as [`Linja`] | [`App::evaluation`] |
 //! | A player | A function or a type that is a [`Player`] | [`App::player`] |
 //!
-//! Each can take numbers and files from a config, as [`Param`]s.
+//! Each can take numbers and files from a config, as [`Param`]s. To use plybench from code of
+//! your own, [`App::searcher`] searches positions, and [`App::read_games`] reads a results folder.
 //!
 //! ```no_run
 //! use plybench::{App, Connect6, Game};
@@ -66,11 +67,14 @@ mod games;
 
 mod cli;
 
+mod library;
+
 mod app;
 
 pub use app::{App, assert_conforms, main};
 pub use game::{Context, Diagram, Game, Idea, Outcome, Player, SearchNode, Side, Turn};
 pub use games::{Connect6, Linja};
+pub use library::{Analysis, Error, PlayedGame, Searcher};
 pub use params::{Param, Params};
 
 /// What this crate's own benchmarks and trainer need. It is no part of the interface, and

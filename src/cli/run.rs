@@ -110,6 +110,11 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
     let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
+    if args.seed.is_some() {
+        for warning in run.seed_warnings() {
+            console.warn(&warning);
+        }
+    }
     for warning in &run.warnings {
         console.warn(warning);
     }

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use super::entry::Entry;
 use super::player::PlayerConfig::{self, Engine, Own, Search};
-use super::values::relative;
+use super::values::{clock_text, relative};
 use crate::engine::Protocol;
 use crate::error::Result;
 use crate::game::{GameId, Rules, Style};
@@ -308,7 +308,7 @@ pub static KEYS: &[Key] = &[
     },
     Key {
         name: "quiescence",
-        unless: is_uct,
+        unless: |role| is_uct(role).or_else(|| game_lacks(role, |rules| rules.has_quiescence())),
         field: field!(Entry::boolean; Search(player) => player.method.quiescence),
         ..ABLATION
     },
@@ -736,7 +736,7 @@ written! {
     Protocol, Scheme, String => |name| name.to_string();
     PathBuf => |path| portable(path);
     Duration => |time| humantime::format_duration(*time).to_string();
-    Clock => |clock| [clock.base, clock.increment].map(|time| humantime::format_duration(time).to_string()).join("+");
+    Clock => |clock| clock_text(*clock);
 }
 
 impl Written for Vec<String> {

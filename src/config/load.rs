@@ -190,9 +190,17 @@ impl Plan {
 
     /// Reads the books, and refuses a `config` that names a file that is not there.
     fn load_files(&mut self, config: &Entry, declared: &Players) -> Result<()> {
-        if let Some(file) = self.files().into_iter().find(|file| !file.is_file()) {
+        let has_openings = |folder: &PathBuf| {
+            let mut sources = self.tournaments().flat_map(|table| table.openings.values());
+            sources.any(|source| matches!(source, Openings::File(path, _) if path == folder))
+        };
+        for file in self.files().into_iter().filter(|file| !file.is_file()) {
             let entry = entry_naming(config, file).unwrap_or(config);
-            return Err(entry.error(format!("there is no file {}", file.display())));
+            if !file.is_dir() {
+                return Err(entry.error(format!("there is no file {}", file.display())));
+            } else if !has_openings(file) {
+                return Err(entry.error(format!("{} is a folder, and not a file", file.display())));
+            }
         }
         for (_, referee) in self.referees() {
             if let Some((_, cause)) = referee.engine.unmatched_pattern() {

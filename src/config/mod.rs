@@ -32,5 +32,7 @@ pub use spec::{parse_spec, spec_referee, spec_sets};
 pub use stored::StoredPlan;
 pub use stored_keys::StoredKeys;
 pub use sweep::Sweep;
-pub use tournament::{Adjudication, Format, MAX_JOBS, Openings, Tournament, ValueRule};
+pub use tournament::{
+    Adjudication, Format, MAX_JOBS, OpeningOrder, Openings, Tournament, ValueRule, opening_files,
+};
 pub use tuning::Tuning;

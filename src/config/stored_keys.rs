@@ -32,12 +32,12 @@ impl StoredKeys {
     }
 
     /// The size of a value that is a number, a time or a clock, and then a clock's increment.
-    /// Times are in nanoseconds.
+    /// Times are in nanoseconds. A clock with periods has no such size.
     pub fn amount(text: &str) -> Option<[f64; 2]> {
         if let Ok(number) = text.replace('_', "").parse::<f64>() {
             return number.is_finite().then_some([number, 0.0]);
         }
-        let clock = parse_clock(text)?;
+        let clock = parse_clock(text).filter(|clock| clock.period.is_none())?;
         Some([clock.base, clock.increment].map(|time| time.as_nanos() as f64))
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::entry::{Entry, KnownKeys, config_table};
 use super::players::{MAX_PLAYERS, Players};
 use crate::engine::Protocol;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{DEFAULT_MAX_TURNS, GameId};
 use crate::named::named_enum;
 use crate::stats::Sprt;
@@ -44,6 +44,9 @@ config_table! {
         /// Where each game's openings come from: the keys `openings` and `opening_turns`.
         #[serde(flatten, with = "opening_keys")]
         openings: BTreeMap<GameId, Openings> = BTreeMap::new();
+        /// The order in which the openings of a file or a folder are taken.
+        #[serde(skip_serializing_if = "is_file_order")]
+        opening_order: OpeningOrder = OpeningOrder::File, Entry::choice::<OpeningOrder>;
         /// Whether a solved game's openings are only those within a point of a draw with best play.
         fair_openings: bool = false, Entry::boolean;
         /// Whether every turn of a solved game is compared with perfect play.
@@ -72,12 +75,46 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// The order in which the openings of a file or a folder are taken.
+    pub enum OpeningOrder as "opening order" {
+        /// As they are written.
+        File = "file",
+        /// Shuffled by the seed.
+        Random = "random",
+    }
+}
+
+/// The files of the `openings` at `path`: itself, or else the folder's files by name, without the
+/// hidden ones.
+pub fn opening_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let unreadable = |cause| Error::Input(format!("cannot read {}: {cause}", path.display()));
+    let mut files = Vec::new();
+    for entry in path.read_dir().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_dir() {
+            files.push(entry.path());
+        }
+    }
+    if files.is_empty() {
+        return Err(Error::Input(format!(
+            "the folder {} holds no file of openings",
+            path.display()
+        )));
+    }
+    files.sort();
+    Ok(files)
+}
+
 /// Where a tournament's openings come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Openings {
     /// This many seeded random turns from the start.
     Random(u32),
-    /// The positions in a file, in order; or of its game records, this many first turns.
+    /// The positions in a file or in a folder's files; or of its game records, this many first turns.
     File(PathBuf, Option<u32>),
 }
 
@@ -203,12 +240,19 @@ impl Tournament {
             }
         }
         let is_positions_file =
-            |openings: &Openings| matches!(openings, Openings::File(path, None) if path.is_file());
+            |openings: &Openings| matches!(openings, Openings::File(path, None) if path.exists());
         if let Some(turns) = table.get("opening_turns")
             && self.openings.values().all(is_positions_file)
         {
             let cause = "`opening_turns` does not apply when `openings` names a file of positions";
             return Err(turns.error(cause));
+        }
+        if let Some(order) =
+            table.get("opening_order").filter(|_| !is_file_order(&self.opening_order))
+            && self.openings.values().all(|openings| matches!(openings, Openings::Random(_)))
+        {
+            return Err(order
+                .error("`opening_order` applies only when `openings` names a file or a folder"));
         }
         let players = self.players.len();
         if let Some(challengers) = table.get("challengers") {
@@ -245,13 +289,14 @@ fn openings(table: &KnownKeys<'_>, game: GameId) -> Result<Openings> {
         return Ok(Openings::Random(turns.unwrap_or_else(|| game.default_opening_turns())));
     };
     let path = file.path()?;
+    let files = opening_files(&path).map_err(|cause| file.error(cause))?;
     let is_by_game = table.get("opening_turns").is_some_and(Entry::is_table);
     // An `opening_turns` for all games is not for a file of positions, but only for one of records.
     let turns = match (turns, rules.and_then(|rules| rules.records())) {
-        (Some(turns), Some(records)) if is_by_game || records.are_in(&path) => {
+        (Some(turns), Some(records)) if is_by_game || records.are_in(&files[0]) => {
             Some(turns.integer(0..=records.max_turns())?)
         }
-        (Some(turns), None) if rules.is_none() && holds_records_for_engines(&path) => {
+        (Some(turns), None) if rules.is_none() && holds_records_for_engines(&files[0]) => {
             Some(turns.integer(0..=DEFAULT_MAX_TURNS)?)
         }
         (Some(turns), None) if is_by_game => {
@@ -306,6 +351,10 @@ fn sprt(entry: &Entry) -> Result<Sprt> {
     };
     sprt.check().map_err(|cause| entry.error(format!("`sprt`: {cause}")))?;
     Ok(sprt)
+}
+
+fn is_file_order(order: &OpeningOrder) -> bool {
+    *order == OpeningOrder::File
 }
 
 fn is_one(count: &usize) -> bool {

@@ -14,8 +14,8 @@ use crate::stats::Parameter;
 /// The keys that no other table has.
 pub const OWN_KEYS: [&str; 4] = ["pairs", "pairs_per_step", "match_pairs", "parameters"];
 /// The keys that mean what they do in `[tournament]`.
-const MATCH_KEYS: [&str; 6] =
-    ["opening_turns", "openings", "max_turns", "adjudicate", "jobs", "grade"];
+const MATCH_KEYS: [&str; 7] =
+    ["opening_turns", "openings", "opening_order", "max_turns", "adjudicate", "jobs", "grade"];
 /// The keys of one parameter.
 const PARAMETER_KEYS: [&str; 5] = ["start", "min", "max", "step", "rate"];
 const MAX_PAIRS: u64 = 10_000_000;

@@ -1,6 +1,7 @@
 //! An entry's value as a number, a time, a path or a command. Each refuses every other shape.
 
 use std::fmt::Display;
+use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -95,7 +96,7 @@ impl Entry {
         parse_clock(self.word()?)
             .filter(|clock| !(clock.base + clock.increment).is_zero())
             .ok_or_else(|| {
-                self.must_be("a time and an increment with their units, such as \"60s+0.5s\"")
+                self.must_be("a time and an increment, such as \"60s+0.5s\", \"10+0.1\" in seconds, or \"40/60s\" for each 40 turns")
             })
     }
 
@@ -169,10 +170,36 @@ fn parse_duration(text: &str) -> Option<Duration> {
     duration.filter(|duration| *duration <= MAX_DURATION)
 }
 
-/// A time, and perhaps an increment after a `+`.
+/// A time, with perhaps a period's turns before a `/` and an increment after a `+`.
 pub fn parse_clock(text: &str) -> Option<Clock> {
-    let (base, increment) = text.split_once('+').unwrap_or((text, "0s"));
-    Some(Clock { base: parse_duration(base)?, increment: parse_duration(increment)? })
+    // A lone number could as well be minutes or milliseconds.
+    let is_clock_shaped = text.contains(['+', '/', ':']);
+    let time = |text: &str| {
+        parse_duration(text).or_else(|| parse_seconds(text).filter(|_| is_clock_shaped))
+    };
+    let (period, times) = match text.split_once('/') {
+        Some((turns, times)) => (Some(turns.trim().parse::<NonZeroU32>().ok()?.get()), times),
+        None => (None, text),
+    };
+    let (base, increment) = times.split_once('+').unwrap_or((times, "0s"));
+    let clock = Clock { base: time(base)?, increment: time(increment)?, period };
+    (period.is_none() || !clock.base.is_zero()).then_some(clock)
+}
+
+/// Seconds with no unit, perhaps after minutes and a `:`, as other runners write a clock's times.
+fn parse_seconds(text: &str) -> Option<Duration> {
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let minutes: u32 = minutes.trim().parse().ok()?;
+    let seconds = Duration::try_from_secs_f64(seconds.trim().parse().ok()?).ok()?;
+    let time = seconds.checked_add(Duration::from_secs(60) * minutes)?;
+    (time <= MAX_DURATION).then_some(time)
+}
+
+/// A clock as [`parse_clock`] reads it.
+pub fn clock_text(Clock { base, increment, period }: Clock) -> String {
+    let period = period.map(|turns| format!("{turns}/")).unwrap_or_default();
+    let [base, increment] = [base, increment].map(humantime::format_duration);
+    format!("{period}{base}+{increment}")
 }
 
 /// A file's name as a config in the folder `base` wrote it, which stays when the config is copied.

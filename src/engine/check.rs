@@ -158,7 +158,7 @@ impl Checker<'_> {
         let opening = self.opening()?;
         let none = Budget::default();
         let nodes = self.settings.budget.nodes.map_or(NODES, |own| own.min(NODES));
-        let clock = Clock { base: 10 * MOVETIME, increment: Duration::ZERO };
+        let clock = Clock { base: 10 * MOVETIME, increment: Duration::ZERO, period: None };
         for (key, check, budget) in [
             ("depth", "plays from a position that is set up", Budget::depth(1)),
             ("nodes", "keeps to `go nodes`", Budget { nodes: Some(nodes), ..none }),

@@ -305,5 +305,6 @@ fn turn_query<'a>(settings: &EngineSettings, request: &Request<'a>) -> TurnQuery
         side,
         budget: settings.budget,
         clocks,
+        turns_to_go: settings.budget.left_in(request).clock.and_then(|clock| clock.period),
     }
 }

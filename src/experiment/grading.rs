@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::openings::OpeningSequence;
-use crate::config::{Openings, Plan, PlayerConfig, Tournament};
+use crate::config::{Openings, Plan, PlayerConfig, Tournament, opening_files};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Position, RustRulebook, Solution, visit_positions};
 use crate::results::TurnRow;
@@ -32,12 +32,16 @@ pub fn solution_needs(plan: &Plan, tournament: &Tournament) -> Result<Vec<Soluti
         let Some(solution) = game.solution().filter(|_| is_needed) else { continue };
         let mut positions = Vec::new();
         match openings {
-            Openings::File(path, _) => visit_positions(&RustRulebook::of(game)?, path, |state| {
-                let position = state.position()?;
-                solution.check_holds(position).map_err(Error::Input)?;
-                positions.push(position.boxed());
-                Ok(())
-            })?,
+            Openings::File(path, _) => {
+                for file in opening_files(path)? {
+                    visit_positions(&RustRulebook::of(game)?, &file, |state| {
+                        let position = state.position()?;
+                        solution.check_holds(position).map_err(Error::Input)?;
+                        positions.push(position.boxed());
+                        Ok(())
+                    })?;
+                }
+            }
             Openings::Random(_) => positions.push(game.rules()?.start()),
         }
         needs.push(SolutionNeed { game, solution, positions });

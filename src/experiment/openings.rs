@@ -4,8 +4,10 @@ use std::collections::{HashSet, VecDeque};
 use std::iter;
 use std::path::{Path, PathBuf};
 
+use rand::seq::SliceRandom;
+
 use super::runner::Console;
-use crate::config::{Openings, Positions};
+use crate::config::{OpeningOrder, Openings, Positions, Tournament, opening_files};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result, excerpt};
 use crate::game::{GameId, LargeFiles, OpeningSample, OpeningSupply, Rulebook, read_openings};
@@ -44,39 +46,52 @@ pub struct OpeningSequence {
     /// How many distinct openings there are, if they are fewer than the iterations. Random ones
     /// that take too long to count have `None`, and `texts` warns when they start to repeat.
     pub shortage: Option<usize>,
+    /// Whether the iterations are known to use every opening that there is.
+    pub uses_all: bool,
     /// The positions' texts. Only a referee engine that fails gives an error.
     pub texts: Texts,
 }
 
 impl OpeningSequence {
-    /// The openings of `game`, which may have a `referee` engine. `iterations` decides whether there
-    /// is a shortage and how many are checked at once, but not which they are.
+    /// The `tournament`'s openings of `game`, which may have a `referee` engine. `iterations` decides
+    /// whether there is a shortage and how many are checked at once, but not which they are.
     pub fn new(
         game: GameId,
         referee: Option<&RefereeSettings>,
-        source: &Openings,
+        tournament: &Tournament,
         seed: u64,
         iterations: u64,
     ) -> Result<Self> {
         let rulebook = rulebook(game, referee, &Stop::default(), "openings");
         // The dice keep games from one opening apart, so one opening is enough.
         let iterations = if rulebook.has_chance() { 1 } else { iterations };
-        match *source {
-            Openings::File(ref path, turns) => match game.large_files() {
-                Some(files) => Self::sampled(files, path.clone(), turns, None, iterations),
-                None => Ok(Self::cycle(read_openings(&*rulebook, path, turns)?, iterations)),
-            },
+        let mut generator = generator(&[seed, Purpose::Openings as u64, game.seed_part()]);
+        let (path, turns) = match &tournament.openings[&game] {
+            Openings::File(path, turns) => (path, *turns),
             Openings::Random(turns) => {
-                let generator = generator(&[seed, Purpose::Openings as u64, game.seed_part()]);
-                Self::random(rulebook, turns, generator, iterations)
+                return Self::random(rulebook, *turns, generator, iterations);
             }
+        };
+        let is_shuffled = tournament.opening_order == OpeningOrder::Random;
+        let mut all = if path.is_dir() {
+            read_folder(&*rulebook, path, turns)?
+        } else if let Some(files) = game.large_files() {
+            let shuffle_seed = is_shuffled.then_some(seed);
+            return Self::sampled(files, path.clone(), turns, shuffle_seed, iterations);
+        } else {
+            read_openings(&*rulebook, path, turns)?
+        };
+        if is_shuffled {
+            all.shuffle(&mut generator);
         }
+        Ok(Self::cycle(all, iterations))
     }
 
     /// These openings, over and over.
     pub fn cycle(all: Vec<String>, iterations: u64) -> Self {
         Self {
             shortage: Some(all.len()).filter(|&count| (count as u64) < iterations),
+            uses_all: all.len() as u64 <= iterations,
             texts: Box::new((0..).map(move |index| Ok(all[index % all.len()].clone()))),
         }
     }
@@ -103,7 +118,7 @@ impl OpeningSequence {
             }
             Ok(sample[index % sample.len()].clone())
         });
-        Ok(Self { shortage: None, texts: Box::new(texts) })
+        Ok(Self { shortage: None, uses_all: false, texts: Box::new(texts) })
     }
 
     fn random(
@@ -144,8 +159,26 @@ impl OpeningSequence {
             }
             Err(error) => Box::new(iter::repeat(Err(error))),
         });
-        Ok(Self { shortage, texts: Box::new(first_round.chain(later_rounds)) })
+        Ok(Self {
+            shortage,
+            uses_all: shortage.is_some(),
+            texts: Box::new(first_round.chain(later_rounds)),
+        })
     }
+}
+
+/// The openings in all of a folder's files, without those that repeat or mirror an earlier one.
+fn read_folder(rulebook: &dyn Rulebook, folder: &Path, turns: Option<u32>) -> Result<Vec<String>> {
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
+    for file in opening_files(folder)? {
+        for opening in read_openings(rulebook, &file, turns)? {
+            if seen.insert(rulebook.state_at(&opening)?.identity()) {
+                openings.push(opening);
+            }
+        }
+    }
+    Ok(openings)
 }
 
 fn texts_of(supply: OpeningSupply) -> impl Iterator<Item = Result<String>> {

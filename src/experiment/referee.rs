@@ -30,6 +30,8 @@ pub struct Referee<'a> {
     opening_board: TextBoard,
     adjudicator: Adjudicator,
     clocks: [Option<Duration>; 2],
+    /// The turns that each side has played on its clock.
+    turns_played: [u32; 2],
     totals: [Totals; 2],
     turns: Vec<TurnRow>,
 }
@@ -86,6 +88,7 @@ impl<'a> Referee<'a> {
             state,
             adjudicator: Adjudicator::new(scheduled.game, Adjudication::default()),
             clocks: time_controls.map(|control| control.clock.map(Clock::at_start)),
+            turns_played: [0; 2],
             totals: Default::default(),
             turns: Vec::new(),
         }
@@ -165,12 +168,18 @@ impl<'a> Referee<'a> {
             return Ok(Some(end));
         }
         let loss = |termination, reason| Ok(Some(End::loss(side, termination, reason)));
-        let increments = self.time_controls.map(TimeControl::increment);
-        let choice =
-            match ask(&Request { state: &*self.state, side, clocks: self.clocks, increments })? {
-                Reply::Turn(choice) => choice,
-                Reply::Forfeit { termination, reason } => return loss(termination, reason),
-            };
+        let clock = self.time_controls[side.index()].clock;
+        let request = Request {
+            state: &*self.state,
+            side,
+            clocks: self.clocks,
+            increments: self.time_controls.map(TimeControl::increment),
+            turns_to_go: clock.and_then(|clock| clock.turns_to_go(self.turns_played[side.index()])),
+        };
+        let choice = match ask(&request)? {
+            Reply::Turn(choice) => choice,
+            Reply::Forfeit { termination, reason } => return loss(termination, reason),
+        };
         // A roll takes no time, and has no row.
         if self.state.is_roll() {
             return self.state.play(&choice.turn)?.map(|()| None).map_err(Error::Failure);
@@ -193,7 +202,10 @@ impl<'a> Referee<'a> {
         if let Some(reason) = deadline.and_then(|deadline| deadline.missed_by(wall)) {
             return Err(reason);
         }
-        *clock = clock.map(|left| left.saturating_sub(wall) + control.increment());
+        let played = &mut self.turns_played[side.index()];
+        let gain = control.clock.map_or(Duration::ZERO, |clock| clock.gain(*played));
+        *clock = clock.map(|left| left.saturating_sub(wall).saturating_add(gain));
+        *played += 1;
         Ok(())
     }
 
@@ -303,8 +315,12 @@ mod tests {
     /// A game on a clock of 1 s + 1 s, in which the players send these turns after these seconds.
     fn scripted(game: crate::game::GameId, script: &[(&str, f64)]) -> (GameRow, Vec<TurnRow>) {
         let second = Duration::from_secs(1);
-        let clock = Some(Clock { base: second, increment: second });
-        let control = TimeControl { clock, movetime: None, margin: Duration::from_millis(50) };
+        scripted_on(Clock { base: second, increment: second, period: None }, game, script)
+    }
+
+    fn scripted_on(clock: Clock, game: crate::game::GameId, script: &[(&str, f64)]) -> Rows {
+        let control =
+            TimeControl { clock: Some(clock), movetime: None, margin: Duration::from_millis(50) };
         let scheduled = ScheduledGame { game_id: 1, iteration: 1, game, players: ["A", "B"] };
         let mut replies = script.iter().map(|&(turn, seconds)| {
             let wall = Duration::from_secs_f64(seconds);
@@ -326,6 +342,24 @@ mod tests {
         assert_eq!((game.record.as_str(), turns.len()), ("JJ", 1));
         assert_eq!((game.first_nodes, game.second_wall_ms), (None, None));
         assert_eq!(turns[0].cpu_percent, Some(25.0));
+    }
+
+    #[test]
+    fn a_period_adds_the_base_time_to_what_is_left() {
+        let base = Duration::from_secs(1);
+        let clock = Clock { base, increment: Duration::ZERO, period: Some(2) };
+        let game = crate::games::for_test("connect6");
+        // The first side has 1.2 s for its third turn, and the second 1.1 s.
+        let period = [("JJ", 0.4), ("AAAC", 0.5), ("JKKJ", 0.4), ("SSSQ", 0.4)];
+        let (row, _) =
+            scripted_on(clock, game, &[&period[..], &[("CCCE", 1.2), ("QAQC", 1.2)]].concat());
+        assert_eq!(
+            (row.result, row.termination, row.turns),
+            (GameResult::First, Termination::Time, 5)
+        );
+        // Nothing is added before the period's last turn has been played.
+        let (row, _) = scripted_on(clock, game, &[("JJ", 0.6), ("AAAC", 0.1), ("JKKJ", 0.6)]);
+        assert_eq!((row.result, row.termination), (GameResult::Second, Termination::Time));
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::search_task::SearchRow;
 use super::tournament::Games;
 use super::tuning::{LAG, Tuner};
 use super::words::list;
-use crate::config::{Openings, Plan, Tournament, Tuning};
+use crate::config::{OpeningOrder, Openings, Plan, Tournament, Tuning};
 use crate::engine::log;
 use crate::error::{Error, Result};
 use crate::game::GameId;
@@ -101,6 +101,30 @@ impl<'a> Run<'a> {
             self.warnings.extend(openings.shortage.map(|count| shortage(tournament, game, count)));
         }
         Ok(())
+    }
+
+    /// For each game whose openings another seed would leave as they are, a warning that says so.
+    pub fn seed_warnings(&mut self) -> Vec<String> {
+        let Some(tournament) = &self.plan.tournament else { return Vec::new() };
+        let games = self.games.iter_mut().flat_map(Games::openings);
+        let exhausted: Vec<GameId> =
+            games.filter(|(_, openings)| openings.uses_all).map(|(game, _)| game).collect();
+        let mut warnings = Vec::new();
+        for (&game, openings) in tournament.openings.iter().filter(|(game, _)| !game.has_chance()) {
+            let cause = match openings {
+                Openings::Random(0) => "every game begins at the start",
+                _ if exhausted.contains(&game) => "the run uses all of them",
+                Openings::File(..) if tournament.opening_order == OpeningOrder::File => {
+                    "they are taken in order, unless `opening_order = \"random\"`"
+                }
+                _ => continue,
+            };
+            warnings.push(format!(
+                "--seed does not choose the openings of {game}, so deterministic players repeat \
+                     the games of any other seed: {cause}"
+            ));
+        }
+        warnings
     }
 
     fn prepare_scaling(&mut self, asked_jobs: Option<usize>, machine: &Machine) -> Result<()> {

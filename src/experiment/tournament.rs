@@ -119,7 +119,7 @@ impl<'a> Kind<'a> {
         let openings = OpeningSequence::new(
             game,
             plan.referee(game).as_ref(),
-            &tournament.openings[&game],
+            tournament,
             plan.seed,
             tournament.iterations,
         )?;

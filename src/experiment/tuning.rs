@@ -59,9 +59,8 @@ impl<'a> Tuner<'a> {
         conditions.label = "tuning game";
         // `grade` is for the closing match. The turns of tuning are not kept.
         conditions.is_graded = false;
-        let source = &config.conditions.openings[&game];
         // A bad line in a large file must be refused before the first game.
-        let is_file = matches!(source, Openings::File(..));
+        let is_file = matches!(config.conditions.openings[&game], Openings::File(..));
         let checked_ahead = if is_file { config.pairs + config.match_pairs } else { 1 };
         let referee = plan.referee(game);
         Ok(Self {
@@ -73,7 +72,7 @@ impl<'a> Tuner<'a> {
             openings: OpeningSequence::new(
                 game,
                 referee.as_ref(),
-                source,
+                &config.conditions,
                 plan.seed,
                 checked_ahead,
             )?,

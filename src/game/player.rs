@@ -74,6 +74,7 @@ pub struct Context {
     /// When the turn began, and how long it should take.
     pub(crate) time_limit: Option<(Instant, Duration)>,
     pub(crate) clock: Option<(Duration, Duration)>,
+    pub(crate) turns_to_go: Option<u32>,
     pub(crate) stop: Stop,
     pub(crate) value: Option<f64>,
     pub(crate) depth: Option<u8>,
@@ -138,6 +139,12 @@ impl Context {
     /// The time on the player's clock as the turn began, and what the clock gains after it.
     pub fn clock(&self) -> Option<(Duration, Duration)> {
         self.clock
+    }
+
+    /// On a clock with periods such as `40/60s`, the player's turns until it gets its base time
+    /// again, this one included.
+    pub fn turns_to_go(&self) -> Option<u32> {
+        self.turns_to_go
     }
 
     /// Whether to answer now: [`Context::time_limit`] has passed, the reported nodes have reached

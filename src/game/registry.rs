@@ -39,7 +39,8 @@ struct Entry {
     index: usize,
     info: GameInfo,
     rules: Option<&'static dyn Rules>,
-    styles: Vec<Style>,
+    /// A program that uses the library may add more at any time.
+    styles: RwLock<&'static [Style]>,
     provenance: Provenance,
     /// What takes the entry's place if its rules become known after its name.
     with_rules: OnceLock<Box<Entry>>,
@@ -51,7 +52,7 @@ impl Entry {
             index: 0,
             info,
             rules,
-            styles,
+            styles: RwLock::new(styles.leak()),
             provenance: Provenance::Added,
             with_rules: OnceLock::new(),
         }
@@ -68,7 +69,20 @@ impl GameId {
     pub fn register(rules: &'static dyn Rules, styles: Vec<Style>, provenance: Provenance) -> Self {
         let info = rules.info();
         let styles = [rules.styles(), styles].concat();
-        Self::add(Entry { provenance, ..Entry::new(info, Some(rules), styles) })
+        let game = Self::add(Entry { provenance, ..Entry::new(info, Some(rules), styles.clone()) });
+        game.add_styles(styles);
+        game
+    }
+
+    /// Lists each of `styles` that the game lacks, or has as another kind of code.
+    fn add_styles(self, mut styles: Vec<Style>) {
+        let mut known = self.entry().styles.write();
+        let is_alike = |old: &Style, new: &Style| old == new && old.is_player() == new.is_player();
+        styles.retain(|new| !known.iter().any(|old| is_alike(old, new)));
+        if !styles.is_empty() {
+            let kept = known.iter().filter(|old| styles.iter().all(|new| new.name() != old.name()));
+            *known = kept.chain(&styles).cloned().collect::<Vec<_>>().leak();
+        }
     }
 
     /// Adds a game by its names alone, unless this program knows that name already. If they say
@@ -283,7 +297,7 @@ impl GameId {
 
     /// The game's own styles, and then those that were registered for it.
     pub fn styles(self) -> &'static [Style] {
-        &self.entry().styles
+        *self.entry().styles.read()
     }
 
     /// The style called `name`, in any letter case.

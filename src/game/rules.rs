@@ -1,5 +1,6 @@
 //! What a game supplies besides its positions.
 
+use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -51,6 +52,9 @@ pub trait Rules: Send + Sync {
     /// The position before the first turn.
     fn start(&self) -> Box<dyn Position>;
 
+    /// The position that a value of the game's public type stands for, with no turns before it.
+    fn position_of(&self, game: &dyn Any) -> Option<Box<dyn Position>>;
+
     /// Reads a position, or says what is wrong with it.
     fn parse(&self, text: &str) -> std::result::Result<Box<dyn Position>, String>;
 
@@ -97,6 +101,11 @@ pub trait Rules: Send + Sync {
     /// The rules with other values of the parameters, in a game that has any.
     fn with_params(&self, _params: &Params) -> std::result::Result<&'static dyn Rules, String> {
         Err("it has no parameters".into())
+    }
+
+    /// Whether the search follows noisy turns beyond its depth.
+    fn has_quiescence(&self) -> bool {
+        false
     }
 
     /// Whether any position is a roll.

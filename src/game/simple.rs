@@ -174,6 +174,14 @@ impl<G: Game> Rules for SimpleRules<G> {
         median_length(&*self.start(), 2 * DEFAULT_OPENING_TURNS, |_| false) / 2
     }
 
+    fn position_of(&self, game: &dyn Any) -> Option<Box<dyn Position>> {
+        Some(Box::new(SimplePosition::new(game.downcast_ref::<G>()?.clone())))
+    }
+
+    fn has_quiescence(&self) -> bool {
+        G::QUIESCENCE_DEPTH > 0
+    }
+
     fn has_chance(&self) -> bool {
         G::HAS_CHANCE
     }

@@ -68,12 +68,11 @@ impl Addition {
         }
     }
 
-    /// Makes the addition known to configs, unless its game has one of that name already.
+    /// Makes the addition known to configs, in place of any that its game has under that name.
     pub fn register(&self) {
         let mut all = ADDITIONS.write();
-        if !all.iter().any(|known| (known.name, known.game_type) == (self.name, self.game_type)) {
-            all.push(self.clone());
-        }
+        all.retain(|known| (known.name, known.game_type) != (self.name, self.game_type));
+        all.push(self.clone());
     }
 
     /// Everything that has been added to any game.

@@ -7,7 +7,8 @@ use super::interface::Request;
 use super::reply::Effort;
 use crate::search::{Limits, NodeBudget, Stop};
 
-/// A turn aims to use one part in this many of the time left, besides most of the increment.
+/// A turn aims to use one part in this many of the time left, besides most of the increment. Near
+/// the end of a period it plans for the turns that are left.
 const TURNS_TO_PLAN_FOR: u32 = 16;
 /// Kept back for the moments between the search's end and the referee's clock.
 const RESERVE: Duration = Duration::from_millis(5);
@@ -27,16 +28,29 @@ const PROVEN_VALUE: f64 = 100.0;
 /// A player ignores a limit if it goes far beyond it in one turn in this many.
 const TURNS_PER_OVERRUN: u64 = 4;
 
-/// A game clock, such as `60s+0.5s`.
+/// A game clock, such as `60s+0.5s` or `40/60s`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Clock {
     /// The time at the start of the game.
     pub base: Duration,
     /// The time added after each turn.
     pub increment: Duration,
+    /// The turns after which the base time is added again, if it ever is.
+    pub period: Option<u32>,
 }
 
 impl Clock {
+    /// The turns until the base time is added again, after a side has played `turns_played`.
+    pub fn turns_to_go(self, turns_played: u32) -> Option<u32> {
+        self.period.map(|period| period - turns_played % period)
+    }
+
+    /// The time that is added after a side's next turn, when it has played `turns_played`.
+    pub fn gain(self, turns_played: u32) -> Duration {
+        let ends_period = self.turns_to_go(turns_played) == Some(1);
+        self.increment + if ends_period { self.base } else { Duration::ZERO }
+    }
+
     /// The time for the first turn. A clock with no base time starts with one increment.
     pub fn at_start(self) -> Duration {
         if self.base.is_zero() { self.increment } else { self.base }
@@ -62,14 +76,18 @@ impl Budget {
         Self { depth: Some(depth), ..Self::default() }
     }
 
-    /// The limits for a turn outside a game, in which a clock has all its time left.
-    pub fn limits(self) -> Limits {
-        self.limits_with(None)
+    /// This budget with the clock as it stands in `request`: its base is the time left, and its
+    /// period the turns to go.
+    pub fn left_in(self, request: &Request<'_>) -> Self {
+        let Some((left, increment)) = request.clock_of(request.side) else { return self };
+        // A clock of zero has run out. It is not one that starts with its increment.
+        let base = left.max(Duration::from_nanos(1));
+        Self { clock: Some(Clock { base, increment, period: request.turns_to_go }), ..self }
     }
 
     /// The limits for the turn that `request` asks for.
     pub fn limits_for(self, request: &Request<'_>) -> Limits {
-        self.limits_with(request.clock_of(request.side))
+        self.left_in(request).limits()
     }
 
     /// How long a player that can stop at any moment should think, if a clock has all its time.
@@ -79,8 +97,8 @@ impl Budget {
         time.zip(soft_time).map(|(time, soft)| time.min(soft.saturating_mul(2)))
     }
 
-    /// A `running` clock is the time left and the increment.
-    fn limits_with(self, running: Option<(Duration, Duration)>) -> Limits {
+    /// The limits for a turn in which a clock has all its time left.
+    pub fn limits(self) -> Limits {
         let mut limits = Limits {
             depth: self.depth,
             nodes: self.nodes,
@@ -88,10 +106,10 @@ impl Budget {
             time: self.movetime,
             soft_time: self.movetime,
         };
-        let unstarted = self.clock.map(|clock| (clock.at_start(), clock.increment));
-        if let Some((left, increment)) = running.or(unstarted) {
-            let usable = left.saturating_sub(RESERVE);
-            let aim = (usable / TURNS_TO_PLAN_FOR).saturating_add(increment / 4 * 3);
+        if let Some(clock) = self.clock {
+            let usable = clock.at_start().saturating_sub(RESERVE);
+            let turns = clock.period.unwrap_or(u32::MAX).clamp(1, TURNS_TO_PLAN_FOR);
+            let aim = (usable / turns).saturating_add(clock.increment / 4 * 3);
             let most = aim.saturating_mul(3).min(usable / 2);
             // An iteration takes several times as long as all before it, so a late one is not begun.
             let soft = most.min(aim / 2);

@@ -23,6 +23,8 @@ pub struct Request<'a> {
     pub clocks: [Option<Duration>; 2],
     /// What each side's clock gains after a turn.
     pub increments: [Duration; 2],
+    /// The mover's turns until its clock's next period, this one included, if it has periods.
+    pub turns_to_go: Option<u32>,
 }
 
 impl<'a> Request<'a> {
@@ -33,7 +35,7 @@ impl<'a> Request<'a> {
             Some(Status::ToMove(side)) => side,
             Some(Status::Over(_)) | None => Side::First,
         };
-        Self { state, side, clocks: [None; 2], increments: [Duration::ZERO; 2] }
+        Self { state, side, clocks: [None; 2], increments: [Duration::ZERO; 2], turns_to_go: None }
     }
 
     /// The time that `side` has left and its increment, if it plays on a clock.

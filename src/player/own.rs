@@ -1,10 +1,10 @@
 //! A player that a user has added to the program.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rand::RngExt;
 
-use super::budget::{Budget, Clock};
+use super::budget::Budget;
 use super::interface::{Player, Request};
 use super::reply::{Choice, Reply, Source, Termination};
 use super::settings::Settings;
@@ -44,6 +44,7 @@ impl OwnPlayer {
             node_limit: budget.nodes,
             time_limit: budget.time_to_aim_for().map(|time| (Instant::now(), time)),
             clock: budget.clock.map(|clock| (clock.at_start(), clock.increment)),
+            turns_to_go: budget.clock.and_then(|clock| clock.period),
             stop: self.stop.clone(),
             threads: self.settings.method.threads,
             ..Context::default()
@@ -69,11 +70,7 @@ impl OwnPlayer {
 
 impl Player for OwnPlayer {
     fn choose(&mut self, request: &Request<'_>) -> Result<Reply> {
-        let mut budget = self.settings.budget;
-        if let Some((left, increment)) = request.clock_of(request.side) {
-            // A clock of zero has run out. It is not one that starts with its increment.
-            budget.clock = Some(Clock { base: left.max(Duration::from_nanos(1)), increment });
-        }
+        let budget = self.settings.budget.left_in(request);
         Ok(self.choose_within(request.state.position()?, budget))
     }
 }

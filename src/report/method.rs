@@ -10,7 +10,7 @@ use super::document::{Block, Document, Section};
 use super::summary::Summary;
 use super::table::Table;
 use super::words::{count, glossary, list, short_list};
-use crate::config::{Openings, Scaling, StoredKeys, Tournament};
+use crate::config::{OpeningOrder, Openings, Scaling, StoredKeys, Tournament};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::os::Machine;
@@ -68,7 +68,11 @@ fn tournament(summary: &Summary, tournament: &Tournament) -> String {
             Openings::File(path, _) => {
                 let name = summary.manifest.plan.name_of(path).into();
                 let name = summary.privacy.value("openings", &name);
-                format!("the next in {}", name.as_ref().map_or("a file".into(), text))
+                let which = match tournament.opening_order {
+                    OpeningOrder::File => "the next in",
+                    OpeningOrder::Random => "the next, in a seeded random order, of",
+                };
+                format!("{which} {}", name.as_ref().map_or("a file".into(), text))
             }
         };
         format!("{source} in {}", game.title())

@@ -4,11 +4,12 @@
 //! `[config]`, and every other [`Part`] in `[hashes]` under its [`Part::label`].
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::hashed_file::{HashedFile, HashedFiles, hash_large_text, hash_text};
 use super::versions::{self, FIRST_VERSION};
-use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan};
+use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan, opening_files};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::game::{Fingerprints, GameId};
@@ -150,10 +151,12 @@ impl Identities {
         let mut identities = Self::outline(stored);
         let mut texts = HashMap::new();
         for path in BTreeSet::from_iter(plan.files()) {
-            let hash = match plan.reads_in_part(path) {
-                true => hash_large_text(path)?,
-                false => hash_text(&read_text(path)?),
+            let hash_of = |file: &PathBuf| match plan.reads_in_part(path) {
+                true => hash_large_text(file),
+                false => Ok(hash_text(&read_text(file)?)),
             };
+            let hashes: String = opening_files(path)?.iter().map(hash_of).collect::<Result<_>>()?;
+            let hash = if path.is_dir() { hash_text(&hashes) } else { hashes };
             texts.insert(plan.name_of(path), hash);
         }
         for (part, value) in identities.0.values_mut().flat_map(|identity| &mut identity.parts) {

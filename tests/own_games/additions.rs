@@ -6,6 +6,7 @@ use std::process::Command;
 
 use plybench::{App, Context, Game, Idea, Linja, Param, Params};
 
+use crate::einstein::Einstein;
 use crate::faulty::has_fault;
 use crate::players::first_turn;
 use crate::support::{Sandbox, output, refusal, rows};
@@ -19,6 +20,7 @@ crate::tests!(
     a_version_decides_whether_a_rebuild_keeps_the_games,
     a_player_has_its_threads_and_their_nodes_and_time,
     a_player_is_timed_to_a_depth_or_to_its_nodes,
+    the_library_passes_over_rolls,
     a_search_has_parameters_and_is_timed_beside_the_built_in_one,
 );
 
@@ -236,4 +238,27 @@ fn a_search_has_parameters_and_is_timed_beside_the_built_in_one() {
     assert_has(&error, "with `App::version`, a rebuild would keep");
     let error = refusal(&mut own(&sandbox, "analyse connect6 --player search=futile"));
     assert_has(&error, "connect6 has no `futile` search");
+}
+
+fn the_library_passes_over_rolls() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "c.toml",
+        "player = [{ name = 'Random' }]\n\
+         tournament = { games = 'einstein', self_play = true, iterations = 1 }",
+    );
+    output(&mut own(&sandbox, "run c.toml --quiet"));
+    let refusal = App::new().read_games::<Einstein>(sandbox.path("results/c")).err().unwrap();
+    assert_has(&refusal.to_string(), "call `.game::<");
+
+    let app = App::new().game::<Einstein>();
+    let game = app.read_games::<Einstein>(sandbox.path("results/c")).unwrap().next();
+    let turns = game.unwrap().unwrap().turns;
+    assert_eq!(turns.len().to_string(), sandbox.rows("results/c/games.csv")[0]["turns"]);
+    let mut searcher = app.searcher::<Einstein>("depth=2").unwrap();
+    let (mut position, _) = turns[0].clone();
+    let found = searcher.search(&position).unwrap();
+    assert_eq!(found.line.len(), 1);
+    position.play(found.turn);
+    assert_has(&searcher.search(&position).err().unwrap().to_string(), "a roll comes next");
 }

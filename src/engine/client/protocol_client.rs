@@ -102,6 +102,8 @@ pub struct TurnQuery<'a> {
     pub budget: Budget,
     /// The first and the second side's time left and increment, if the engine is on a clock.
     pub clocks: Option<[(Duration, Duration); 2]>,
+    /// The engine's turns until its clock's next period, this one included, if it has periods.
+    pub turns_to_go: Option<u32>,
 }
 
 impl TurnQuery<'_> {

@@ -141,6 +141,7 @@ impl Client {
                 command += &format!(" {word} {}", increment.as_millis());
             }
         }
+        command.extend(query.turns_to_go.map(|turns| format!(" movestogo {turns}")));
         command.extend(query.budget.movetime.map(|time| format!(" movetime {}", millis(time))));
         command.extend(query.budget.depth.map(|depth| format!(" depth {depth}")));
         command.extend(query.budget.nodes.map(|nodes| format!(" nodes {nodes}")));

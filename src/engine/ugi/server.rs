@@ -107,12 +107,16 @@ fn report_error(cause: &str) {
 
 fn identify(dialect: Dialect, player: &Served) {
     let Method { threads, hash_mb, .. } = player.settings.method;
-    respond(&format!(
+    let mut lines = format!(
         "id name {}\nid author the plybench project\n\
-         option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n\
-         option name Hash type spin default {hash_mb} min 0 max {MAX_HASH_MB}\n{}",
-        player.name, dialect.greeting_done
-    ));
+         option name Threads type spin default {threads} min 1 max {MAX_THREADS}\n",
+        player.name
+    );
+    // A user's whole player has no table of plybench's.
+    if !player.settings.style.is_player() {
+        lines += &format!("option name Hash type spin default {hash_mb} min 0 max {MAX_HASH_MB}\n");
+    }
+    respond(&(lines + dialect.greeting_done));
 }
 
 fn set_option(player: &mut Served, words: &str) -> Parsed<()> {
@@ -182,6 +186,7 @@ fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Op
     let mut budget = Budget::default();
     let mut left = None;
     let mut increment = Duration::ZERO;
+    let mut period = None;
     let side = position.side().index();
     let mut words = words.split_whitespace();
     while let Some(word) = words.next() {
@@ -196,6 +201,10 @@ fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Op
             "movetime" => budget.movetime = Some(time()?),
             _ if word == dialect.times[side] => left = Some(time()?),
             _ if word == dialect.increments[side] => increment = time()?,
+            // Some referees send 0 for a clock with no periods.
+            "movestogo" => {
+                period = Some(value(0, u32::MAX.into())? as u32).filter(|&turns| turns > 0)
+            }
             "depth" => budget.depth = Some(value(1, i64::MAX)?.min(MAX_DEPTH.into()) as u8),
             "nodes" => budget.nodes = Some(value(1, i64::MAX)? as u64),
             _ => {}
@@ -203,7 +212,7 @@ fn parse_go(dialect: Dialect, words: &str, position: &dyn Position) -> Parsed<Op
     }
     // A clock of zero has run out. It is not one that starts with its increment.
     let left = left.map(|time| time.max(Duration::from_millis(1)));
-    budget.clock = left.map(|base| Clock { base, increment });
+    budget.clock = left.map(|base| Clock { base, increment, period });
     Ok(Some(budget))
 }
 

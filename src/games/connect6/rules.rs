@@ -1,5 +1,7 @@
 //! What Connect6 supplies besides its positions.
 
+use std::any::Any;
+
 use super::book::BookFormat;
 use super::position::Connect6;
 use super::records::RecordFormats;
@@ -23,6 +25,10 @@ impl Rules for Connect6Rules {
 
     fn start(&self) -> Box<dyn Position> {
         Box::new(Connect6::empty())
+    }
+
+    fn position_of(&self, game: &dyn Any) -> Option<Box<dyn Position>> {
+        game.downcast_ref::<Connect6>().map(Position::boxed)
     }
 
     fn parse(&self, text: &str) -> Result<Box<dyn Position>, String> {

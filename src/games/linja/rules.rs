@@ -1,5 +1,7 @@
 //! What Linja supplies besides its positions.
 
+use std::any::Any;
+
 use super::position::Linja;
 use super::solution::LinjaSolution;
 use super::{entry, styles};
@@ -16,6 +18,10 @@ impl Rules for LinjaRules {
 
     fn start(&self) -> Box<dyn Position> {
         Box::new(Linja::START)
+    }
+
+    fn position_of(&self, game: &dyn Any) -> Option<Box<dyn Position>> {
+        game.downcast_ref::<Linja>().map(Position::boxed)
     }
 
     fn parse(&self, text: &str) -> Result<Box<dyn Position>, String> {

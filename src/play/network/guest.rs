@@ -115,10 +115,10 @@ impl Guest {
                 self.add_turn(&*position, told, is_own_turn)
             }
             Message::YourTurn { .. } | Message::AskTakeBack if self.forfeit.is_some() => Ok(()),
-            Message::YourTurn { clocks_us, increments_us } if is_own_turn => {
+            Message::YourTurn { clocks_us, increments_us, turns_to_go } if is_own_turn => {
                 self.is_up_to_date = true;
                 let clocks = clocks_us.map(|left| left.map(Duration::from_micros));
-                self.take_turn(clocks, increments_us.map(Duration::from_micros))
+                self.take_turn(clocks, increments_us.map(Duration::from_micros), turns_to_go)
             }
             Message::AskTakeBack if !is_own_turn => {
                 self.answer_take_back();
@@ -152,12 +152,13 @@ impl Guest {
         &mut self,
         clocks: [Option<Duration>; 2],
         increments: [Duration; 2],
+        turns_to_go: Option<u32>,
     ) -> Result<()> {
         let mut state = RustRulebook::of(self.screen.game)?.state_from(self.screen.opening.clone());
         for turn in self.screen.turns() {
             state.play(&turn)?.map_err(Error::Failure)?;
         }
-        let request = Request { clocks, increments, ..Request::of(&*state) };
+        let request = Request { clocks, increments, turns_to_go, ..Request::of(&*state) };
         let Self { screen, player, side, link, .. } = self;
         let mut take_back = |screen: &mut Screen| link.ask_to_take_back(screen, *side);
         match player.choose(screen, &request, &mut take_back) {

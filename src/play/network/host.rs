@@ -139,6 +139,7 @@ impl Host {
         let question = Message::YourTurn {
             clocks_us: request.clocks.map(|left| left.map(micros)),
             increments_us: request.increments.map(micros),
+            turns_to_go: request.turns_to_go,
         };
         screen.draw_waiting(Duration::ZERO);
         // The time that went on requests to take a turn back.

@@ -1,5 +1,6 @@
 //! What a host and its guest send each other: a greeting each, and then a line of JSON a message.
 
+use std::num::NonZeroU32;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,8 @@ use crate::game::Side;
 use crate::player::{Choice, Clock, Source, Termination};
 use crate::results::GameResult;
 
-/// The protocol's version, which rises whenever a message changes. The greetings never do.
+/// The protocol's version, which rises whenever an older end could not read a message. The
+/// greetings never change.
 pub const VERSION: u32 = 1;
 const GREETING: &str = "plybench play";
 /// The most characters that are kept of a name, a turn or a reason.
@@ -63,6 +65,8 @@ pub struct GuestInfo {
     pub is_person: bool,
     /// The guest's clock: its base time and increment, and its margin.
     pub clock_us: Option<[u64; 3]>,
+    /// The turns in each period of that clock, if it has periods.
+    pub clock_period: Option<NonZeroU32>,
 }
 
 impl GuestInfo {
@@ -72,12 +76,13 @@ impl GuestInfo {
         TimeControl { clock, margin, .. }: TimeControl,
     ) -> Self {
         let clock_us = clock.map(|clock| [clock.base, clock.increment, margin].map(micros));
-        Self { name: name.into(), is_person, clock_us }
+        let clock_period = clock.and_then(|clock| NonZeroU32::new(clock.period?));
+        Self { name: name.into(), is_person, clock_us, clock_period }
     }
 
     pub fn time_control(&self) -> TimeControl {
         let control = |[base, increment, margin]: [Duration; 3]| TimeControl {
-            clock: Some(Clock { base, increment }),
+            clock: Some(Clock { base, increment, period: self.clock_period.map(u32::from) }),
             movetime: None,
             margin,
         };
@@ -101,8 +106,8 @@ pub enum Message {
     OtherGuestExpected,
     /// From the host, for each turn that it has accepted.
     Played { turn: String, wall_us: u64, by_person: bool },
-    /// From the host, with both sides' time left and increments.
-    YourTurn { clocks_us: [Option<u64>; 2], increments_us: [u64; 2] },
+    /// From the host, with both sides' time left and increments, and the guest's turns to go.
+    YourTurn { clocks_us: [Option<u64>; 2], increments_us: [u64; 2], turns_to_go: Option<u32> },
     /// From the host, last.
     End { result: GameResult, termination: Termination, reason: String },
 

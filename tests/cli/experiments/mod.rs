@@ -7,6 +7,7 @@ mod configs;
 mod crashes;
 mod files;
 mod folders;
+mod habits;
 mod mixtures;
 mod openings;
 mod requirements;

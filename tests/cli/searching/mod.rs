@@ -3,6 +3,7 @@
 mod analyse;
 mod books;
 mod expert;
+mod library;
 mod rules;
 mod styles;
 mod suites;
