@@ -44,3 +44,24 @@ pgn-extract -s --checkmate --nobadresults chess.pgn >mates.pgn 2>errors.txt
 [[ ! -s errors.txt ]] || fail "pgn-extract says: $(cat errors.txt)"
 [[ $(grep -c '^\[Event ' mates.pgn) == 4 ]] || fail "not all four games end in mate"
 grep -q '^chess,.*Stockfish,4,4,0,0,' chess/standings.csv || fail "Stockfish did not win them all"
+
+echo "GNU Go over GTP"
+cat >go.toml <<'END'
+defaults = { command = "gnugo --mode gtp --level 1" }
+player = [{ name = "Timed", clock = "300s" }, { name = "Untimed" }]
+tournament = { iterations = 2, opening_turns = 2 }
+
+[[game]]
+name = "go7"
+protocol = "gtp"
+referee = ["gnugo", "--mode", "gtp"]
+setup = ["boardsize 7", "komi 8.5"]
+END
+"$plybench" run go.toml --out go --quiet --require no-forfeits
+"$plybench" export go --format sgf --out records
+# GNU Go reads each record for itself, and must come to the score in it.
+for record in records/game-00000{1..4}.sgf; do
+    score=$(printf 'loadsgf %s\nfinal_score\n' "$record" | gnugo --mode gtp | sed -n '3s/= //p')
+    grep -qF -e "RE[$score]" -e '+R]' "$record" || fail "GNU Go scores $record as $score"
+done
+grep -q 'RE\[.+[0-9]' records/*.sgf || fail "no game of Go was played out"

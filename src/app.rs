@@ -314,6 +314,7 @@ impl App {
         for plugin in &self.plugins {
             plugin.install();
         }
+        games::GTP.register();
         Ok(())
     }
 }

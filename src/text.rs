@@ -90,7 +90,7 @@ pub fn read_text_up_to(path: &Path, limit_mb: u64) -> Result<String> {
 }
 
 /// [`read_text`] for a kind of file that declares its encoding.
-pub fn read_text_with(path: &Path, to_text: fn(&[u8]) -> String) -> Result<String> {
+pub fn read_text_with(path: &Path, to_text: impl Fn(&[u8]) -> String) -> Result<String> {
     read(path, MAX_TEXT_MB, to_text)
 }
 
@@ -139,7 +139,7 @@ pub fn unreadable(path: &Path, cause: impl Display) -> Error {
     Error::Input(format!("cannot read {}: {cause}", path.display()))
 }
 
-fn read(path: &Path, limit_mb: u64, to_text: fn(&[u8]) -> String) -> Result<String> {
+fn read(path: &Path, limit_mb: u64, to_text: impl Fn(&[u8]) -> String) -> Result<String> {
     let limit = limit_mb << 20;
     let refuse = |cause: String| unreadable(path, cause);
     let too_large = || refuse(format!("it is larger than the limit of {limit_mb} MiB"));

@@ -158,11 +158,13 @@ impl Checker<'_> {
         let opening = self.opening()?;
         let none = Budget::default();
         let nodes = self.settings.budget.nodes.map_or(NODES, |own| own.min(NODES));
-        let clock = Clock { base: 10 * MOVETIME, increment: Duration::ZERO, period: None };
+        let is_coarse = self.settings.engine.protocol.has_coarse_time;
+        let movetime = if is_coarse { Duration::from_secs(1) } else { MOVETIME };
+        let clock = Clock { base: 10 * movetime, increment: Duration::ZERO, period: None };
         for (key, check, budget) in [
             ("depth", "plays from a position that is set up", Budget::depth(1)),
             ("nodes", "keeps to `go nodes`", Budget { nodes: Some(nodes), ..none }),
-            ("movetime", "keeps to `go movetime`", Budget { movetime: Some(MOVETIME), ..none }),
+            ("movetime", "keeps to a time for a turn", Budget { movetime: Some(movetime), ..none }),
             ("clock", "keeps to a game clock", Budget { clock: Some(clock), ..none }),
         ] {
             if key != "depth" && !self.settings.engine.protocol.carries(key) {
@@ -239,7 +241,10 @@ impl TrialGame {
                     Err(fault) => return Ok(with_position(Err(fault), &*state)),
                 },
             };
-            state.play(&turn)?.map_err(Error::Failure)?;
+            if let Err(rule) = state.play(&turn)? {
+                let fault = Fault::Wrong(format!("played `{}`: {rule}", printable(&turn)));
+                return Ok(with_position(Err(fault), &*state));
+            }
             self.turns.extend(state.turns().last().cloned());
         }
         Ok(Ok(()))

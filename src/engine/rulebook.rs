@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
+use std::path::Path;
 use std::{iter, slice};
 
 use rand::seq::IndexedRandom;
@@ -93,6 +94,15 @@ impl Rulebook for EngineRulebook {
             }
         }
         Ok(Box::new(EngineState { opening: position, turns: Vec::new(), ..state }))
+    }
+
+    fn read_records(&self, path: &Path, turns: Option<u32>) -> Result<Option<Vec<TextPosition>>> {
+        let Some(engine) = self.referee.as_ref().map(RefereeEngine::engine) else {
+            return Ok(None);
+        };
+        let commands = [&engine.command[..], &engine.setup].concat();
+        let records = engine.protocol.records.filter(|records| records.are_in(path));
+        records.map(|records| records.read_openings(path, &commands, turns)).transpose()
     }
 
     /// A FEN may hold `#`, so that starts a comment only first in a line or as a word of its own.

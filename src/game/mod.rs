@@ -38,8 +38,8 @@ pub use position::{Entered, Position, ThreatResult};
 pub use positions_file::{Problem, read_openings, read_suite, visit_positions};
 pub use registry::{GameId, Provenance};
 pub use rules::{
-    Books, DEFAULT_MAX_TURNS, GameInfo, LargeFiles, OpeningBook, OpeningSample, Records, Rules,
-    Solution,
+    Books, DEFAULT_MAX_TURNS, DEFAULT_OPENING_TURNS, GameInfo, LargeFiles, OpeningBook,
+    OpeningSample, Records, Rules, Solution,
 };
 pub use rust_state::RustRulebook;
 pub use side::{Outcome, Side};

@@ -24,6 +24,17 @@ pub fn read_openings(
             openings.push(text);
         }
     };
+    if let Some(records) = rulebook.read_records(path, turns)? {
+        for (number, position) in (1..).zip(records) {
+            let state = rulebook.read_position(&position.to_string()).and_then(undecided);
+            let state = state.map_err(|error| match error {
+                Error::Interrupted => error,
+                _ => Error::Input(format!("{}: game {number}: {error}", path.display())),
+            })?;
+            add(state.identity(), state.text());
+        }
+        return Ok(openings);
+    }
     let lines = match rulebook.game().known_rules().and_then(|rules| rules.records()) {
         Some(records) => records.read_openings(path, turns, &mut |position| {
             add(position.identity(), position.text())
@@ -46,6 +57,10 @@ pub fn read_openings(
         })?;
     }
     Ok(openings)
+}
+
+fn undecided(state: Box<dyn State>) -> Result<Box<dyn State>> {
+    if state.is_over() { Err(Error::Input(GAME_OVER.into())) } else { Ok(state) }
 }
 
 /// Gives `each` position of the file in turn. Its error is put down to that position's line.

@@ -1,6 +1,7 @@
 //! A game as everything above this folder sees it, whether its rules are in Rust or in an engine.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 use super::dice::Roll;
 use super::position::Position;
@@ -143,6 +144,12 @@ pub trait Rulebook: Send {
     /// A game from a position that a user has written. An illegal one is an [`Error::Input`].
     fn read_position(&self, position: &str) -> Result<Box<dyn State>> {
         self.state_at(position)
+    }
+
+    /// The first `turns` turns of each record in a file, unchecked, if it holds records of a game
+    /// whose rules live in engines.
+    fn read_records(&self, _path: &Path, _turns: Option<u32>) -> Result<Option<Vec<TextPosition>>> {
+        Ok(None)
     }
 
     /// A line of a file of positions, without its comment and what a spreadsheet adds.

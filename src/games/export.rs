@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use super::chess::{Chess, write_pgn};
 use super::connect6::RecordFormat;
+use super::gtp;
 use crate::console::{print, tell};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -34,7 +35,7 @@ pub struct Args {
     /// The results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// pgn for chess; sgf or c6 for Connect6
+    /// pgn for chess; sgf for Connect6, and Go over GTP; c6 for Connect6
     #[arg(long)]
     format: ExportFormat,
     /// The file for PGN, or else the folder for the records; no other record is replaced
@@ -139,7 +140,7 @@ impl Args {
         }
         let mut counts = Counts::default();
         for row in folder.games()? {
-            match self.file_of(&row?)? {
+            match self.file_of(folder, &row?)? {
                 Some((path, bytes)) if fs::read(&path).is_ok_and(|old| old != bytes) => {
                     let path = path.display();
                     return Err(Error::Input(format!(
@@ -153,7 +154,9 @@ impl Args {
         self.check_any(&counts)?;
         fs::create_dir_all(&self.out).map_err(|cause| Error::io("create", &self.out, &cause))?;
         for row in folder.games()?.take(counts.written + counts.left_out) {
-            if let Some((path, bytes)) = self.file_of(&row?)?.filter(|(path, _)| !path.is_file()) {
+            if let Some((path, bytes)) =
+                self.file_of(folder, &row?)?.filter(|(path, _)| !path.is_file())
+            {
                 fs::write(&path, bytes).map_err(|cause| {
                     let _ = fs::remove_file(&path);
                     Error::io("write", &path, &cause)
@@ -164,9 +167,11 @@ impl Args {
     }
 
     /// The path and contents of a game's record, if the format can hold that game.
-    fn file_of(&self, row: &GameRow) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    fn file_of(&self, folder: &Folder, row: &GameRow) -> Result<Option<(PathBuf, Vec<u8>)>> {
         let record = match self.format {
-            ExportFormat::Sgf => RecordFormat::Sgf.record_of(row),
+            ExportFormat::Sgf => RecordFormat::Sgf
+                .record_of(row)
+                .or_else(|| gtp::record_of(row, &folder.manifest.plan.engine_games)),
             ExportFormat::C6 => RecordFormat::C6.record_of(row),
             ExportFormat::Pgn => None,
         };
@@ -181,7 +186,8 @@ impl Args {
             return Ok(());
         }
         Err(Error::Input(format!(
-            "{} has no game that `{}` can hold: `pgn` is for chess, and `sgf` and `c6` are for Connect6",
+            "{} has no game that `{}` can hold: `pgn` is for chess, `sgf` for Connect6 and \
+             Go over GTP, and `c6` for Connect6",
             self.folder.display(),
             self.format
         )))

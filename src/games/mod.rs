@@ -3,12 +3,15 @@
 mod chess;
 mod connect6;
 pub mod export;
+mod gtp;
 mod instructions;
 mod linja;
+mod sgf;
 #[cfg(test)]
 mod tests;
 
 pub use connect6::{Connect6, Connect6Tree, training};
+pub use gtp::GTP;
 pub use linja::{Linja, LinjaTree};
 
 use crate::game::Provenance;

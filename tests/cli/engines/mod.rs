@@ -5,6 +5,7 @@ mod classes;
 mod faults;
 mod files;
 mod games;
+mod gtp;
 mod habits;
 mod matches;
 mod options;

@@ -3,8 +3,9 @@
 use encoding_rs::GB18030;
 use memchr::memmem;
 
-use super::record::{Ending, ParsedGame, RecordedGame, SIZE, name, next_record, point};
+use super::record::{Ending, ParsedGame, RecordedGame, SIZE, name, point};
 use crate::game::Side;
+use crate::games::sgf::next_record;
 use crate::text::Charset;
 
 /// The words for results, with their winners. The first word for each result is the one that is written.

@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use super::record::{
-    ParsedGame, RecordedGame, excerpt, next_record, starts_c6, starts_record, starts_sgf,
-};
+use super::record::{ParsedGame, RecordedGame, excerpt};
 use super::{c6, sgf, table};
 use crate::error::{Error, Result};
-use crate::text::{Charset, decode, read_text_with};
+use crate::games::sgf::{next_record, starts_c6, starts_record, starts_sgf};
 
 /// A form in which games can be written.
 #[derive(Clone, Copy)]
@@ -40,24 +38,7 @@ pub fn read_games(path: &Path) -> Result<Vec<GameEntry>> {
 
 /// The text of a file that may hold records.
 pub(super) fn read_records(path: &Path) -> Result<String> {
-    read_text_with(path, |bytes| {
-        // Files that were joined may each have their own encoding.
-        let mut parts = sgf::charsets(bytes);
-        parts.extend(c6::charsets(bytes));
-        parts.sort_by_key(|&(start, _)| start);
-        // Neighbours of one kind are decoded together, as a short part may be valid UTF-8 by
-        // chance. C6 records stay apart, as nothing shows which of them are in UTF-8.
-        parts.dedup_by(|next, part| next.1 == part.1 && !bytes[next.0..].starts_with(b"{"));
-        match parts.first_mut() {
-            Some((start, _)) => *start = 0,
-            None => parts.push((0, Charset::Unknown)),
-        }
-        let ends = parts.iter().skip(1).map(|&(start, _)| start).chain([bytes.len()]);
-        let decoded = |(&(start, charset), end)| decode(&bytes[start..end], charset);
-        let text: String = parts.iter().zip(ends).map(decoded).collect();
-        // SGF counts `\n\r` as one line break.
-        if text.contains('\r') { text.replace("\r\n", "\n").replace("\n\r", "\n") } else { text }
-    })
+    crate::games::sgf::read_records(path, c6::charsets)
 }
 
 /// Whether `text` is game records, and not positions, which may have anything in their comments.

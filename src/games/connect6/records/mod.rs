@@ -6,7 +6,6 @@ mod openings;
 mod record;
 mod rows;
 mod sgf;
-mod sgf_syntax;
 mod table;
 
 pub use games::{RecordFormat, read_games};

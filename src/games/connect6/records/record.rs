@@ -1,5 +1,4 @@
-//! What all forms of record share: a game as a file has it, the same game once it is refereed, and
-//! where a record starts in a text.
+//! What all forms of record share: a game as a file has it, and the same game once it is refereed.
 
 use crate::game::{Position, Side};
 use crate::games::connect6::position::{COLOURS, Connect6};
@@ -199,28 +198,4 @@ pub fn colour(side: Side) -> &'static str {
 
 fn result_in_words(winner: Option<Side>) -> String {
     winner.map_or("a draw".into(), |side| format!("a win for {}", colour(side)))
-}
-
-/// Where the first SGF or C6 record of `text` starts, or else the length of `text`.
-pub fn next_record(text: &str) -> usize {
-    let mut brackets = text.match_indices(['(', '{']).map(|(at, _)| at);
-    brackets.find(|&at| starts_record(&text[at..])).unwrap_or(text.len())
-}
-
-/// Whether `text` starts with an SGF or C6 record.
-pub fn starts_record(text: &str) -> bool {
-    starts_sgf(text) || starts_c6(text)
-}
-
-/// Whether `text` starts with an SGF game tree.
-pub fn starts_sgf(text: &str) -> bool {
-    // Old programs leave out the root's semicolon.
-    let inside = text.strip_prefix('(').unwrap_or_default().trim_start();
-    inside.starts_with(';') || ["GM[", "FF[", "GaMe["].iter().any(|name| inside.starts_with(name))
-}
-
-/// Whether `text` starts with a C6 record.
-pub fn starts_c6(text: &str) -> bool {
-    let inside = text.strip_prefix('{').unwrap_or_default().trim_start();
-    inside.starts_with(['[', ';']) || inside.starts_with("B(")
 }

@@ -1,79 +1,16 @@
-//! The Smart Game Format: what the properties of a game mean.
+//! What the properties of an SGF record mean in Connect6.
 
-use std::collections::BTreeMap;
 use std::iter;
-
-use encoding_rs::{Encoding, UTF_8};
-use memchr::memmem;
 
 use super::record::{
     Ending, EndingKind, ParsedGame, RecordedGame, SIZE, colour, excerpt, name, point,
 };
-use super::sgf_syntax::{Property, main_lines, next_record_in_value, unescaped};
 use crate::game::Side;
-use crate::text::Charset;
+use crate::games::sgf::{Property, escaped, main_lines, unescaped};
 
 /// What follows the `+` of a result, for each kind of ending that has a letter.
 const ENDING_LETTERS: [(char, EndingKind); 3] =
     [('R', EndingKind::Stated), ('T', EndingKind::Time), ('F', EndingKind::Forfeit)];
-
-/// Where the games of `bytes` start whose encoding matters, and what is known of each one's.
-pub fn charsets(bytes: &[u8]) -> Vec<(usize, Charset)> {
-    let trees = tree_starts(bytes);
-    let declared = declarations(bytes, &trees);
-    let Some(mut nearest) = declared.values().next().copied() else {
-        return trees.first().map(|&start| (start, Charset::Western)).into_iter().collect();
-    };
-    let mut charsets: Vec<_> =
-        declared.iter().map(|(&start, &encoding)| (start, Charset::Declared(encoding))).collect();
-    // A game with names and no `CA` came from another file, or shares its neighbour's encoding.
-    let ends = trees.iter().skip(1).copied().chain([bytes.len()]);
-    for (&start, end) in trees.iter().zip(ends) {
-        let has = |property| memmem::find(&bytes[start..end], property).is_some();
-        match declared.get(&start) {
-            Some(encoding) => nearest = encoding,
-            None if has(b"PB[") || has(b"PW[") => {
-                charsets.push((start, Charset::UnicodeOr(nearest)));
-            }
-            None => {}
-        }
-    }
-    charsets
-}
-
-/// Where each game or variation starts.
-fn tree_starts(bytes: &[u8]) -> Vec<usize> {
-    let starts_node = |&at: &usize| bytes[at + 1..].trim_ascii_start().starts_with(b";");
-    memchr::memchr_iter(b'(', bytes).filter(starts_node).collect()
-}
-
-/// The encoding of each game that has a `CA`, by where the game starts. A byte order mark at the
-/// start of the file or just before the game overrides what `CA` says.
-fn declarations(bytes: &[u8], trees: &[usize]) -> BTreeMap<usize, &'static Encoding> {
-    const MARK: &[u8] = "\u{feff}".as_bytes();
-    let mut declared = BTreeMap::new();
-    for bracket in memchr::memchr_iter(b'[', bytes) {
-        let Some(encoding) = encoding_declared_at(bytes, bracket) else { continue };
-        let earlier_trees = &trees[..trees.partition_point(|&start| start < bracket)];
-        let start = earlier_trees.last().copied().unwrap_or(0);
-        let is_marked = bytes.starts_with(MARK) || bytes[..start].ends_with(MARK);
-        declared.entry(start).or_insert(if is_marked { UTF_8 } else { encoding });
-    }
-    declared
-}
-
-/// The encoding that the value at `bracket` names, if it is the value of a `CA`.
-fn encoding_declared_at(bytes: &[u8], bracket: usize) -> Option<&'static Encoding> {
-    let before = bytes[..bracket].trim_ascii_end();
-    let word = before.rsplit(|byte| !byte.is_ascii_alphabetic()).next()?;
-    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase());
-    if !word.eq_ignore_ascii_case(b"CA") && !capitals.eq(b"CA") {
-        return None;
-    }
-    let label = bytes[bracket + 1..].split(|byte| b"[]".contains(byte)).next()?;
-    // Bytes in which `CA` can be found are not UTF-16, whatever it says.
-    Encoding::for_label(label).map(Encoding::output_encoding)
-}
 
 /// `text` from its first stone on, if it has one.
 pub fn find_stone(text: &str) -> Option<&str> {
@@ -184,11 +121,6 @@ fn ending(result: &str) -> Option<Ending> {
     };
     let kind = ENDING_LETTERS.iter().find(|(letter, _)| how.starts_with(*letter));
     Some(Ending { winner, kind: kind.map_or(EndingKind::Stated, |&(_, kind)| kind) })
-}
-
-fn escaped(name: &str) -> String {
-    let value = name.replace('\\', r"\\").replace(']', r"\]");
-    if next_record_in_value(&value).is_some() { value.replace('[', r"\[") } else { value }
 }
 
 /// The record of `game`. Each node has one stone, because the standard gives a move one value.

@@ -4,8 +4,9 @@ use std::iter;
 
 use csv::StringRecord;
 
-use super::record::{Ending, ParsedGame, excerpt, name, next_record, point, starts_record};
+use super::record::{Ending, ParsedGame, excerpt, name, point};
 use crate::game::Side;
+use crate::games::sgf::{next_record, starts_record};
 use crate::results::{CsvHeader, SEPARATORS, csv_reader};
 
 const COLUMNS: [&str; 5] = ["game_id", "moves", "winner", "black", "white"];

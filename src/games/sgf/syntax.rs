@@ -1,9 +1,7 @@
 //! SGF's trees, properties and escapes. They are read by hand so that one broken game does not
-//! lose its neighbours.
+//! lose its neighbours, which may be records in the C6 form.
 
 use std::borrow::Cow;
-
-use super::record::{next_record, starts_c6, starts_record, starts_sgf};
 
 /// The two-letter names that are read in any letter case, as in `Pb`.
 const CASELESS: [&str; 7] = ["PB", "PW", "RE", "SZ", "AB", "AW", "AE"];
@@ -170,7 +168,7 @@ fn value_of(text: &str) -> Option<&str> {
 }
 
 /// Where the next record starts in a value that was cut short, and so ends at that record's `]`.
-pub fn next_record_in_value(value: &str) -> Option<usize> {
+fn next_record_in_value(value: &str) -> Option<usize> {
     let is_cut_at = |&(at, bracket): &(usize, &str)| {
         let rest = &value[at..];
         if bracket == "{" {
@@ -215,4 +213,34 @@ pub fn unescaped(value: &str) -> String {
         is_escaped = letter == '\\' && !is_escaped;
     }
     text
+}
+
+/// `text` as a value.
+pub fn escaped(text: &str) -> String {
+    let value = text.replace('\\', r"\\").replace(']', r"\]");
+    if next_record_in_value(&value).is_some() { value.replace('[', r"\[") } else { value }
+}
+
+/// Where the first SGF or C6 record of `text` starts, or else the length of `text`.
+pub fn next_record(text: &str) -> usize {
+    let mut brackets = text.match_indices(['(', '{']).map(|(at, _)| at);
+    brackets.find(|&at| starts_record(&text[at..])).unwrap_or(text.len())
+}
+
+/// Whether `text` starts with an SGF or C6 record.
+pub fn starts_record(text: &str) -> bool {
+    starts_sgf(text) || starts_c6(text)
+}
+
+/// Whether `text` starts with an SGF game tree.
+pub fn starts_sgf(text: &str) -> bool {
+    // Old programs leave out the root's semicolon.
+    let inside = text.strip_prefix('(').unwrap_or_default().trim_start();
+    inside.starts_with(';') || ["GM[", "FF[", "GaMe["].iter().any(|name| inside.starts_with(name))
+}
+
+/// Whether `text` starts with a C6 record.
+pub fn starts_c6(text: &str) -> bool {
+    let inside = text.strip_prefix('{').unwrap_or_default().trim_start();
+    inside.starts_with(['[', ';']) || inside.starts_with("B(")
 }
