@@ -20,6 +20,8 @@ pub struct Paper {
     /// Adds to the block the findings and tables that compare the run with it, if the run tests any
     /// of its claims. The terminal prints the first finding.
     pub compare: fn(Block, &Summary, GameId) -> Block,
+    /// The paper's speed-up beside this run's, for the answer of the game's scaling experiment.
+    pub beside_speedup: fn(&Summary, GameId) -> Option<String>,
     pub points: &'static [ReferencePoint],
 }
 
@@ -51,8 +53,14 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         if block.findings.is_empty() && summary.settings.papers == Some(true) {
             block.findings.push(format!("{} This run does not test that.", paper.claim));
         }
-        if let Some(first) = block.findings.first() {
-            document.remarks.push(first.clone());
+        let search = Section::of_game(game, "search");
+        let answer = document.sections.iter_mut().find(|section| section.id == search.id);
+        let answer = answer.and_then(|section| section.answer.as_mut());
+        match answer.zip((paper.beside_speedup)(summary, game)) {
+            Some((answer, sentence)) => answer.details.insert(0, sentence),
+            None => document.remarks.extend(block.findings.first().cloned()),
+        }
+        if !block.findings.is_empty() {
             section = section.block(block.findings([format!("Source: {}", paper.citation)]));
         }
     }

@@ -18,6 +18,7 @@ pub const PAPER: Paper = Paper {
                Connect6 Gaming System\", Frontiers in Computing and Intelligent Systems 8(2), 2024.",
     claim: CLAIM,
     compare,
+    beside_speedup,
     points: &[ReferencePoint {
         quantity: Quantity::Speedup,
         at: (CORES as f64, MS[0] / MS[1]),
@@ -66,6 +67,27 @@ fn compare(block: Block, summary: &Summary, game: GameId) -> Block {
              gives typical times, and their ratio is the speed-up. A match gives mean times, whose \
              ratio is no speed-up, since the two sides search different positions.",
         )
+}
+
+/// The sentence on four cores, if the run has a speed-up on four real or simulated ones.
+fn beside_speedup(summary: &Summary, game: GameId) -> Option<String> {
+    let real = summary.scaling(game).filter(|_| summary.cores() >= Some(CORES));
+    let mut parts = Vec::new();
+    for (kind, scaling) in [("real", real), ("simulated", summary.simulation(game))] {
+        let searches = scaling.and_then(|scaling| measurements(scaling, on_four_cores));
+        let parallel = searches.iter().flatten().skip(1);
+        let figures =
+            list(parallel.map(|search| {
+                format!("{} for {}", or_nothing(search.ratio, times), search.search)
+            }));
+        if !figures.is_empty() {
+            parts.push(format!(" On {CORES} {kind} cores, this run gives {figures}."));
+        }
+    }
+    let published = times(MS[0] / MS[1]);
+    (!parts.is_empty()).then(|| {
+        format!("The Connect6 paper found {published} on {CORES} cores.{}", parts.concat())
+    })
 }
 
 fn table<'a>(comparisons: impl Iterator<Item = &'a Comparison>) -> Table {

@@ -15,6 +15,7 @@ pub const PAPER: Paper = Paper {
                Ingeniería 31(59), 2022, doi:10.19053/01211129.v31.n59.2022.14136.",
     claim: CLAIM,
     compare,
+    beside_speedup: |_, _| None,
     points: &[ReferencePoint {
         quantity: Quantity::Nodes,
         at: (3.0, 2_283_383.0),

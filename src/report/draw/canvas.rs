@@ -77,7 +77,7 @@ pub struct Canvas {
     pub width: f64,
     /// The room for the title and the legend, which stays as it is when a plot widens the canvas.
     text_width: f64,
-    pub(super) height: f64,
+    pub height: f64,
     pub(super) shapes: Vec<(Shape, Colour)>,
     /// Each with the top left and the bottom right corner of its area.
     pub(super) links: Vec<([Point; 2], Link)>,

@@ -19,16 +19,21 @@ const MAX_TOP_ROWS: usize = 10;
 /// A chart scrolls rather than shrink below this share of its size, where its text is about 10 pixels.
 const MIN_CHART_SCALE: f64 = 0.878;
 
+/// The tallest chart that an answer's card shows without scrolling, in pixels.
+const MAX_CARD_CHART_HEIGHT: f64 = 440.0;
+
 /// What the page's blocks share.
 struct Page<'a> {
     /// The anchor of the block under which each note stands.
     placed_notes: HashMap<&'a str, String>,
     /// Why the charts' files have numbers for some names, if they do and no key has said so yet.
     font_advice: Option<&'a str>,
+    /// The charts that an answer shows whole, and that its section therefore leaves out.
+    in_answers: Vec<&'a str>,
 }
 
 pub fn html(document: &Document, font_advice: Option<&str>) -> String {
-    let mut page = Page { placed_notes: HashMap::new(), font_advice };
+    let mut page = Page { placed_notes: HashMap::new(), font_advice, in_answers: Vec::new() };
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
@@ -46,7 +51,7 @@ pub fn html(document: &Document, font_advice: Option<&str>) -> String {
                     }
                 }
                 main {
-                    (answers(document))
+                    (page.answers(document))
                     @for section in &document.sections { (page.section(section)) }
                     footer { details.note {
                         summary { "The charts are set in DejaVu Sans, under this licence." }
@@ -60,46 +65,55 @@ pub fn html(document: &Document, font_advice: Option<&str>) -> String {
     markup.into_string()
 }
 
-fn answers(document: &Document) -> Markup {
-    let sections = document.sections.iter();
-    let answers: Vec<_> =
-        sections.filter_map(|section| Some((section, section.answer.as_ref()?))).collect();
-    html! {
-        section #answers {
-            header {
-                h1 { (plain(&document.title)) }
-                p.note { (plain(&document.subtitle)) }
-                @if !document.cautions.is_empty() {
-                    a.flag href="#cautions" { (count(document.cautions.len(), "caution")) }
-                }
-            }
-            @if answers.is_empty() { p { "The folder has no results yet." } }
-            div.answers { @for (section, answer) in &answers { (answer_card(section, answer)) } }
-            @if !document.cautions.is_empty() {
-                aside #cautions { h2 { "Read with care" } (sentences(&document.cautions)) }
-            }
-        }
-    }
-}
-
-fn answer_card(section: &Section, answer: &Answer) -> Markup {
-    let named = |name: &String| section.charts().find(|chart| chart.name == *name);
-    html! {
-        article {
-            div {
-                a.subject href={ "#" (section.id) } { (plain(&section.title)) }
-                p.headline { (plain(&answer.headline)) }
-                (sentences(&answer.details))
-                @if let Some(whole) = &answer.table {
-                    div.top { (table(&whole.clone().limit(MAX_TOP_ROWS, "The table below"), &[])) }
-                }
-            }
-            @if let Some(chart) = answer.charts.iter().find_map(named) { (figure(chart, None, html! {})) }
-        }
-    }
-}
-
 impl<'a> Page<'a> {
+    fn answers(&mut self, document: &'a Document) -> Markup {
+        let sections = document.sections.iter();
+        let answers: Vec<_> =
+            sections.filter_map(|section| Some((section, section.answer.as_ref()?))).collect();
+        html! {
+            section #answers {
+                header {
+                    h1 { (plain(&document.title)) }
+                    p.note { (plain(&document.subtitle)) }
+                    @if !document.cautions.is_empty() {
+                        a.flag href="#cautions" { (count(document.cautions.len(), "caution")) }
+                    }
+                }
+                @if answers.is_empty() { p { "The folder has no results yet." } }
+                div.answers { @for (section, answer) in &answers { (self.answer_card(section, answer)) } }
+                @if !document.cautions.is_empty() {
+                    aside #cautions { h2 { "Read with care" } (sentences(&document.cautions)) }
+                }
+            }
+        }
+    }
+
+    fn answer_card(&mut self, section: &'a Section, answer: &Answer) -> Markup {
+        let named = |name: &String| section.charts().find(|chart| chart.name == *name);
+        html! {
+            article {
+                div {
+                    a.subject href={ "#" (section.id) } { (plain(&section.title)) }
+                    p.headline { (plain(&answer.headline)) }
+                    (sentences(&answer.details))
+                    @if let Some(whole) = &answer.table {
+                        div.top { (table(&whole.clone().limit(MAX_TOP_ROWS, "The table below"), &[])) }
+                    }
+                }
+                @if let Some(chart) = answer.charts.iter().find_map(named) { (self.answer_chart(chart)) }
+            }
+        }
+    }
+
+    fn answer_chart(&mut self, chart: &'a Chart) -> Markup {
+        let canvas = chart.figure.lay_out(Options { bare: false, ..chart.options }, WIDTH);
+        if canvas.width > WIDTH || canvas.height > MAX_CARD_CHART_HEIGHT {
+            return figure(chart, None, html! {});
+        }
+        self.in_answers.push(&chart.name);
+        figure(chart, Some(&chart.name), self.key(chart))
+    }
+
     fn section(&mut self, section: &'a Section) -> Markup {
         html! {
             section id=(section.id) {
@@ -126,7 +140,11 @@ impl<'a> Page<'a> {
                         (self.notes(&block.notes, id))
                     }
                 }
-                @for chart in &block.charts { (figure(chart, Some(&chart.name), self.key(chart))) }
+                @for chart in &block.charts {
+                    @if !self.in_answers.contains(&chart.name.as_str()) {
+                        (figure(chart, Some(&chart.name), self.key(chart)))
+                    }
+                }
             }
             @if let Some(more) = &block.html { (more) }
         };

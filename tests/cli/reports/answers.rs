@@ -97,6 +97,28 @@ fn a_game_with_no_result_is_a_caution_and_is_not_missing() {
 }
 
 #[test]
+fn four_cores_stand_beside_the_paper_and_simulated_ones_are_marked() {
+    let mut made = experiment("threads = [4]\nsimulate = [4]");
+    made.timed("Ann,pvs,3,serial,1", "AA", (1000, 100), &[100.0]);
+    made.timed("Ann,pvs,3,ybw,4", "AA", (1000, 50), &[40.0]);
+    made.sandbox.write(
+        "out/scaling-simulated.csv",
+        "game,player,search,depth,parallel,cores,position,turn,value,nodes,simulated_ms,busy_percent\n\
+         connect6,Ann,pvs,3,serial,1,AA,AABB,7,1000,90,100\n\
+         connect6,Ann,pvs,3,ybw,4,AA,AABB,7,1000,30,100\n",
+    );
+    let text = made.brief();
+    assert_says(
+        &text,
+        "found 3.53× on 4 cores. On 4 simulated cores, this run gives 3.00× for ybw",
+    );
+    assert!(!text.contains("real cores"), "{text}");
+
+    made.manifest = made.manifest.replace("cores = 2", "cores = 16");
+    assert_says(&made.brief(), "On 4 real cores, this run gives 2.50× for ybw");
+}
+
+#[test]
 fn a_paper_appears_only_where_the_run_tests_it_and_it_is_wanted() {
     let mut made = Made::of_pairs([1, 0, 1, 0, 1], "");
     assert!(!made.brief().contains("paper") && !made.read("report.html").contains("Cao"));
