@@ -10,6 +10,7 @@ mod folders;
 mod habits;
 mod mixtures;
 mod openings;
+mod progress;
 mod requirements;
 pub mod runs;
 mod scaling;

@@ -193,3 +193,27 @@ fn the_printed_plan_runs_again_as_the_same_plan() {
         assert_says(&sandbox.read("printed.toml"), &[part, "rate = 0.0063"]);
     }
 }
+
+#[test]
+fn a_dry_run_draws_no_openings_for_the_closing_match() {
+    let sandbox = sandbox_with(&WEIGHTS.replace("match_pairs = 4", "match_pairs = 10000000"));
+    edit(&sandbox, "c.toml", "pairs = 45", "pairs = 45\nopening_turns = 12");
+    let mut dry_run = run(&sandbox, "out", &["--dry-run"]);
+    assert_says(&output(dry_run.timeout(Duration::from_secs(120))), &["closing match of 10000000"]);
+}
+
+#[test]
+fn a_forfeit_in_tuning_keeps_its_cause() {
+    let sandbox = sandbox_with(
+        "[[game]]\nname = 'counters'\n[[player]]\nname = 'E'\n\
+         command = ['python3', '-S', 'counters.py', 'E', '50', 'crash']\n\
+         [tuning]\nopenings = 'sizes.txt'\npairs = 8\nmatch_pairs = 1\n\
+         parameters = { 'options.Skill' = { start = 50, min = 0, max = 100 } }",
+    );
+    sandbox.write("counters.py", include_str!("counters.py"));
+    sandbox.write("sizes.txt", (40..60).map(|size| format!("{size}\n")).collect::<String>());
+    assert_says(&output(&mut run(&sandbox, "out", &[])), &["crash"]);
+    let faults = sandbox.rows("out/tuning-faults.csv");
+    assert_eq!(distinct(&faults, "termination"), ["crash"].into());
+    assert_eq!(sandbox.rows("out/tuning.csv")[0]["forfeits"], faults.len().to_string());
+}
