@@ -98,7 +98,7 @@ fn a_folder_gives_each_opening_of_its_records_once_and_is_hashed() {
     assert_says(&messages(&mut run(&sandbox, "out", &["--quiet"])), &["openings (2)"]);
     let games = sandbox.rows("out/games.csv");
     let openings = column(&games, "opening");
-    assert_eq!((openings[1], openings[2]), ("JJ IKKI", openings[0]));
+    assert_eq!((openings[1], openings[2]), ("JJ IIKK", openings[0]));
 
     sandbox.write("starts/d.sgf", "(;GM[511]SZ[19];B[jj];W[aa][kk])");
     assert_says(&refusal(&mut run(&sandbox, "out", &[])), &["`starts` has changed"]);

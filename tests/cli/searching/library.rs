@@ -57,8 +57,12 @@ fn stored_games_are_read_as_positions_without_the_forfeits() {
     for (game, row) in read().into_iter().zip(&stored) {
         assert_eq!(game.players, [&*row["first"], &*row["second"]]);
         assert_eq!(game.turns.len().to_string(), row["turns"]);
-        let winner = if row["result"] == "first" { Side::First } else { Side::Second };
-        assert_eq!((game.outcome, game.end.outcome()), (Outcome::Win(winner), Some(game.outcome)));
+        let outcome = match &*row["result"] {
+            "first" => Outcome::Win(Side::First),
+            "second" => Outcome::Win(Side::Second),
+            _ => Outcome::Draw,
+        };
+        assert_eq!((game.outcome, game.end.outcome()), (outcome, Some(outcome)));
         let mut position = Linja::parse_position(&row["opening"]).unwrap();
         for (before, turn) in game.turns {
             assert_eq!(before.position_text(), position.position_text());
