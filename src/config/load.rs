@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::engine_game::{EngineGame, declare_all};
 use super::entry::{Entry, KnownKeys, Origin, Value};
-use super::keys::{ENTRY_KEYS, Role, key_names};
+use super::keys::{ENTRY_KEYS, Kind, Role, key_names};
 use super::layers::Layers;
 use super::plan::{MAX_SEED, Plan, Player};
 use super::player::PlayerConfig;
@@ -126,6 +126,12 @@ impl Plan {
             let roles: Vec<Role> = played.iter().flatten().map(Layers::role).collect();
             first.own[1].check_weights(&roles)?;
             first.own[1].check_param_names(&roles)?;
+            // Such a protocol may come from the game, so that the keys would pass in any other.
+            let keeps_board =
+                |role: &Role| matches!(role.kind, Kind::Engine(protocol) if protocol.keeps_board);
+            if roles.iter().all(keeps_board) {
+                first.own[1].check_applies(&roles)?;
+            }
         }
         for (name, games) in names.into_iter().zip(played) {
             let Some(Layers { overrides: swept, .. }) = games.first() else { continue };

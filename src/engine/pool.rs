@@ -81,7 +81,7 @@ impl EnginePool {
         stop: &Stop,
         label: &str,
     ) -> Result<EngineProcess, String> {
-        self.review();
+        self.review(idle_allowance);
         while let Some(earlier) = remove_last(&self.quitting, |other| other.engine == *engine) {
             earlier.wait();
         }
@@ -113,20 +113,20 @@ impl EnginePool {
             self.quit(idle.process);
         }
         if self.last_review.lock().is_none_or(|last| last.elapsed() >= REVIEW_INTERVAL) {
-            self.review();
+            self.review(idle_allowance);
         }
     }
 
-    /// Keeps the most recently used engines that are quiet and fit in half of the memory that is
-    /// available, and tells the others to quit.
-    fn review(self: &Arc<Self>) {
+    /// Keeps the most recently used engines that are quiet and fit in `allowance` bytes, and tells
+    /// the others to quit.
+    fn review(self: &Arc<Self>, allowance: fn() -> u64) {
         *self.last_review.lock() = Some(Instant::now());
         let always_kept = self.always_kept();
         let mut idle = self.idle.lock();
         if idle.len() <= always_kept {
             return;
         }
-        let allowance = available_memory().unwrap_or(0) / 2;
+        let allowance = allowance();
         let mut held: u64 = 0;
         let mut unwanted = Vec::new();
         for (rank, mut engine) in idle.split_off(0).into_iter().rev().enumerate() {
@@ -188,6 +188,11 @@ impl Drop for EnginePool {
     }
 }
 
+/// The bytes that idle engines may hold. The rest is left for the games to grow into.
+fn idle_allowance() -> u64 {
+    available_memory().unwrap_or(0) / 2
+}
+
 /// An engine that has once ignored `quit` is not waited for again. It may spin on its closed input,
 /// and so take a core from the games.
 fn close(process: EngineProcess) {
@@ -211,4 +216,28 @@ fn remove_last<T>(queue: &Mutex<VecDeque<T>>, is_wanted: impl Fn(&T) -> bool) ->
 fn remove_excess<T>(queue: &Mutex<VecDeque<T>>, most: impl Fn() -> usize) -> Option<T> {
     let mut queue = queue.lock();
     if !queue.is_empty() && queue.len() > most() { queue.pop_front() } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::UGI;
+
+    #[test]
+    fn without_memory_only_the_most_recently_used_engines_stay() {
+        let pool = Arc::new(EnginePool::default());
+        let stop = Stop::default();
+        for name in ["a", "b", "c", "d", "e"] {
+            let command = ["sh", "-c", "read line", name].map(String::from);
+            let engine = Engine::new(command.into(), UGI);
+            pool.keep(EngineProcess::start(&engine, &stop, name).unwrap());
+        }
+        let names = || -> String {
+            pool.idle.lock().iter().map(|idle| idle.process.engine.command[3].as_str()).collect()
+        };
+        pool.review(|| 1 << 40);
+        assert_eq!(names(), "abcde");
+        pool.review(|| 0);
+        assert_eq!(names(), "cde");
+    }
 }
