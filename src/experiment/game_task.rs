@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::game::{Dice, GameId};
 use crate::os::cores;
 use crate::player::Termination;
-use crate::random::combine;
+use crate::random::{combine, hash_text};
 use crate::results::{GameResult, GameRow, Identity, TurnRow, log_engine_errors};
 
 /// A player, as a task knows it.
@@ -170,11 +170,12 @@ impl GameTask {
     }
 
     fn play(&self, job: &mut Job<'_>, attempt: &mut Attempt) -> Result<Rows> {
-        let Conditions { game, referee, adjudication, cores, dice_seed, .. } = &*self.conditions;
+        let Conditions { game, referee, adjudication, cores, label, dice_seed, .. } = &*self.conditions;
         let time_controls = self.players.each_ref().map(|player| TimeControl::of(&player.config));
         let rulebook = rulebook(*game, referee.as_ref(), job.halt, &self.name());
-        // All games of an iteration get the same dice, as they get the same opening.
-        let dice = Dice::new(combine(&[*dice_seed, self.iteration]));
+        // All games of an iteration get the same dice, as they get the same opening. The label
+        // keeps the dice of tuning from coming again in its closing match.
+        let dice = Dice::new(combine(&[*dice_seed, hash_text(label), self.iteration]));
         Referee::new(self.scheduled(), rulebook.state_at(&self.opening)?, time_controls, *cores)
             .with_adjudication(adjudication.clone())
             .play_seats(&mut job.seats, dice, attempt)
