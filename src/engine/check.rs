@@ -181,17 +181,22 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// A random opening, or the start if there is none.
+    /// A random opening, or the start if there is none, after any rolls that follow it.
     fn opening(&self) -> Result<Box<dyn State>> {
         let openings = self.rulebook.random_openings(OPENING_TURNS, generator(&[])).ok();
-        match openings.and_then(|mut openings| openings.next()) {
-            Some(opening) => self.rulebook.state_at(&opening?.text()),
-            None => self.rulebook.start(),
-        }
+        let mut opening = match openings.and_then(|mut openings| openings.next()) {
+            Some(opening) => self.rulebook.state_at(&opening?.text())?,
+            None => self.rulebook.start()?,
+        };
+        opening.roll_on(&mut generator(&[]))?;
+        Ok(opening)
     }
 
     fn stops(&mut self) -> Result<()> {
         let start = self.rulebook.start()?;
+        if start.is_roll() {
+            return Ok(());
+        }
         self.notes("searches from `go infinite` until `stop`", |process| {
             Ok(process.search_until_stopped(MOVETIME, ANSWER_TIMEOUT).and_then(|turn| {
                 let illegal = |rule| Fault::Wrong(format!("played `{}`: {rule}", printable(&turn)));
@@ -205,8 +210,8 @@ impl Checker<'_> {
 #[derive(Default)]
 struct TrialGame {
     turns: Vec<String>,
-    /// The status at the start and after each turn.
-    statuses: Vec<Status>,
+    /// The status at the start and after each turn. At a roll, an engine may name either side.
+    statuses: Vec<Option<Status>>,
     choices: Vec<Choice>,
 }
 
@@ -226,7 +231,7 @@ impl TrialGame {
                 Ok(status) => status,
                 Err(fault) => return Ok(with_position(Err(fault), &*state)),
             };
-            self.statuses.push(status);
+            self.statuses.push((!state.is_roll()).then_some(status));
             let Status::ToMove(mover) = status else { break };
             let is_asked = mover == side && !state.is_roll();
             let random = if is_asked { None } else { state.random_turn(&mut generator) };
@@ -254,6 +259,7 @@ impl TrialGame {
     fn compare_statuses(&self, process: &mut EngineProcess) -> Answer {
         let start = TextPosition::default();
         for (count, &expected) in self.statuses.iter().enumerate() {
+            let Some(expected) = expected else { continue };
             let turns = &self.turns[..count];
             let given = process.ruling(&RulesQuery::status(&start, turns, ANSWER_TIMEOUT))?.status;
             if given != expected {

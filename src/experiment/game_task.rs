@@ -170,7 +170,8 @@ impl GameTask {
     }
 
     fn play(&self, job: &mut Job<'_>, attempt: &mut Attempt) -> Result<Rows> {
-        let Conditions { game, referee, adjudication, cores, label, dice_seed, .. } = &*self.conditions;
+        let Conditions { game, referee, adjudication, cores, label, dice_seed, .. } =
+            &*self.conditions;
         let time_controls = self.players.each_ref().map(|player| TimeControl::of(&player.config));
         let rulebook = rulebook(*game, referee.as_ref(), job.halt, &self.name());
         // All games of an iteration get the same dice, as they get the same opening. The label

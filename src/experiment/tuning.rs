@@ -107,7 +107,8 @@ impl<'a> Tuner<'a> {
                 first.len()
             );
             self.openings = OpeningSequence::cycle(first, 1);
-            return Ok(Some(warning));
+            // With chance, the match has dice of its own.
+            return Ok((!self.config.game.has_chance()).then_some(warning));
         }
         let own = first.split_off(reserved_count);
         let reserved: HashSet<String> = first.into_iter().collect();

@@ -378,6 +378,10 @@ fn a_referee_engine_lists_the_rolls() {
     assert_eq!(dice(&games[0]), dice(&games[1]));
     assert_ne!(dice(&games[0]), dice(&games[2]));
     assert_has(&output(&mut own(&sandbox, "show out 1")), "3  (roll)");
+
+    // A loaded machine may fail the timed checks, so the exit status says nothing.
+    let checks = own(&sandbox, "check dice --player c.toml:A").output().unwrap().stdout;
+    assert_has(&String::from_utf8(checks).unwrap(), "ok    plays from a position that is set up");
 }
 
 fn broken_optional_rules_are_named() {
