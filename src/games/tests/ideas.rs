@@ -120,10 +120,10 @@ fn an_ordering_changes_the_work_and_not_the_result() {
         let idea = Idea::<Linja>::new().order(2.., move |node, turn| {
             sign * node.search_after(turn, 0, -INFINITE, INFINITE).unwrap()
         });
-        run_with(idea, Method { hash_mb: 0, ..serial() }, &tree, Limits::depth(3))
+        run_with(idea, Method { hash_mb: 0, ..serial() }, &tree, Limits::depth(4))
     });
     assert_eq!(good, bad);
-    assert_eq!((good.branch, good.score.value), reference(&tree, 3));
+    assert_eq!(good, run(serial(), &tree, Limits::depth(4)).0);
     assert!(fewer < more, "{fewer} against {more}");
 }
 
