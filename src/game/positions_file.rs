@@ -8,6 +8,8 @@ use super::state::{IfLegal, Rulebook, State};
 use crate::error::{Error, Result, excerpt};
 use crate::text::read_text;
 
+/// The common operations of EPD that may have no text in quotes, besides `bm`.
+const EPD_CODES: [&str; 9] = ["id", "am", "pv", "ce", "acd", "acn", "acs", "hmvc", "fmvn"];
 const GAME_OVER: &str = "the game is already over in this position";
 
 /// A file's positions in order, without those that repeat or mirror an earlier one. None may be a
@@ -117,7 +119,7 @@ fn visit_lines(
 ) -> Result<()> {
     let mut visit = |line: &str| {
         let (position, best_turns) = split_best_turns(line);
-        let state = rulebook.read_position(position)?;
+        let state = rulebook.read_position(without_operations(position))?;
         let answers = match best_turns {
             Some(turns) => answers(&*state, turns).map_err(Error::Input)?,
             None => Vec::new(),
@@ -155,6 +157,19 @@ fn split_best_turns(line: &str) -> (&str, Option<&str>) {
         Some((position, Some(turns)))
     };
     split.or_else(first_operation).unwrap_or((line, None))
+}
+
+/// A position without the EPD operations that follow it after a semicolon. A game's own notation
+/// may have semicolons too, so only a text in quotes or a standard code marks an operation.
+fn without_operations(position: &str) -> &str {
+    let is_operation = |text: &str| {
+        text.trim().split_once(' ').is_some_and(|(code, operand)| {
+            operand.trim_start().starts_with('"') || EPD_CODES.contains(&code)
+        })
+    };
+    let mut semicolons = position.match_indices(';').map(|(at, _)| at);
+    let end = semicolons.find(|&at| is_operation(&position[at + 1..]));
+    end.map_or(position, |at| position[..at].trim_end())
 }
 
 fn answers(state: &dyn State, turns: &str) -> IfLegal<Vec<String>> {

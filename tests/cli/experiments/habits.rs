@@ -105,3 +105,13 @@ fn a_folder_gives_each_opening_of_its_records_once_and_is_hashed() {
     sandbox.write("starts/e.sgf", "(;GM[511]SZ[19];B[jj];W[jj][kk])");
     assert_says(&refusal(&mut run(&sandbox, "other", &[])), &["e.sgf"]);
 }
+
+#[test]
+fn operations_after_a_position_are_no_part_of_it() {
+    let (plain, _) = play(&with_book("openings = 'book.txt'"), "1");
+    let sandbox = with_book("openings = 'book.txt'");
+    let [first, second, third, ..] = BOOK;
+    let book = format!("{first} ; id \"one\"\n{second};c0 \"a; b\";\n{third} ; ce 12; bm AAAB");
+    sandbox.write("book.txt", book);
+    assert_eq!(play(&sandbox, "1").0, plain);
+}
