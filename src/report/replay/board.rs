@@ -13,14 +13,48 @@ pub fn cells(diagram: &Diagram) -> Vec<String> {
     let mut cells: Vec<String> = diagram.columns.iter().map(|label| plain(label)).collect();
     for (row, (label, points)) in diagram.rows.iter().enumerate() {
         cells.extend([LINE_BREAK.into(), plain(label)]);
-        cells.extend(points.iter().enumerate().map(|(column, point)| {
-            let is_marked = diagram.marks.contains(&(column, row));
-            let [first, second, free] = if is_marked { ["X", "O", "*"] } else { ["x", "o", "."] };
-            let sign = point.map_or(free, |side| [first, second][side.index()]);
-            sign.to_owned() + &plain(diagram.letter(column, row))
-        }));
+        cells.extend((0..points.len()).map(|column| cell(diagram, column, row)));
     }
     cells
+}
+
+/// The [`cells`] of `after` that differ from those of `before`, each with its place, if the two
+/// have the same shape and labels and that is shorter than all the cells.
+pub fn changes(before: &Diagram, after: &Diagram) -> Option<Vec<(usize, String)>> {
+    if before.columns != after.columns || before.rows.len() != after.rows.len() {
+        return None;
+    }
+    let mut changed = Vec::new();
+    let mut place = after.columns.len();
+    for (row, (old, (label, points))) in before.rows.iter().zip(&after.rows).enumerate() {
+        if (&old.0, old.1.len()) != (label, points.len()) {
+            return None;
+        }
+        // The row starts with a line break and its label.
+        place += 2;
+        for column in 0..points.len() {
+            if point(before, column, row) != point(after, column, row) {
+                changed.push((place, cell(after, column, row)));
+            }
+            place += 1;
+        }
+    }
+    (changed.len() * r#"[123,"x"],"#.len() < place).then_some(changed)
+}
+
+fn cell(diagram: &Diagram, column: usize, row: usize) -> String {
+    let (sign, letter) = point(diagram, column, row);
+    format!("{sign}{}", plain(letter))
+}
+
+/// A point's sign, and what is written on its piece.
+fn point(diagram: &Diagram, column: usize, row: usize) -> (char, &str) {
+    let is_marked = diagram.marks.contains(&(column, row));
+    let [first, second, free] = if is_marked { ['X', 'O', '*'] } else { ['x', 'o', '.'] };
+    match diagram.rows[row].1[column] {
+        Some(side) => ([first, second][side.index()], diagram.letter(column, row)),
+        None => (free, ""),
+    }
 }
 
 #[cfg(test)]
@@ -33,5 +67,15 @@ mod tests {
         let piece = |column, _| [Some(Side::First), Some(Side::Second), None][column];
         let diagram = Diagram::grid("a\nc", "2\r", piece).mark([(0, 0), (1, 1), (2, 1), (9, 9)]);
         assert_eq!(cells(&diagram).concat(), "a\u{fffd}c\n2Xo.\n\u{fffd}xO*");
+    }
+
+    #[test]
+    fn changes_count_cells_and_a_board_of_another_size_has_none() {
+        let before = Diagram::grid("αβγ", "12", |_, _| None);
+        let piece = |column, row| ((column, row) == (1, 1)).then_some(Side::First);
+        let after = Diagram::grid("αβγ", "12", piece).lettered(|_, _| Some('K'));
+        assert_eq!(changes(&before, &after), Some(vec![(11, "xK".into())]));
+        assert_eq!(cells(&after)[11], "xK");
+        assert_eq!(changes(&before, &Diagram::grid("αβγ", "1", piece)), None);
     }
 }

@@ -11,7 +11,7 @@ use flate2::read::ZlibEncoder;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::board::cells;
+use super::board::{cells, changes};
 use super::game::{Replay, cause, result};
 use super::samples::{Sample, Samples};
 use crate::game::Position;
@@ -64,7 +64,7 @@ struct Game {
     note: String,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Serialize)]
 #[serde(untagged)]
 enum Picture {
     /// The [`cells`] of a diagram, if each is one character.
@@ -189,44 +189,22 @@ fn text_boards(replay: &Replay) -> Vec<Picture> {
 }
 
 fn pictures(positions: &[Box<dyn Position>]) -> Vec<Picture> {
-    let mut before = Vec::new();
+    let mut before = None;
     let picture = |position: &dyn Position| {
         let Some(diagram) = position.diagram() else {
             return Picture::Text { text: plain(&position.text()) };
         };
-        let board = cells(&diagram);
-        let picture = changes(&before, &board);
-        before = board;
+        let changed = before.as_ref().and_then(|before| changes(before, &diagram));
+        let picture = changed.map_or_else(|| whole(cells(&diagram)), Picture::Changes);
+        before = Some(diagram);
         picture
     };
     positions.iter().map(AsRef::as_ref).map(picture).collect()
 }
 
-/// The shorter way to give the board `after` to a reader who has the board `before`.
-fn changes(before: &[String], after: &[String]) -> Picture {
-    let pairs = before.iter().zip(after).enumerate();
-    let differing = pairs.filter(|(_, (old, new))| old != new);
-    let changed: Vec<_> = differing.map(|(place, (_, new))| (place, new.clone())).collect();
-    let is_shorter = changed.len() * r#"[123,"x"],"#.len() < after.len();
-    if is_shorter && before.len() == after.len() {
-        Picture::Changes(changed)
-    } else if after.iter().all(|cell| cell.chars().count() == 1) {
-        Picture::Board(after.concat())
-    } else {
-        Picture::Cells { cells: after.to_vec() }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn changes_count_cells_and_a_board_of_another_size_is_given_whole() {
-        let board = |text: &str| text.chars().map(String::from).collect::<Vec<_>>();
-        let before = board("αβγ\n1...\n2...");
-        let change = Picture::Changes(vec![(6, "x".into())]);
-        assert_eq!(changes(&before, &board("αβγ\n1.x.\n2...")), change);
-        assert_eq!(changes(&before, &board("αβγ\n1...")), Picture::Board("αβγ\n1...".into()));
+fn whole(cells: Vec<String>) -> Picture {
+    match cells.iter().all(|cell| cell.chars().count() == 1) {
+        true => Picture::Board(cells.concat()),
+        false => Picture::Cells { cells },
     }
 }
