@@ -177,7 +177,7 @@ pub fn declare_name(name: &str) -> std::result::Result<GameId, String> {
     if name.contains('=') {
         return name.parse();
     }
-    GameId::declare(plain_info(name))
+    name.parse().or_else(|_| GameId::declare(plain_info(name)))
 }
 
 fn plain_info(name: &str) -> GameInfo {

@@ -29,7 +29,8 @@ static GAMES: RwLock<Vec<GameId>> = RwLock::new(Vec::new());
 pub enum Provenance {
     /// Every plybench program has the game, and a config that names no games means it.
     Default,
-    /// Every plybench program has the game, but only a config that names it plays it.
+    /// Every plybench program has the game, but only a config that names it plays it, and a user's
+    /// own game may take its name.
     BuiltIn,
     /// A user's program or config has added the game.
     Added,
@@ -42,8 +43,9 @@ struct Entry {
     /// A program that uses the library may add more at any time.
     styles: RwLock<&'static [Style]>,
     provenance: Provenance,
-    /// What takes the entry's place if its rules become known after its name.
-    with_rules: OnceLock<Box<Entry>>,
+    /// What takes the entry's place: rules that become known after its name, or a user's own
+    /// game that has the name of a [`Provenance::BuiltIn`] one.
+    replacement: OnceLock<Box<Entry>>,
 }
 
 impl Entry {
@@ -54,7 +56,7 @@ impl Entry {
             rules,
             styles: RwLock::new(styles.leak()),
             provenance: Provenance::Added,
-            with_rules: OnceLock::new(),
+            replacement: OnceLock::new(),
         }
     }
 }
@@ -150,14 +152,16 @@ impl GameId {
     }
 
     fn entry(self) -> &'static Entry {
-        self.0.with_rules.get().map_or(self.0, |entry| entry)
+        self.0.replacement.get().map_or(self.0, |entry| entry)
     }
 
     fn add(entry: Entry) -> Self {
         let mut games = GAMES.write();
         if let Some(&known) = games.iter().find(|game| game.name() == entry.info.name) {
-            if entry.rules.is_some() && known.0.rules.is_none() {
-                known.0.with_rules.get_or_init(|| Box::new(entry));
+            let gains_rules = entry.rules.is_some() && known.0.rules.is_none();
+            let provenances = (known.0.provenance, entry.provenance);
+            if gains_rules || provenances == (Provenance::BuiltIn, Provenance::Added) {
+                known.0.replacement.get_or_init(|| Box::new(entry));
             }
             return known;
         }

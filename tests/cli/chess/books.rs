@@ -1,5 +1,7 @@
 //! EPD and PGN files as openings.
 
+use std::collections::BTreeSet;
+
 use crate::experiments::runs::{assert_says, column, run, sandbox_with};
 use crate::support::{Sandbox, output, refusal};
 
@@ -102,4 +104,20 @@ fn only_the_start_of_a_large_book_is_checked() {
     let lines = large_book();
     let book = lines.join("\n") + "\nnot a position";
     assert_eq!(openings(book, "iterations = 3", &[]), lines[..3]);
+}
+
+#[test]
+fn a_random_order_draws_on_the_whole_book_and_follows_the_seed_alone() {
+    let lines = large_book();
+    let drawn = |iterations: u32, seed| {
+        let keys = format!("iterations = {iterations}\nopening_order = 'random'");
+        openings(lines.join("\n"), &keys, &["--seed", seed])
+    };
+    let few = drawn(20, "1");
+    let places: BTreeSet<usize> =
+        few.iter().map(|text| lines.iter().position(|line| line == text).unwrap()).collect();
+    assert_eq!(places.len(), 20);
+    assert!(places.first() < Some(&1024) && places.last() > Some(&3072), "{places:?}");
+    assert_eq!(drawn(30, "1")[..20], few);
+    assert_ne!(drawn(20, "2"), few);
 }

@@ -2,7 +2,7 @@
 
 use super::recited;
 use crate::experiments::runs::{assert_says, column, run, sandbox_with};
-use crate::support::{Row, Sandbox, output, plybench, refusal, rows};
+use crate::support::{Row, Sandbox, output, plybench, refusal, repository, rows};
 
 /// The counts are those of the Chess Programming Wiki's "Perft Results", and then two that go on
 /// through positions with too little material.
@@ -99,4 +99,21 @@ fn a_config_that_names_no_games_plays_no_chess() {
     let sandbox = sandbox_with("player = [{ name = 'A' }, { name = 'B' }]\n[tournament]");
     let plan = output(&mut run(&sandbox, "out", &["--dry-run"]));
     assert!(plan.contains("connect6") && !plan.contains("chess"), "{plan}");
+}
+
+#[test]
+fn a_configs_own_game_may_be_called_chess() {
+    let sandbox = sandbox_with(
+        "game = [{ name = 'chess', referee = ['python3', 'kalah.py'], list_moves = 'query moves' }]\n\
+         defaults = { style = 'random' }\nplayer = [{ name = 'A' }, { name = 'B' }]\n\
+         [tournament]\niterations = 1\nmax_turns = 2",
+    );
+    sandbox.write("kalah.py", std::fs::read(repository("examples/kalah.py")).unwrap());
+    output(&mut run(&sandbox, "out", &[]));
+    assert_says(&output(&mut sandbox.plybench(&["show", "out", "1"])), &["A (first)", "2 turns"]);
+}
+
+#[test]
+fn chess_keeps_to_what_the_game_trait_asks() {
+    output(&mut plybench(&["check-game", "chess"]));
 }
