@@ -24,6 +24,7 @@ use clap::{Args, FromArgMatches};
 
 use crate::console::tell;
 use crate::error::{Error, Result};
+use crate::games::export;
 use crate::os::run_main;
 use crate::plugin::{Command, Group, Plugin};
 use crate::program::{PLYBENCH, own_command};
@@ -54,6 +55,7 @@ fn commands(plugins: &[Plugin]) -> Vec<Command> {
         Command::new::<merge::Args>("merge", Group::Experiments),
         Command::new::<report::Args>("report", Group::Results),
         Command::new::<show::Args>("show", Group::Results),
+        Command::new::<export::Args>("export", Group::Results),
         Command::new::<compare::Args>("compare", Group::Results),
         Command::new::<stats::Args>("stats", Group::Results),
         Command::new::<analyse::Args>("analyse", Group::Play),

@@ -137,6 +137,7 @@ pub fn results([losses, draws, wins]: [u64; 3]) -> String {
 pub fn key(key: &str) -> String {
     let words = match key.split_once('.') {
         Some(("weights", name)) => format!("weight {name}"),
+        Some(("params", name)) => name.into(),
         Some(("options", name)) => format!("option {name}"),
         _ => match key {
             "movetime" => "time per turn".into(),

@@ -256,7 +256,7 @@ fn the_library_passes_over_rolls() {
     let turns = game.unwrap().unwrap().turns;
     assert_eq!(turns.len().to_string(), sandbox.rows("results/c/games.csv")[0]["turns"]);
     let mut searcher = app.searcher::<Einstein>("depth=2").unwrap();
-    let (mut position, _) = turns[0].clone();
+    let (mut position, _) = turns[0];
     let found = searcher.search(&position).unwrap();
     assert_eq!(found.line.len(), 1);
     position.play(found.turn);

@@ -164,7 +164,7 @@ pub(super) fn rank(standings: &mut [Standing]) {
 
 /// Each side's style in one game, or why its record cannot be replayed.
 pub(super) fn style_samples(row: &GameRow) -> Result<[Mean; 2], String> {
-    if row.game.known_rules().is_none() {
+    if row.game.style_measure().is_none() {
         return Ok([Mean::default(); 2]);
     }
     let mut position = row.game.parse(&row.opening)?;

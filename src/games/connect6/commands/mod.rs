@@ -3,13 +3,11 @@
 mod book;
 mod import;
 
-use crate::games::export;
 use crate::plugin::{Command, Group};
 
 pub fn all() -> Vec<Command> {
     vec![
         Command::new::<book::Args>("book", Group::OneGame),
         Command::new::<import::Args>("import", Group::OneGame),
-        Command::new::<export::Args>("export", Group::OneGame),
     ]
 }
