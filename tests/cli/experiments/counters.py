@@ -46,7 +46,10 @@ for line in sys.stdin:
         if fault == "crash" and dice(40) == 0:
             sys.exit(1)
         own_side = len(moves) % 2
-        print("bestmove", left % 4 if left % 4 and dice(100) < skill else 1 + dice(min(left, 3)))
+        print(
+            "bestmove",
+            left % 4 if left % 4 and dice(100) < skill else 1 + dice(min(left, 3)),
+        )
     elif command == "quit":
         break
     sys.stdout.flush()
