@@ -66,9 +66,10 @@ impl Diagram {
         self
     }
 
-    /// What is written on the piece at a point, which is mostly nothing.
-    pub(crate) fn letter(&self, column: usize, row: usize) -> &str {
-        self.letters.get(&(column, row)).map_or("", String::as_str)
+    /// What is written on the piece at a point, if anything is. It is never an empty text in place
+    /// of `None`, because comparing two empty texts is very slow on some processors.
+    pub(crate) fn letter(&self, column: usize, row: usize) -> Option<&str> {
+        self.letters.get(&(column, row)).map(String::as_str)
     }
 
     /// Marks points, such as the line that has won. Each is a column and a row, counted as in

@@ -89,6 +89,7 @@ impl BoardPrinter {
                 let letter = diagram.letter(column, row);
                 let before = earlier.rows.get(row).and_then(|(_, points)| points.get(column));
                 let is_new = before != Some(point) || earlier.letter(column, row) != letter;
+                let letter = letter.unwrap_or_default();
                 text += &self.paint(WOOD, &" ".repeat(cell_width - piece_width(letter)));
                 text += &self.piece(side, &plain(letter), is_new);
             }

@@ -279,8 +279,9 @@ fn path_length(before: Option<char>, text: &str) -> usize {
     let mut words_since = 0;
     let mut end = 0;
     for word in text.split_inclusive(' ') {
-        let starts_another =
-            word.contains("://") || starts_with_path(word.trim_start_matches(QUOTES));
+        let starts_another = word.starts_with("--")
+            || word.contains("://")
+            || starts_with_path(word.trim_start_matches(QUOTES));
         if words_since == REACH || end > 0 && starts_another {
             break;
         }

@@ -44,16 +44,16 @@ pub fn changes(before: &Diagram, after: &Diagram) -> Option<Vec<(usize, String)>
 
 fn cell(diagram: &Diagram, column: usize, row: usize) -> String {
     let (sign, letter) = point(diagram, column, row);
-    format!("{sign}{}", plain(letter))
+    format!("{sign}{}", letter.map(plain).unwrap_or_default())
 }
 
 /// A point's sign, and what is written on its piece.
-fn point(diagram: &Diagram, column: usize, row: usize) -> (char, &str) {
+fn point(diagram: &Diagram, column: usize, row: usize) -> (char, Option<&str>) {
     let is_marked = diagram.marks.contains(&(column, row));
     let [first, second, free] = if is_marked { ['X', 'O', '*'] } else { ['x', 'o', '.'] };
     match diagram.rows[row].1[column] {
         Some(side) => ([first, second][side.index()], diagram.letter(column, row)),
-        None => (free, ""),
+        None => (free, None),
     }
 }
 

@@ -22,6 +22,8 @@ use crate::report::words::plain;
 use crate::results::GameRow;
 
 const GAMES_PER_BLOCK: usize = 64;
+/// At zlib's usual 6, compressing is the largest cost of a long run's report.
+const COMPRESSION_LEVEL: u32 = 4;
 /// The digits of base 64. They have no vowel and no slash, so that whoever searches a page for a
 /// name or a path before publishing it finds none by chance.
 const DIGITS: &str = "BCDFGHJKLMNPQRSTVWXYZbcdfghjklmnpqrstvwxyz0123456789!#$%*+-:;?@_";
@@ -142,7 +144,7 @@ fn block(samples: &[&Sample], privacy: &Privacy) -> String {
     let games: Vec<Game> = samples.iter().map(game).collect();
     let json = serde_json::to_vec(&games).expect("it has no map");
     let mut compressed = Vec::new();
-    let mut encoder = ZlibEncoder::new(&json[..], Compression::default());
+    let mut encoder = ZlibEncoder::new(&json[..], Compression::new(COMPRESSION_LEVEL));
     encoder.read_to_end(&mut compressed).expect("it reads from memory");
     let alphabet = Alphabet::new(DIGITS).expect("there are 64 different digits");
     GeneralPurpose::new(&alphabet, general_purpose::NO_PAD).encode(compressed)
