@@ -137,7 +137,9 @@ fn a_throttled_run_ends_and_plays_only_timed_games_again() {
 
 #[test]
 fn an_engine_that_uses_its_opponents_time_is_named() {
-    for (prelude, is_named) in [("(while :; do :; done) &", true), ("", false)] {
+    // Several loops, so that they get a fifth of a core whatever else is running.
+    let pondering = "for loop in 1 2 3 4; do (while :; do :; done) & done;";
+    for (prelude, is_named) in [(pondering, true), ("", false)] {
         let sandbox = sandbox_with(&format!(
             "[[player]]\nname = 'E'\ndepth = 1\n\
              command = ['sh', '-c', '{prelude} exec \"$0\" engine linja', '{BINARY}']\n\

@@ -54,7 +54,7 @@ fn only_a_near_word_is_suggested() {
     let said = |game| {
         refusal(&mut run(&sandbox_with(&format!("[tournament]\ngames = '{game}'")), "out", &[]))
     };
-    assert_says(&said("backgammon"), &["`backgammon` (valid: linja, connect6)"]);
+    assert_says(&said("backgammon"), &["`backgammon` (valid: linja, connect6, chess)"]);
     assert_says(&said("go"), &["`go` (valid: "]);
     assert_says(&said("ninja"), &["did you mean `linja`?"]);
     assert_says(&said("Connect"), &["did you mean `connect6`?"]);
