@@ -21,14 +21,15 @@ impl Attempt {
 
     /// Notes that a turn starts, unless a pause has ended the try.
     pub fn next_turn(&mut self) -> Result<()> {
-        if self.turn.saw_pause() {
+        let next = PauseWatch::start();
+        if self.turn.saw_pause_by(next) {
             if self.ends_on_pause {
                 return Err(Error::Interrupted);
             }
             self.paused_turns.push(self.turn_number);
         }
         self.turn_number += 1;
-        self.turn = PauseWatch::start();
+        self.turn = next;
         Ok(())
     }
 

@@ -109,7 +109,12 @@ impl PauseWatch {
     /// Whether the process has been paused: stopped by a signal for 35 ms, or kept from running in
     /// any way for half a second. A SIGCONT that ends no stop is no pause.
     pub fn saw_pause(self) -> bool {
-        Self::start().0.pauses > self.0.pauses
+        self.saw_pause_by(Self::start())
+    }
+
+    /// Whether the process was paused between the starts of this watch and of a `later` one.
+    pub fn saw_pause_by(self, later: Self) -> bool {
+        later.0.pauses > self.0.pauses
     }
 
     /// How long the process has been kept from running, by pauses and by stalls of 50 ms or more.

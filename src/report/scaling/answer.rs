@@ -46,16 +46,20 @@ fn speedup_headline(summary: &Summary, best: &Configuration) -> String {
     if let Some(cores) = summary.cores().filter(|&cores| best.key.threads > cores) {
         threads += &format!(" on {}", count(cores, "core"));
     }
-    let scheme = best.scheme_label();
+    // An engine's threads have no scheme that a reader could choose.
+    let scheme = match best.scheme_label().as_str() {
+        "engine" => String::new(),
+        label => format!(", with {label}"),
+    };
     let ratio = ratio(&best.speedup());
     match (best.speedup().low, best.speedup().high) {
         (Some(low), _) if low > 1.0 => {
-            format!("{threads} give a speed-up of {ratio}, with {scheme}.")
+            format!("{threads} give a speed-up of {ratio}{scheme}.")
         }
         (_, Some(high)) if high < 1.0 => {
-            format!("{threads} are slower than one: they run at {ratio} its speed, with {scheme}.")
+            format!("{threads} are slower than one: they run at {ratio} its speed{scheme}.")
         }
-        _ => format!("{threads} are not clearly faster than one: {ratio}, with {scheme}."),
+        _ => format!("{threads} are not clearly faster than one: {ratio}{scheme}."),
     }
 }
 
