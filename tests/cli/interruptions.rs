@@ -137,9 +137,7 @@ fn a_throttled_run_ends_and_plays_only_timed_games_again() {
 
 #[test]
 fn an_engine_that_uses_its_opponents_time_is_named() {
-    // Several loops, so that they get a fifth of a core whatever else is running.
-    let pondering = "for loop in 1 2 3 4; do (while :; do :; done) & done;";
-    for (prelude, is_named) in [(pondering, true), ("", false)] {
+    for (prelude, is_named) in [("(while :; do :; done) &", true), ("", false)] {
         let sandbox = sandbox_with(&format!(
             "[[player]]\nname = 'E'\ndepth = 1\n\
              command = ['sh', '-c', '{prelude} exec \"$0\" engine linja', '{BINARY}']\n\
@@ -149,7 +147,7 @@ fn an_engine_that_uses_its_opponents_time_is_named() {
         let warning = "engine `E` used CPU time during its opponents' turns";
         assert_eq!(messages(&mut run(&sandbox, "out", &[])).contains(warning), is_named);
         assert_eq!(
-            output(&mut sandbox.plybench(&["report", "out"])).contains("`E` used"),
+            output(&mut sandbox.plybench(&["report", "out"])).contains("engine \"E\" used"),
             is_named
         );
     }
