@@ -4,7 +4,7 @@ pip install open_spiel
 python3 openspiel.py "breakthrough(rows=6,columns=6)" mcts
 
 The game has two players who take turns with perfect information, and may have chance.
-docs/openspiel.md has a config.
+docs/guides/game.md has a config.
 """
 
 from __future__ import annotations

@@ -29,7 +29,8 @@ from pathlib import Path
 NODES = {"More": 600, "Fewer": 500}
 # With such small error rates, neither runner stops early.
 SPRT = {"elo0": "0", "elo1": "20", "alpha": "0.000001", "beta": "0.000001"}
-# With fewer pairs plybench widens its intervals on purpose: see docs/statistics.md.
+# With fewer pairs plybench widens its intervals on purpose.
+# See docs/reference/statistics.md.
 PAIRS_FOR_ERRORS = 250
 REPEATS = 3
 SHORT_RUN = 20

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Follows docs/own-game.md in a crate outside the checkout: it writes each block that names a file,
-# and runs each block of commands. It makes an optimised build, which takes some minutes.
+# Follows the guides that write Rust, in a crate outside the checkout: it writes each block that names
+# a file, and runs each block of commands. It makes an optimised build, which takes some minutes.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -13,9 +13,9 @@ awk '
     /^```[a-z]+ / { block = "file"; print "cat > " $2 " <<\"END_OF_FILE\""; next }
     /^```$/ { if (block == "file") print "END_OF_FILE"; block = ""; next }
     block { print }
-' "$root/docs/own-game.md" >steps.sh
+' "$root"/docs/guides/{game,idea}.md >steps.sh
+# The second guide replaces the program, so the game's test runs before that.
+sed -i '/run first.toml/a cargo test --release' steps.sh
 bash -eux steps.sh
-cd kalah
-cargo test --release
-test -s results/first/report.html
-test -s results/second/report.html
+test -s kalah/results/first/report.html
+test -s kalah/results/futility/report.html
