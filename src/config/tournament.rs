@@ -177,6 +177,21 @@ impl Tournament {
     pub fn games_per_iteration(&self) -> u64 {
         (self.games.len() * self.pairings().len()) as u64
     }
+
+    /// The most openings that one kind of game can need.
+    pub fn openings_needed(&self) -> u64 {
+        self.iterations
+    }
+
+    /// The format and the keys that set its length, such as `gauntlet, iterations = 3`.
+    pub fn outline(&self) -> String {
+        format!("{}, iterations = {}", self.format, self.iterations)
+    }
+
+    /// Takes on the length of `newer`, if that only adds games after the last one.
+    pub fn extend_to(&mut self, newer: &Self) {
+        self.iterations = self.iterations.max(newer.iterations);
+    }
 }
 
 /// The table's valid keys.

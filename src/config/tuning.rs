@@ -12,12 +12,15 @@ use crate::game::GameId;
 use crate::stats::Parameter;
 
 /// The keys that no other table has.
-pub const OWN_KEYS: [&str; 4] = ["pairs", "pairs_per_step", "match_pairs", "parameters"];
+pub const OWN_KEYS: [&str; 5] =
+    ["pairs", "pairs_per_step", "steps_at_once", "match_pairs", "parameters"];
 /// The keys that mean what they do in `[tournament]`.
 const MATCH_KEYS: [&str; 7] =
     ["opening_turns", "openings", "opening_order", "max_turns", "adjudicate", "jobs", "grade"];
 /// The keys of one parameter.
 const PARAMETER_KEYS: [&str; 5] = ["start", "min", "max", "step", "rate"];
+/// `steps_at_once` beside a `pairs_per_step`, in a config or a `run.toml` that does not set it.
+const FEW_STEPS: u64 = 4;
 const MAX_PAIRS: u64 = 10_000_000;
 /// The most values in `tuning.csv`, which is held in memory.
 const MAX_VALUES: u64 = 5_000_000;
@@ -36,6 +39,10 @@ pub struct Tuning {
     pub pairs: u64,
     /// How many pairs make one step.
     pub pairs_per_step: u64,
+    /// A step is centred on the values of this many steps before it. So that many can be under way
+    /// at once, and yet the result does not depend on which games end first.
+    #[serde(default = "few_steps")]
+    pub steps_at_once: u64,
     /// How many more pairs the tuned player then plays against the untuned one.
     pub match_pairs: u64,
     /// How games are played, as a tournament of the player against itself.
@@ -58,6 +65,11 @@ impl Tuning {
     /// The pairs that the first `steps` steps play.
     pub fn pairs_after(&self, steps: u64) -> u64 {
         steps.saturating_mul(self.pairs_per_step).min(self.pairs)
+    }
+
+    /// The most pairs that can be under way at once.
+    pub fn pairs_at_once(&self) -> u64 {
+        self.pairs_after(self.steps_at_once)
     }
 
     /// A match of that many `pairs` between players with [`Tuning::NAMES`].
@@ -114,6 +126,7 @@ impl Tuning {
             player,
             pairs: count("pairs", 4000)?,
             pairs_per_step: count("pairs_per_step", 8)?,
+            steps_at_once: count("steps_at_once", FEW_STEPS)?,
             match_pairs: count("match_pairs", 500)?,
             conditions: Tournament::read(&conditions, declared, &[game])?,
             parameters: Vec::new(),
@@ -158,6 +171,10 @@ impl Tuning {
         }
         Ok(entries.into_iter().map(|entry| entry.origin).collect())
     }
+}
+
+fn few_steps() -> u64 {
+    FEW_STEPS
 }
 
 /// The table's valid keys.

@@ -10,7 +10,7 @@ use super::referee::{Referee, Rows, TimeControl};
 use super::runner::{Attempted, Job, Task};
 use super::schedule::ScheduledGame;
 use super::seat::Seat;
-use crate::config::{Adjudication, Plan, PlayerConfig, Tournament};
+use crate::config::{Adjudication, Plan, PlayerConfig, Tournament, Tuning};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::Result;
 use crate::game::{Dice, GameId};
@@ -24,6 +24,8 @@ pub struct Entrant {
     pub name: String,
     pub config: PlayerConfig,
     pub identity: Arc<Identity>,
+    /// In tuning, the values of the parameters from which `config` was made.
+    pub tuned: Option<Vec<f64>>,
 }
 
 /// How the games of one kind are played in one experiment.
@@ -52,6 +54,13 @@ impl Conditions {
             cores: cores(),
             dice_seed: combine(&[plan.seed, Purpose::Dice as u64, game.seed_part()]),
         }
+    }
+
+    /// The conditions of a tuning's own games. Their turns are not kept, so `grade` is only for the
+    /// closing match.
+    pub fn of_tuning(plan: &Plan, tuning: &Tuning) -> Self {
+        let conditions = Self::of(plan, &tuning.conditions, tuning.game);
+        Self { label: "tuning game", is_graded: false, ..conditions }
     }
 }
 

@@ -50,6 +50,8 @@ pub struct OpeningSequence {
     pub uses_all: bool,
     /// The positions' texts. Only a referee engine that fails gives an error.
     pub texts: Texts,
+    /// The iteration that [`OpeningSequence::of`] was last asked for, and its opening.
+    latest: (u64, String),
 }
 
 impl OpeningSequence {
@@ -87,12 +89,43 @@ impl OpeningSequence {
         Ok(Self::cycle(all, iterations))
     }
 
+    /// The opening of `iteration`. Iterations must not go back, and those that are left out pass
+    /// their openings over.
+    pub fn of(&mut self, iteration: u64) -> Result<String> {
+        let (reached, opening) = &mut self.latest;
+        while *reached < iteration {
+            let none_left = || Error::Failure("the openings have run out".into());
+            *opening = self.texts.next().ok_or_else(none_left)??;
+            *reached += 1;
+        }
+        Ok(opening.clone())
+    }
+
+    /// A warning, if these are too few for `game` in `tournament`.
+    pub fn shortage_warning(&self, tournament: &Tournament, game: GameId) -> Option<String> {
+        let count = self.shortage?;
+        let remedy = match tournament.openings[&game] {
+            Openings::Random(0) if game.known_rules().is_none() => {
+                "name a file in `openings`, or use `opening_turns` and a `referee` with `list_moves`"
+            }
+            Openings::Random(_) => "raise `opening_turns`",
+            Openings::File(..) => "add positions to the file",
+        };
+        Some(format!(
+            "the supply of distinct {game} openings ({count}) is smaller than `iterations` ({}), so \
+             openings will repeat, and players that are deterministic will play duplicate games; \
+             {remedy}",
+            tournament.iterations
+        ))
+    }
+
     /// These openings, over and over.
     pub fn cycle(all: Vec<String>, iterations: u64) -> Self {
         Self {
             shortage: Some(all.len()).filter(|&count| (count as u64) < iterations),
             uses_all: all.len() as u64 <= iterations,
             texts: Box::new((0..).map(move |index| Ok(all[index % all.len()].clone()))),
+            latest: Default::default(),
         }
     }
 
@@ -118,7 +151,12 @@ impl OpeningSequence {
             }
             Ok(sample[index % sample.len()].clone())
         });
-        Ok(Self { shortage: None, uses_all: false, texts: Box::new(texts) })
+        Ok(Self {
+            shortage: None,
+            uses_all: false,
+            texts: Box::new(texts),
+            latest: Default::default(),
+        })
     }
 
     fn random(
@@ -163,6 +201,7 @@ impl OpeningSequence {
             shortage,
             uses_all: shortage.is_some(),
             texts: Box::new(first_round.chain(later_rounds)),
+            latest: Default::default(),
         })
     }
 }

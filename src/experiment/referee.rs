@@ -269,6 +269,7 @@ impl<'a> Referee<'a> {
             record: state.turns().join(" "),
             reason,
             opening_board: self.opening_board,
+            round: None,
         };
         (row, self.turns)
     }

@@ -9,7 +9,7 @@ use super::runner::{Console, Experiment, Local, Repair, Runner, replay};
 use super::scaling::{self, Searches};
 use super::search_task::SearchRow;
 use super::tournament::Games;
-use super::tuning::{LAG, Tuner};
+use super::tuning::Tuner;
 use super::words::list;
 use crate::config::{OpeningOrder, Openings, Plan, Tournament, Tuning};
 use crate::engine::log;
@@ -98,7 +98,7 @@ impl<'a> Run<'a> {
         }
         let games = self.games.insert(Games::new(self.plan, tournament, &self.manifest)?);
         for (game, openings) in games.openings() {
-            self.warnings.extend(openings.shortage.map(|count| shortage(tournament, game, count)));
+            self.warnings.extend(openings.shortage_warning(tournament, game));
         }
         Ok(())
     }
@@ -157,7 +157,7 @@ impl<'a> Run<'a> {
         let largest = plan
             .closing_match(tuning, &tuning.values(|parameter| parameter.max))
             .or_else(|_| plan.closing_match(tuning, &tuning.values(|parameter| parameter.start)))?;
-        let at_once = tuning.tournament(tuning.pairs.min(LAG * tuning.pairs_per_step));
+        let at_once = tuning.tournament(tuning.pairs_at_once());
         let (jobs, warning) = choose_jobs(&largest, &at_once, asked_jobs, machine)?;
         self.tuning_jobs = jobs;
         self.manifest.jobs = jobs;
@@ -182,7 +182,7 @@ impl<'a> Run<'a> {
         let Some(games) = self.games.as_mut().filter(|games| games.config.fair_openings) else {
             return Ok(());
         };
-        let iterations = games.config.iterations;
+        let iterations = games.config.openings_needed();
         for (game, openings) in games.openings() {
             let Some(need) = self.to_solve.iter().find(|need| need.game == game) else { continue };
             *openings = grading::fair_openings(need, openings, iterations, stop)?;
@@ -199,13 +199,13 @@ impl<'a> Run<'a> {
         let names = |games: &[GameId]| list(games.iter().map(GameId::to_string).collect());
         let mut lines = Vec::new();
         if let Some(games) = &self.games {
-            let Tournament { format, iterations, players, sprt, .. } = games.config;
+            let Tournament { players, sprt, .. } = games.config;
             lines.push(format!(
-                "Tournament: {}{} games, {} at a time ({format}, iterations = {iterations}) of {} \
-                 among {}",
+                "Tournament: {}{} games, {} at a time ({}) of {} among {}",
                 if sprt.is_some() { "up to " } else { "" },
                 games.status().total,
                 self.tournament_jobs,
+                games.config.outline(),
                 names(&games.config.games),
                 list(players.clone())
             ));
@@ -436,19 +436,4 @@ impl Resumed {
         self.counts.push(format!("{} {}", status.done, status.units));
         Ok(())
     }
-}
-
-fn shortage(tournament: &Tournament, game: GameId, count: usize) -> String {
-    let remedy = match tournament.openings[&game] {
-        Openings::Random(0) if game.known_rules().is_none() => {
-            "name a file in `openings`, or use `opening_turns` and a `referee` with `list_moves`"
-        }
-        Openings::Random(_) => "raise `opening_turns`",
-        Openings::File(..) => "add positions to the file",
-    };
-    format!(
-        "the supply of distinct {game} openings ({count}) is smaller than `iterations` ({}), so \
-         openings will repeat, and players that are deterministic will play duplicate games; {remedy}",
-        tournament.iterations
-    )
 }

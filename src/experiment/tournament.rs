@@ -39,9 +39,6 @@ struct Kind<'a> {
     conditions: Arc<Conditions>,
     entrants: HashMap<&'a str, Arc<Entrant>>,
     openings: OpeningSequence,
-    /// The opening that was drawn last, and its iteration.
-    opening: String,
-    iteration: u64,
 }
 
 impl<'a> Games<'a> {
@@ -93,7 +90,7 @@ impl<'a> Games<'a> {
         Ok(GameTask {
             game_id,
             iteration,
-            opening: kind.opening_of(iteration)?,
+            opening: kind.openings.of(iteration)?,
             conditions: kind.conditions.clone(),
             players: players.map(|name| kind.entrants[name].clone()),
             seeds: [0, 1].map(|side| combine(&[self.seed, Purpose::Game as u64, game_id, side])),
@@ -113,28 +110,18 @@ impl<'a> Kind<'a> {
         for name in &tournament.players {
             let config = plan.player_in(name, game)?.clone();
             let identity = identities.of_player(name, game);
-            entrants
-                .insert(name.as_str(), Arc::new(Entrant { name: name.clone(), config, identity }));
+            let entrant = Entrant { name: name.clone(), config, identity, tuned: None };
+            entrants.insert(name.as_str(), Arc::new(entrant));
         }
         let openings = OpeningSequence::new(
             game,
             plan.referee(game).as_ref(),
             tournament,
             plan.seed,
-            tournament.iterations,
+            tournament.openings_needed(),
         )?;
         let conditions = Arc::new(Conditions::of(plan, tournament, game));
-        Ok(Self { conditions, entrants, openings, opening: String::new(), iteration: 0 })
-    }
-
-    /// Iterations must not go back. The openings of those that are left out are passed over.
-    fn opening_of(&mut self, iteration: u64) -> Result<String> {
-        while self.iteration < iteration {
-            let none_left = || Error::Failure("the openings have run out".into());
-            self.opening = self.openings.texts.next().ok_or_else(none_left)??;
-            self.iteration += 1;
-        }
-        Ok(self.opening.clone())
+        Ok(Self { conditions, entrants, openings })
     }
 }
 

@@ -12,10 +12,6 @@ use crate::random::{combine, generator};
 use crate::results::{Folder, GameRow, Identity, Manifest, Shard, TuningFault, TuningRow};
 use crate::stats::{Parameter, Perturbation};
 
-/// A step is centred on the values of this many steps before it. So that many can be under way at
-/// once, and yet the result does not depend on which games end first.
-pub const LAG: u64 = 4;
-
 /// The steps of a tuning.
 pub struct Tuner<'a> {
     plan: &'a Plan,
@@ -26,9 +22,6 @@ pub struct Tuner<'a> {
     conditions: Arc<Conditions>,
     /// One opening for each pair.
     openings: OpeningSequence,
-    /// The opening that was drawn last, and its pair.
-    opening: String,
-    pair: u64,
     /// The parameters at the start, and after each recorded step.
     values: Vec<Vec<f64>>,
     /// The steps that follow, as far as they have begun.
@@ -55,10 +48,6 @@ impl<'a> Tuner<'a> {
             return Err(Error::Input(cause.into()));
         }
         let game = config.game;
-        let mut conditions = Conditions::of(plan, &config.conditions, game);
-        conditions.label = "tuning game";
-        // `grade` is for the closing match. The turns of tuning are not kept.
-        conditions.is_graded = false;
         // A bad line in a large file must be refused before the first game.
         let is_file = matches!(config.conditions.openings[&game], Openings::File(..));
         let checked_ahead = if is_file { config.pairs + config.match_pairs } else { 1 };
@@ -68,7 +57,7 @@ impl<'a> Tuner<'a> {
             config,
             identity: manifest.identities.of_player(&config.player, game),
             parameters: config.parameters.iter().map(|(_, parameter)| *parameter).collect(),
-            conditions: Arc::new(conditions),
+            conditions: Arc::new(Conditions::of_tuning(plan, config)),
             openings: OpeningSequence::new(
                 game,
                 referee.as_ref(),
@@ -76,8 +65,6 @@ impl<'a> Tuner<'a> {
                 plan.seed,
                 checked_ahead,
             )?,
-            opening: String::new(),
-            pair: 0,
             values: vec![config.values(|parameter| parameter.start)],
             under_way: VecDeque::new(),
             games_given: 0,
@@ -138,16 +125,24 @@ impl<'a> Tuner<'a> {
 
     fn begin_step(&self, number: u64) -> Result<Step> {
         let Self { plan, config, .. } = self;
-        let centre = &self.values[number.saturating_sub(LAG) as usize];
+        let centre = &self.values[number.saturating_sub(config.steps_at_once) as usize];
         let mut random = generator(&[plan.seed, Purpose::Perturbation as u64, number]);
         let perturbation =
             Perturbation::new(&self.parameters, centre, [number, config.steps()], &mut random);
         let player = |sign: &str, values: &[f64]| -> Result<Arc<Entrant>> {
             // A game may refuse a combination of weights. The centre, which is always valid, then
             // stands in, and the step still measures the slope on the other side.
-            let player = plan.tuned(config, values).or_else(|_| plan.tuned(config, centre))?;
+            let (player, values) = match plan.tuned(config, values) {
+                Ok(player) => (player, values),
+                Err(_) => (plan.tuned(config, centre)?, centre.as_slice()),
+            };
             let name = format!("{} {sign}", config.player);
-            Ok(Arc::new(Entrant { name, config: player, identity: self.identity.clone() }))
+            Ok(Arc::new(Entrant {
+                name,
+                config: player,
+                identity: self.identity.clone(),
+                tuned: Some(values.to_vec()),
+            }))
         };
         Ok(Step {
             players: [player("+", &perturbation.sides[0])?, player("-", &perturbation.sides[1])?],
@@ -193,17 +188,12 @@ impl Experiment for Tuner<'_> {
         let pair = game_id.div_ceil(2);
         if pair > self.config.pairs {
             return Ok(Next::Done);
-        } else if self.step_of(pair) > self.steps_done() + LAG {
+        } else if self.step_of(pair) > self.steps_done() + self.config.steps_at_once {
             return Ok(Next::Wait);
         }
         let place = self.place_of(pair);
         if place == self.under_way.len() {
             self.under_way.push_back(self.begin_step(self.step_of(pair))?);
-        }
-        while self.pair < pair {
-            let none_left = || Error::Failure("the openings have run out".into());
-            self.opening = self.openings.texts.next().ok_or_else(none_left)??;
-            self.pair += 1;
         }
         let mut players = self.under_way[place].players.clone();
         players.rotate_left(side_of_added(game_id));
@@ -213,7 +203,7 @@ impl Experiment for Tuner<'_> {
             game_id,
             iteration: pair,
             conditions: self.conditions.clone(),
-            opening: self.opening.clone(),
+            opening: self.openings.of(pair)?,
             players,
             seeds: [0, 1].map(seed),
             knowledge: None,

@@ -8,7 +8,6 @@ use super::tournament;
 use super::words::{capitalised, count, plain, short_list, whole};
 use crate::error::Result;
 use crate::results::Shard;
-use crate::stats::Verdict;
 
 /// The most players that a caution lists.
 const MAX_LISTED: usize = 4;
@@ -52,12 +51,7 @@ fn completeness(summary: &Summary) -> Option<String> {
     let manifest = &summary.manifest;
     let counted: u64 = summary.tournaments.iter().map(|tournament| tournament.games).sum();
     let found = counted + summary.without_result.values().sum::<u64>();
-    let mut tests = summary.tournaments.iter().flat_map(|tournament| &tournament.test);
-    let stopped_early = tests.any(|test| test.verdict() != Verdict::Undecided);
-    let config = manifest.plan.tournament.as_ref().filter(|_| !stopped_early);
-    let planned = config.map(|config| {
-        config.games_per_iteration().saturating_mul(manifest.shard.share(config.iterations))
-    });
+    let planned = tournament::planned_games(summary);
     let so_far = planned.filter(|&planned| planned != found).map(|planned| {
         format!("games.csv has {} of the {} planned", whole(found), count(planned, "game"))
     });

@@ -9,8 +9,9 @@ use super::data_file::{DataFile, Datum};
 use super::document::{Block, Document, Section};
 use super::summary::Summary;
 use super::table::Table;
-use super::words::{count, glossary, list, short_list};
-use crate::config::{OpeningOrder, Openings, Scaling, StoredKeys, Tournament};
+use super::tournament;
+use super::words::{count, glossary, short_list};
+use crate::config::{Scaling, StoredKeys};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::os::Machine;
@@ -33,10 +34,10 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         document.data_files.push(players_file(summary));
     }
     let experiment = Block::new("How the run was made")
-        .findings(plan.tournament.as_ref().map(|config| tournament(summary, config)))
+        .findings(plan.tournament.as_ref().map(|config| tournament::schedule(summary, config)))
         .findings(plan.scaling.as_ref().map(scaling))
         .findings([origin(summary), CPU_UTILISATION.into()]);
-    let statistics = Block::new("How Elo is computed").findings(super::tournament::method(summary));
+    let statistics = Block::new("How Elo is computed").findings(tournament::method(summary));
     let players = Block::new("The players' keys").table(players_table(summary));
     let blocks = [experiment, statistics, players].map(Block::folded);
     document.add(blocks.into_iter().fold(Section::new("method", "Method"), Section::block));
@@ -57,36 +58,6 @@ fn origin(summary: &Summary) -> String {
         manifest.plan.seed,
         short_list(manifest.machines.iter().map(machine), MAX_LISTED),
         manifest.date.as_ref().map(|date| format!(", starting at {date}")).unwrap_or_default(),
-    )
-}
-
-fn tournament(summary: &Summary, tournament: &Tournament) -> String {
-    let openings = tournament.openings.iter().map(|(&game, openings)| {
-        let source = match openings {
-            Openings::Random(0) => "the start position".into(),
-            Openings::Random(turns) => count(*turns, "seeded random turn"),
-            Openings::File(path, _) => {
-                let name = summary.manifest.plan.name_of(path).into();
-                let name = summary.privacy.value("openings", &name);
-                let which = match tournament.opening_order {
-                    OpeningOrder::File => "the next in",
-                    OpeningOrder::Random => "the next, in a seeded random order, of",
-                };
-                format!("{which} {}", name.as_ref().map_or("a file".into(), text))
-            }
-        };
-        format!("{source} in {}", game.title())
-    });
-    format!(
-        "The tournament is a {} of {}{}{}, played {} at a time. In an iteration every pairing plays \
-         {} from one opening: {}.",
-        tournament.format,
-        if tournament.sprt.is_some() { "at most " } else { "" },
-        count(tournament.iterations, "iteration"),
-        if tournament.self_play { " with self-play, which stays out of the standings" } else { "" },
-        count(summary.manifest.jobs, "game"),
-        if tournament.swap_colours { "both colours" } else { "once, with fixed colours," },
-        list(openings),
     )
 }
 

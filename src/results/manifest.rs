@@ -114,7 +114,7 @@ impl Manifest {
         conflict(parts, self.plan.differences(&shard.plan))
     }
 
-    /// Why `newer` cannot carry this run on, or `None` if it can. It may have more iterations.
+    /// Why `newer` cannot carry this run on, or `None` if it can. It may be longer.
     pub fn conflict_with_extension(&self, newer: &Self) -> Option<String> {
         let parts = self.identities.differences(&newer.identities, |_, _| true);
         conflict(parts, self.differences_in_keys(newer, StoredPlan::clone))
@@ -145,7 +145,7 @@ impl Manifest {
         }
         let mut extended = compared(&self.plan);
         if let (Some(old), Some(new)) = (&mut extended.tournament, &newer.plan.tournament) {
-            old.iterations = old.iterations.max(new.iterations);
+            old.extend_to(new);
         }
         extended.differences(&compared(&newer.plan))
     }

@@ -136,6 +136,8 @@ row! {
         reason: String,
         /// The opening as the game's referee engine drew it, if the config asks for that.
         opening_board: TextBoard,
+        /// The round, from 1, in a format that has rounds.
+        round: Option<u32>,
     }
 }
 

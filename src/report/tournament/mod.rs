@@ -8,6 +8,7 @@ mod faults;
 mod figures;
 mod human_games;
 mod match_stats;
+mod method;
 mod pairings;
 mod reader;
 mod scores;
@@ -20,6 +21,7 @@ pub use ending::GameEnd;
 pub use faults::{causes_in_words, cautions};
 pub use figures::TournamentSummary;
 pub use match_stats::MatchStats;
+pub use method::{method, planned_games, schedule};
 pub use reader::read_tournaments;
 pub use sentences::{elo_in_words, lead_sentence};
 pub use standing::Standing;
@@ -45,18 +47,4 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         document.add(section);
     }
     Ok(())
-}
-
-/// How the run's Elo figures are computed, if it has any.
-pub fn method(summary: &Summary) -> Option<String> {
-    let tournament = summary.tournaments.iter().find(|tournament| tournament.has_standings())?;
-    Some(format!(
-        "A pairing's figures come from {}. All of them count in the score, but one that repeats \
-         another turn for turn adds no certainty. Below 250 distinct ones the intervals are widened \
-         by Agresti and Coull's method. A player is ahead if its 95% interval lies above zero, \
-         whoever won any disputed games. Ratings are the joint maximum-likelihood fit of a logistic \
-         model with a first-move advantage; their intervals allow for draws, repeats and shared \
-         openings.",
-        if tournament.paired { "pairs of games with colours swapped" } else { "single games" },
-    ))
 }

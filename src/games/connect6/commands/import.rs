@@ -195,6 +195,7 @@ fn game_row(
             None => reason.into(),
         },
         opening_board: Default::default(),
+        round: None,
     }
 }
 
