@@ -108,6 +108,9 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
         log::start();
     }
     let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
+    // A folder that cannot be read is refused later.
+    let earlier = if args.fresh { None } else { Manifest::read(out).ok() };
+    plan.choose_opening_turns(earlier.as_ref().map(|manifest| &manifest.plan), stop)?;
     let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
     if args.seed.is_some() {

@@ -1,6 +1,7 @@
 //! A whole config: read, checked, and completed from the files that it names.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::mem;
 use std::path::{self, Path, PathBuf};
 
 use super::engine_game::{EngineGame, declare_all};
@@ -12,13 +13,16 @@ use super::player::PlayerConfig;
 use super::players::Players;
 use super::report::ReportSettings;
 use super::scaling::{Positions, Scaling};
+use super::stored::StoredPlan;
 use super::tournament::{Openings, Tournament};
 use super::tuning::Tuning;
 use super::values::unquoted;
 use super::{document, tournament, tuning};
+use crate::engine::rulebook;
 use crate::error::Result;
-use crate::game::GameId;
+use crate::game::{GameId, default_opening_turns};
 use crate::player::Book;
+use crate::search::Stop;
 use crate::text::read_text_up_to;
 
 /// The largest config, in MiB.
@@ -73,6 +77,14 @@ fn home_of(key: &str) -> Option<String> {
     (!places.is_empty()).then(|| places.join(", or "))
 }
 
+/// The table of each of [`Plan::tournaments`], with its valid keys.
+fn tournament_tables<'a>(
+    top: &'a KnownKeys<'_>,
+) -> impl Iterator<Item = (&'a Entry, Vec<&'static str>)> {
+    let tables = [("tournament", tournament::keys()), ("tuning", tuning::keys())];
+    tables.into_iter().filter_map(|(name, keys)| Some((top.get(name)?, keys)))
+}
+
 impl Plan {
     /// Reads and checks a config file, and then the files that it names.
     pub fn load(path: &Path) -> Result<Self> {
@@ -110,7 +122,49 @@ impl Plan {
             plan.check_openings(&tuning.conditions, table)?;
             plan.add_parameters(table)?;
         }
+        plan.unset_openings = plan.openings_with_no_length(&top)?;
         Ok(plan)
+    }
+
+    fn openings_with_no_length(&self, top: &KnownKeys<'_>) -> Result<Vec<(usize, GameId)>> {
+        let mut unset = Vec::new();
+        for (index, (tournament, (table, keys))) in
+            self.tournaments().zip(tournament_tables(top)).enumerate()
+        {
+            let table = table.table(&keys)?;
+            for (&game, openings) in &tournament.openings {
+                if matches!(openings, Openings::Random(1..))
+                    && table.for_game("opening_turns", game)?.is_none()
+                {
+                    unset.push((index, game));
+                }
+            }
+        }
+        Ok(unset)
+    }
+
+    /// Gives a length to the random openings that have no `opening_turns`: the one in the `earlier`
+    /// run that is carried on, or else the game's default, for which its referee is asked.
+    pub fn choose_opening_turns(
+        &mut self,
+        earlier: Option<&StoredPlan>,
+        stop: &Stop,
+    ) -> Result<()> {
+        for (index, game) in mem::take(&mut self.unset_openings) {
+            let earlier =
+                earlier.and_then(|plan| plan.tournaments().nth(index)?.openings.get(&game));
+            let turns = match earlier {
+                Some(&Openings::Random(turns)) => turns,
+                _ => {
+                    let referee = self.referee(game);
+                    default_opening_turns(&*rulebook(game, referee.as_ref(), stop, "openings"))?
+                }
+            };
+            if let Some(tournament) = self.tournaments_mut().nth(index) {
+                tournament.openings.insert(game, Openings::Random(turns));
+            }
+        }
+        Ok(())
     }
 
     /// Adds those players of one `[[player]]`, its `names`, who take part in an experiment.
@@ -175,11 +229,9 @@ impl Plan {
         {
             return refuse(table, &format!("the random player `{}` cannot play", player.name));
         }
-        let tables = [("tournament", tournament::keys()), ("tuning", tuning::keys())];
-        let tables = tables.iter().filter_map(|(name, keys)| Some((top.get(name)?, keys)));
-        for (tournament, (table, keys)) in self.tournaments_mut().zip(tables) {
+        for (tournament, (table, keys)) in self.tournaments_mut().zip(tournament_tables(top)) {
             if let Some(Openings::Random(turns @ 1..)) = tournament.openings.get_mut(&game) {
-                match table.table(keys)?.for_game("opening_turns", game)? {
+                match table.table(&keys)?.for_game("opening_turns", game)? {
                     Some(entry) => return refuse(&entry, "`opening_turns` must be 0"),
                     None => *turns = 0,
                 }

@@ -47,6 +47,10 @@ pub struct Plan<P = PlayerConfig> {
     /// The config's folder. Every path in the plan has been joined to it.
     #[serde(skip)]
     pub base: PathBuf,
+    /// The random openings whose length is left to [`Plan::choose_opening_turns`], each as an index
+    /// into [`Plan::tournaments`] and a game.
+    #[serde(skip)]
+    pub unset_openings: Vec<(usize, GameId)>,
 }
 
 /// A named player.
@@ -72,6 +76,7 @@ impl<P> Plan<P> {
             report: None,
             tuning: None,
             base: PathBuf::new(),
+            unset_openings: Vec::new(),
         }
     }
 
@@ -94,6 +99,7 @@ impl<P> Plan<P> {
             report: self.report.clone(),
             tuning: self.tuning.clone(),
             base: self.base.clone(),
+            unset_openings: Vec::new(),
         }
     }
 

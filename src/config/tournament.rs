@@ -7,7 +7,7 @@ use super::entry::{Entry, KnownKeys, config_table};
 use super::players::{MAX_PLAYERS, Players};
 use crate::engine::Protocol;
 use crate::error::{Error, Result};
-use crate::game::{DEFAULT_MAX_TURNS, GameId};
+use crate::game::{DEFAULT_MAX_TURNS, DEFAULT_OPENING_TURNS, GameId};
 use crate::named::named_enum;
 use crate::stats::Sprt;
 
@@ -301,7 +301,7 @@ fn openings(table: &KnownKeys<'_>, game: GameId) -> Result<Openings> {
     let Some(file) = table.for_game("openings", game)? else {
         let most = rules.map_or(MAX_ENGINE_OPENING_TURNS, |rules| rules.max_opening_turns());
         let turns = turns.map(|turns| turns.integer(0..=most)).transpose()?;
-        return Ok(Openings::Random(turns.unwrap_or_else(|| game.default_opening_turns())));
+        return Ok(Openings::Random(turns.unwrap_or(DEFAULT_OPENING_TURNS)));
     };
     let path = file.path()?;
     let files = opening_files(&path).map_err(|cause| file.error(cause))?;

@@ -248,6 +248,10 @@ impl State for EngineState {
         self.ruling.as_ref()?.score.clone()
     }
 
+    fn turn_count(&self) -> usize {
+        self.legal_turns().map_or(0, <[String]>::len)
+    }
+
     fn random_turn(&self, generator: &mut Generator) -> Option<String> {
         self.legal_turns()?.choose(generator).cloned()
     }

@@ -10,7 +10,10 @@ use super::runner::Console;
 use crate::config::{OpeningOrder, Openings, Positions, Tournament, opening_files};
 use crate::engine::{RefereeSettings, rulebook};
 use crate::error::{Error, Result, excerpt};
-use crate::game::{GameId, LargeFiles, OpeningSample, OpeningSupply, Rulebook, read_openings};
+use crate::game::{
+    GameId, LargeFiles, OpeningSample, OpeningSupply, Rulebook, default_scaling_turns,
+    read_openings,
+};
 use crate::random::{Generator, generator};
 use crate::search::Stop;
 
@@ -256,7 +259,8 @@ pub fn scaling_positions(
         Positions::Seeded(count) => *count,
     };
     let mut supplies = VecDeque::new();
-    for turns in EXTRA_TURNS.map(|extra| game.default_scaling_turns() + extra) {
+    let fewest_turns = default_scaling_turns(&*rulebook)?;
+    for turns in EXTRA_TURNS.map(|extra| fewest_turns + extra) {
         let parts = [seed, Purpose::Positions as u64, game.seed_part(), turns.into()];
         supplies.push_back(rulebook.random_openings(turns, generator(&parts))?);
     }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use parking_lot::RwLock;
 
 use super::position::Position;
-use super::rules::{Books, DEFAULT_OPENING_TURNS, GameInfo, LargeFiles, Rules, Solution};
+use super::rules::{Books, GameInfo, LargeFiles, Rules, Solution};
 use super::style::Style;
 use crate::error::{Error, Result, excerpt};
 use crate::named::unknown;
@@ -277,16 +277,6 @@ impl GameId {
     /// How the game reads a part of a file of openings, if its files may be too large to read whole.
     pub fn large_files(self) -> Option<&'static dyn LargeFiles> {
         self.known_rules()?.records()?.large_files()
-    }
-
-    /// The turns of a random opening, unless the config sets them.
-    pub fn default_opening_turns(self) -> u32 {
-        self.entry().rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_opening_turns())
-    }
-
-    /// The fewest turns to a seeded position of a scaling experiment, unless the config sets them.
-    pub fn default_scaling_turns(self) -> u32 {
-        self.entry().rules.map_or(DEFAULT_OPENING_TURNS, |rules| rules.default_scaling_turns())
     }
 
     /// Whether this program has the game's rules, and they have rolls.

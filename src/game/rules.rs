@@ -83,14 +83,9 @@ pub trait Rules: Send + Sync {
         &[]
     }
 
-    /// The turns of a random opening, unless the config sets them.
-    fn default_opening_turns(&self) -> u32 {
-        DEFAULT_OPENING_TURNS
-    }
-
-    /// The fewest turns to a seeded position of a scaling experiment, unless the config sets them.
-    fn default_scaling_turns(&self) -> u32 {
-        DEFAULT_OPENING_TURNS
+    /// Whether [`Position::identity`] is equal for mirror images.
+    fn knows_mirror_images(&self) -> bool {
+        true
     }
 
     /// The game's parameters, with their defaults.

@@ -163,6 +163,10 @@ impl State for RustState {
         }))
     }
 
+    fn turn_count(&self) -> usize {
+        self.position.branches().len()
+    }
+
     fn random_turn(&self, generator: &mut Generator) -> Option<String> {
         let position = &self.position;
         (!position.is_over()).then(|| position.turn_text(position.random_branch(generator)))

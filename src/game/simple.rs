@@ -10,8 +10,9 @@ use super::declaration::check_weights;
 use super::diagram::Diagram;
 use super::dice::Roll;
 use super::history::History;
+use super::opening_length::MAX_OPENING_TURNS;
 use super::position::{Position, game_of, least_image_hash, own_hash};
-use super::rules::{DEFAULT_OPENING_TURNS, GameInfo, Records, Rules};
+use super::rules::{GameInfo, Records, Rules};
 use super::side::{Outcome, Side};
 use super::simple_tree::{SimpleTree, TreeRoot, length_of_win, no_turns};
 use super::style::{Style, styles_of};
@@ -19,15 +20,8 @@ use super::text_position::TextPosition;
 use super::turn::Turn;
 use crate::error::excerpt;
 use crate::params::Params;
-use crate::random::{combine, generator, hash_text, mix};
+use crate::random::{combine, hash_text, mix};
 use crate::search::{Branch, Value};
-
-const MAX_OPENING_TURNS: u32 = 100;
-/// The random games that show whether a game is short.
-const TRIAL_GAMES: usize = 31;
-/// With no mirror images declared, a default opening is one of about this many lines. Even if a
-/// hundred lines lead to each position or its images, few of a thousand openings are then alike.
-const AMPLE_LINES: f64 = 1e6;
 
 /// The rules of `G`.
 pub fn rules_of<G: Game>() -> &'static dyn Rules {
@@ -157,21 +151,8 @@ impl<G: Game> Rules for SimpleRules<G> {
         MAX_OPENING_TURNS
     }
 
-    fn default_opening_turns(&self) -> u32 {
-        let start = self.start();
-        if has_images(game_of::<G>(&*start)) {
-            return self.default_scaling_turns();
-        }
-        let lines_suffice = |turns: &[usize]| {
-            let lines: f64 = turns.iter().map(|&count| count as f64).product();
-            turns.len() >= DEFAULT_OPENING_TURNS as usize && lines >= AMPLE_LINES
-        };
-        let enough = median_length(&*start, MAX_OPENING_TURNS, lines_suffice);
-        enough.min(median_length(&*start, 2 * enough, |_| false) / 2)
-    }
-
-    fn default_scaling_turns(&self) -> u32 {
-        median_length(&*self.start(), 2 * DEFAULT_OPENING_TURNS, |_| false) / 2
+    fn knows_mirror_images(&self) -> bool {
+        self.start_position().game.mirror_images().into_iter().next().is_some()
     }
 
     fn position_of(&self, game: &dyn Any) -> Option<Box<dyn Position>> {
@@ -207,24 +188,6 @@ impl<G: Game> Rules for SimpleRules<G> {
         }
         (!parts.is_empty()).then(|| combine(&parts))
     }
-}
-
-/// The median number of turns in random games from `start`. Each is given up after `most` turns, or
-/// once `is_enough` holds for the numbers of turns that its players could choose among.
-fn median_length(start: &dyn Position, most: u32, is_enough: impl Fn(&[usize]) -> bool) -> u32 {
-    let mut generator = generator(&[]);
-    let mut lengths = [(); TRIAL_GAMES].map(|()| {
-        let mut position = start.boxed();
-        let mut choices = Vec::new();
-        position.roll_on(&mut generator);
-        while choices.len() < most as usize && !position.is_over() && !is_enough(&choices) {
-            choices.push(position.branches().len());
-            position.play(position.random_branch(&mut generator));
-            position.roll_on(&mut generator);
-        }
-        choices.len() as u32
-    });
-    *lengths.select_nth_unstable(TRIAL_GAMES / 2).1
 }
 
 /// A position, and the turns since the start or since it was read from its own text.
@@ -432,10 +395,6 @@ impl<G: Game> Position for SimplePosition<G> {
         }
         self.game.turns().into_iter().map(Turn::to_bits).collect()
     }
-}
-
-fn has_images<G: Game>(game: &G) -> bool {
-    game.mirror_images().into_iter().next().is_some()
 }
 
 /// As in other programs, no draw by repetition ends a line of `perft`.

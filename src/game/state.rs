@@ -76,6 +76,9 @@ pub trait State: Send {
     /// Plays `turn` if it is legal. The outer error is a referee engine's failure.
     fn play(&mut self, turn: &str) -> Result<IfLegal>;
 
+    /// How many legal turns there are, or 0 if that is unknown.
+    fn turn_count(&self) -> usize;
+
     /// A legal turn, each as likely as another, if the legal turns are known and there are any.
     fn random_turn(&self, generator: &mut Generator) -> Option<String>;
 

@@ -120,6 +120,28 @@ fn an_illegal_move_forfeits_with_either_kind_of_listing() {
 }
 
 #[test]
+fn default_openings_have_a_million_lines_but_a_stored_run_keeps_its_own() {
+    let lengths = |sandbox: &Sandbox| -> Vec<usize> {
+        games(sandbox).iter().map(|game| game["opening"].split(' ').count() - 1).collect()
+    };
+    let long_nim = |tournament| {
+        let sandbox = nim(REFEREE, ["", ""], tournament);
+        for file in ["nim.py", "referee.py"] {
+            sandbox.write(file, NIM.replace("21", "81"));
+        }
+        sandbox
+    };
+    // 3 to the power of 13 is the first above a million.
+    assert_eq!(lengths(&long_nim("iterations = 1")), [13; 2]);
+
+    let stored = long_nim("iterations = 1\nopening_turns = 4");
+    games(&stored);
+    let config = stored.read("c.toml");
+    stored.write("c.toml", config.replace("iterations = 1\nopening_turns = 4", "iterations = 2"));
+    assert_eq!(lengths(&stored), [4; 4]);
+}
+
+#[test]
 fn random_openings_are_distinct_and_the_same_in_shards_and_after_resuming() {
     let sandbox =
         nim(REFEREE, ["", ""], "iterations = 10\nopening_turns = 2\nplayers = ['A', 'random']");
