@@ -80,7 +80,7 @@ fn gains_are_what_stones_add_and_rank_every_free_point() {
     for seed in 0..9 {
         let (board, gains) = crowd(seed, 30);
         let side = board.side();
-        // The worths of `neutral` in docs/strength.md.
+        // The worths of `neutral` in docs/reference/games.md.
         let worth = |board: &Board, window: &[Point]| {
             [0, 1, 22, 90, 550, 550][stones_in(board, window, side)]
                 - [0, 7, 52, 143, 143, 143][stones_in(board, window, side.other())]
