@@ -16,6 +16,7 @@ pub fn combine(parts: &[u64]) -> u64 {
 }
 
 /// SplitMix64's step: a one-to-one scrambling of all 64 bits.
+#[inline]
 pub const fn mix(value: u64) -> u64 {
     let mut bits = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -93,9 +93,25 @@ impl Board {
         Point::all().filter(|&point| self.is_free(point))
     }
 
+    /// The free points of a window, in its order.
     #[inline]
     pub fn free_points_in(&self, window: usize) -> impl Iterator<Item = Point> {
-        geometry::window_points(window).into_iter().filter(|&point| self.is_free(point))
+        let mut free = self.free_bits(window);
+        std::iter::from_fn(move || {
+            let step = free.trailing_zeros() as usize;
+            free &= free.checked_sub(1)?;
+            Some(Point::in_slot(window + step))
+        })
+    }
+
+    /// A bit for each free point of a window, from the lowest for its first point.
+    #[inline]
+    pub fn free_bits(&self, window: usize) -> u8 {
+        let mut free = 0;
+        for (step, &point) in geometry::window_points(window).iter().enumerate() {
+            free |= u8::from(self.is_free(point)) << step;
+        }
+        free
     }
 
     #[inline]
@@ -114,10 +130,14 @@ impl Board {
         self.summary.hash
     }
 
-    /// The hash once the mover has stones on `points`.
+    /// The hash once the mover has played `turn`.
     #[inline]
-    pub fn hash_after(&self, points: impl Iterator<Item = Point>) -> u64 {
-        points.fold(self.hash(), |hash, point| hash ^ stone_key(point, self.side()))
+    pub fn hash_after(&self, turn: Turn) -> u64 {
+        let mut hash = self.hash();
+        for point in turn.stones() {
+            hash ^= stone_key(point, self.side());
+        }
+        hash
     }
 
     /// The hash of the board's image under one of its eight symmetries.
@@ -173,9 +193,21 @@ impl Board {
     /// How many windows through `point` are `window`.
     #[inline(always)]
     pub fn count_through(&self, point: Point, window: Window) -> u32 {
+        self.count_matches(point, 0, window)
+    }
+
+    /// How many windows through `point` hold four or five stones of `side` and no other.
+    #[inline(always)]
+    fn count_threats_through(&self, point: Point, side: Side) -> u32 {
+        self.count_matches(point, pure(side, 1), pure(side, 5))
+    }
+
+    #[inline(always)]
+    fn count_matches(&self, point: Point, set_bits: Window, window: Window) -> u32 {
         let mut counts = 0;
         for first in point.first_windows() {
-            counts += matches(self.six_windows(first), window);
+            let six = self.six_windows(first) | (u64::from(set_bits) * SIX_WINDOWS);
+            counts += matches(six, window);
         }
         // Summing by multiplication needs no instruction that older processors lack.
         u32::from((counts.wrapping_mul(SIX_WINDOWS) >> 40) as u8)
@@ -232,8 +264,7 @@ impl Board {
             self.summary.winner = Some(side);
         }
         if before.threats[other] > 0 {
-            let blocked = |stones| self.count_through(point, pure(side.other(), stones));
-            self.summary.threats[other] -= (blocked(4) + blocked(5)) as u16;
+            self.summary.threats[other] -= self.count_threats_through(point, side.other()) as u16;
         }
         self.summary.threats[own] += self.count_through(point, pure(side, 3)) as u16;
         self.summary.hash ^= stone_key(point, side);
@@ -251,11 +282,12 @@ impl Board {
         self.add_to_windows(point, (u64::from(pure(side, 1)) * SIX_WINDOWS).wrapping_neg());
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to_windows(&mut self, point: Point, change: u64) {
         for first in point.first_windows() {
             let changed = self.six_windows(first).wrapping_add(change);
-            self.windows[first..first + 8].copy_from_slice(&changed.to_le_bytes());
+            let eight = self.windows[first..].first_chunk_mut();
+            *eight.expect("the margins are wide enough") = changed.to_le_bytes();
         }
     }
 }

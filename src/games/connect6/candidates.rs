@@ -98,10 +98,10 @@ impl<'a> CandidateGenerator<'a> {
     fn pairs(self, width: usize) {
         let mut firsts: ArrayVec<Ranked, MAX_WIDTH> = ArrayVec::new();
         for second in self.gains.best_points(self.side, width) {
-            self.list.extend(firsts.iter().map(|first| {
+            for first in &firsts {
                 let turn = Turn::new(first.point(), second.point());
-                Candidate::new(turn.branch(), first.gain() + second.gain())
-            }));
+                self.list.push(Candidate::new(turn.branch(), first.gain() + second.gain()));
+            }
             firsts.push(second);
         }
     }
@@ -127,11 +127,11 @@ impl<'a> CandidateGenerator<'a> {
         mut visit: impl FnMut(Turn) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let threats = Threats::of(self.board, self.side.other());
-        for turn in threats.double_blocks() {
+        for &turn in &threats.double_blocks() {
             self.add_once(self.candidate(turn), &mut visit)?;
         }
         let spare_places = if keys.selective { keys.width / 2 } else { keys.width };
-        for block in threats.single_blocks() {
+        for &block in &threats.single_blocks() {
             self.add_seconds(block, spare_places, &mut visit)?;
         }
         if self.list.len() == self.start {
@@ -149,10 +149,9 @@ impl<'a> CandidateGenerator<'a> {
 
     #[inline(always)]
     fn candidate(&self, turn: Turn) -> Candidate {
-        Candidate::new(
-            turn.branch(),
-            turn.stones().map(|point| self.gains.gain(point, self.side)).sum(),
-        )
+        let (first, second) = turn.points();
+        let gain = |point| self.gains.gain(point, self.side);
+        Candidate::new(turn.branch(), gain(first) + second.map_or(0, gain))
     }
 
     /// Pairs `first` with the `count` points that are best once it is played.

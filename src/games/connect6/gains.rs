@@ -19,6 +19,7 @@ const MARGIN: usize = ((SIX - 1) * (SIZE + 1)).next_multiple_of(8);
 /// Two 16-bit numbers, black's and white's, that one addition changes together.
 type SidePair = u32;
 
+#[inline]
 fn both(number: impl Fn(Side) -> i32) -> SidePair {
     (number(Side::First) as SidePair).wrapping_add((number(Side::Second) as SidePair) << 16)
 }
@@ -77,10 +78,11 @@ impl WindowTable {
     #[inline]
     pub fn pair_bonus(&self, shared_windows: &[Window], side: Side) -> Value {
         let changes = &self.changes[side.index()];
-        shared_windows
-            .iter()
-            .map(|&window| Value::from(changes[usize::from(window)].own_gain))
-            .sum()
+        let mut bonus = 0;
+        for &window in shared_windows {
+            bonus += Value::from(changes[usize::from(window)].own_gain);
+        }
+        bonus
     }
 }
 
@@ -144,10 +146,10 @@ impl Gains {
         let mut sums: [SidePair; SIX] = [0; _];
         let mut sum: SidePair = 0;
         let mut other_balance = 0;
-        for (so_far, &window) in sums.iter_mut().zip(&board.windows()[first..][..SIX]) {
+        for (index, &window) in board.windows()[first..][..SIX].iter().enumerate() {
             let change = changes[usize::from(window)];
             sum = sum.wrapping_add(change.gain);
-            *so_far = sum;
+            sums[index] = sum;
             other_balance += Value::from(change.other_balance);
         }
         let around: &mut [SidePair; 2 * MARGIN + 1] =

@@ -28,7 +28,7 @@ struct Layout {
     cells: [u16; POINTS],
     offsets: [u16; POINTS],
     slots: [[u16; 4]; POINTS],
-    point_in_slot: [u16; SLOTS],
+    point_in_slot: [Point; SLOTS],
     is_window: [bool; SLOTS],
 }
 
@@ -65,7 +65,7 @@ const fn lay_out() -> Layout {
         cells: [0; POINTS],
         offsets: [0; POINTS],
         slots: [[0; 4]; POINTS],
-        point_in_slot: [0; SLOTS],
+        point_in_slot: [Point::CENTRE; SLOTS],
         is_window: [false; SLOTS],
     };
     // First the points are numbered, ring by ring from the centre.
@@ -99,7 +99,7 @@ const fn lay_out() -> Layout {
         while starts_a_line && is_on_board(column, row) {
             let point = layout.point_at[column as usize][row as usize];
             layout.slots[point as usize][direction] = slot as u16;
-            layout.point_in_slot[slot] = point;
+            layout.point_in_slot[slot] = Point(point);
             layout.is_window[slot] = is_on_board(column + 5 * across, row + 5 * down);
             column += across;
             row += down;
@@ -157,7 +157,7 @@ impl Point {
     /// The point in a slot.
     #[inline(always)]
     pub fn in_slot(slot: usize) -> Self {
-        Self(LAYOUT.point_in_slot[slot])
+        LAYOUT.point_in_slot[slot]
     }
 
     /// The point's slot in each direction.
@@ -170,7 +170,9 @@ impl Point {
     /// In each direction, the first of the six windows through the point.
     #[inline]
     pub fn first_windows(self) -> [usize; 4] {
-        LAYOUT.slots[self.index()].map(|slot| usize::from(slot) - (SIX - 1))
+        const REACH: usize = SIX - 1;
+        let [across, down, falling, rising] = self.slots();
+        [across - REACH, down - REACH, falling - REACH, rising - REACH]
     }
 
     /// The slots of the windows that hold both this point and another: none if they are not in line.
@@ -211,5 +213,5 @@ pub fn direction_of(window: usize) -> usize {
 /// The points of a window.
 #[inline]
 pub fn window_points(window: usize) -> [Point; SIX] {
-    LAYOUT.point_in_slot[window..].first_chunk().expect("the margins are wide enough").map(Point)
+    *LAYOUT.point_in_slot[window..].first_chunk().expect("the margins are wide enough")
 }

@@ -115,7 +115,9 @@ impl Leaves<'_> {
         let mut threats = first.threats + second.threats;
         // Alone, threats that hold both stones fall to a blocker on each side of them.
         if threats > 0 {
-            threats += shared.iter().filter(|&&window| window == pure(side, 2)).count() as u32;
+            for window in shared {
+                threats += u32::from(window == pure(side, 2));
+            }
         }
         if threats > 2 && makes_unstoppable(self.board, first.point, second.point) {
             return Score::certain(win_value(self.board.stones(), 3));

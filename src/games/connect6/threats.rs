@@ -32,14 +32,14 @@ fn threat_windows(board: &Board, side: Side) -> impl Iterator<Item = usize> {
 
 #[inline]
 fn gap(board: &Board, threat: usize) -> Gap {
-    gap_among(threat, |point| board.is_free(point))
+    gap_among(threat, board.free_bits(threat))
 }
 
+/// The gap of a threat whose [`Board::free_bits`] are `free`.
 #[inline]
-fn gap_among(threat: usize, is_free: impl Fn(Point) -> bool) -> Gap {
-    let points = window_points(threat);
-    let free = (0..SIX).fold(0_u8, |free, index| free | u8::from(is_free(points[index])) << index);
-    [free.trailing_zeros(), free.ilog2()].map(|index| points[index as usize])
+fn gap_among(threat: usize, free: u8) -> Gap {
+    let point = |step: u32| Point::in_slot(threat + step as usize);
+    [point(free.trailing_zeros()), point(free.ilog2())]
 }
 
 /// A turn that gives `side` six in a line, with one stone if one is enough.
@@ -78,20 +78,25 @@ impl Threats {
     /// The first threat that none of `stones` stops.
     #[inline]
     fn first_open(&self, stones: Gap) -> Option<Gap> {
-        let is_open = |gap: &Gap| !gap.contains(&stones[0]) && !gap.contains(&stones[1]);
-        self.gaps.iter().copied().find(is_open)
+        let is_spared = |point: Point| (point != stones[0]) & (point != stones[1]);
+        self.gaps.iter().find(|gap| is_spared(gap[0]) & is_spared(gap[1])).copied()
     }
 
     /// The threats' free points, some more than once.
+    #[inline]
     pub fn points(&self) -> impl Iterator<Item = Point> {
-        self.gaps.iter().flatten().copied()
+        self.gaps.as_flattened().iter().copied()
     }
 
     /// The points at which one stone stops every threat. There must be a threat.
     #[inline(always)]
     pub fn single_blocks(&self) -> ArrayVec<Point, 2> {
-        let mut blocks = distinct(self.gaps[0]);
-        blocks.retain(|&mut point| self.first_open([point; 2]).is_none());
+        let mut blocks = ArrayVec::new();
+        for &point in distinct(&self.gaps[0]) {
+            if self.first_open([point; 2]).is_none() {
+                blocks.push(point);
+            }
+        }
         blocks
     }
 
@@ -99,9 +104,9 @@ impl Threats {
     #[inline(always)]
     pub fn double_blocks(&self) -> ArrayVec<Turn, 4> {
         let mut blocks = ArrayVec::new();
-        for first in distinct(self.gaps[0]) {
+        for &first in distinct(&self.gaps[0]) {
             let Some(open) = self.first_open([first; 2]) else { continue };
-            for second in distinct(open) {
+            for &second in distinct(&open) {
                 let is_needed = || self.first_open([second; 2]).is_some();
                 if self.first_open([first, second]).is_none() && is_needed() {
                     blocks.push(Turn::new(first, second));
@@ -145,6 +150,7 @@ impl Threats {
     }
 
     /// How many stones it takes to stop all the threats.
+    #[inline]
     pub fn blockers(&self) -> Blockers {
         if self.gaps.is_empty() {
             Blockers::None
@@ -159,10 +165,8 @@ impl Threats {
 }
 
 #[inline(always)]
-fn distinct(gap: Gap) -> ArrayVec<Point, 2> {
-    let mut points = ArrayVec::from(gap);
-    points.truncate(if gap[0] == gap[1] { 1 } else { 2 });
-    points
+fn distinct(gap: &Gap) -> &[Point] {
+    &gap[..if gap[0] == gap[1] { 1 } else { 2 }]
 }
 
 /// How many of its two stones the mover must spend on blocking.
@@ -184,17 +188,26 @@ pub fn is_unstoppable(board: &Board, side: Side) -> bool {
 #[inline(never)]
 pub fn makes_unstoppable(board: &Board, first: Point, second: Point) -> bool {
     let side = board.side();
-    let stays_free = |point| board.is_free(point) & (point != first) & (point != second);
     let mut windows: ArrayVec<usize, MOST_STOPPABLE> = ArrayVec::new();
     board.for_each_through(first, pure(side, 3), |window| windows.push(window));
     board.for_each_through(second, pure(side, 3), |window| windows.push(window));
-    let shared = first.shared_windows(second);
-    windows.extend(shared.filter(|&window| board.windows()[window] == pure(side, 2)));
+    for window in first.shared_windows(second) {
+        if board.windows()[window] == pure(side, 2) {
+            windows.push(window);
+        }
+    }
     // Threats that all hold one point fall to a blocker on each side of it.
-    if windows.iter().max().zip(windows.iter().min()).is_none_or(|(last, first)| last - first < SIX)
-    {
+    let is_near = |&one: &usize| windows.iter().all(|&other| one < other + SIX);
+    if windows.iter().all(is_near) {
         return false;
     }
-    let gaps = windows.iter().map(|&window| gap_among(window, stays_free)).collect();
+    let mut gaps = ArrayVec::new();
+    for &window in &windows {
+        let mut free = board.free_bits(window);
+        for (step, &point) in window_points(window).iter().enumerate() {
+            free &= !(u8::from((point == first) | (point == second)) << step);
+        }
+        gaps.push(gap_among(window, free));
+    }
     Threats { gaps }.is_unstoppable()
 }

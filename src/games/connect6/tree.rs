@@ -98,7 +98,7 @@ impl Tree for Connect6Tree {
 
     #[inline]
     fn key_after(&self, branch: Branch) -> u64 {
-        self.board.hash_after(Turn::from_branch(branch).stones())
+        self.board.hash_after(Turn::from_branch(branch))
     }
 
     #[inline]

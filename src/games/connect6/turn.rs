@@ -44,15 +44,16 @@ impl Turn {
     /// The turn's first stone, and its second if it has one.
     #[inline]
     pub fn points(self) -> (Point, Option<Point>) {
-        let [first, second] =
-            [self.0 >> 16, self.0 & 0xffff].map(|index| Point::from_index(index as usize));
+        let first = Point::from_index(self.0 as usize >> 16);
+        let second = Point::from_index(self.0 as usize & 0xffff);
         (first, (second != first).then_some(second))
     }
 
     /// The turn's stones.
+    #[inline]
     pub fn stones(self) -> impl Iterator<Item = Point> {
-        let (first, second) = self.points();
-        std::iter::once(first).chain(second)
+        let (first, mut second) = self.points();
+        std::iter::successors(Some(first), move |_| second.take())
     }
 
     /// The turn's image under one of the board's eight symmetries.

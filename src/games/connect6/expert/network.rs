@@ -135,7 +135,9 @@ impl Network {
             inputs[CHANNELS + channel] =
                 input(mover.other()).min((MAX_INPUT * INPUT_ONE) as u16) as i16;
         }
-        for (&[even, odd], weights) in inputs.as_chunks().0.iter().zip(&head.weights) {
+        for (pair, weights) in head.weights.iter().enumerate() {
+            let even = inputs[2 * pair];
+            let odd = inputs[2 * pair + 1];
             for unit in 0..HIDDEN {
                 let [of_even, of_odd] = weights[unit];
                 hidden[unit] +=

@@ -117,11 +117,13 @@ impl<'a> Material<'a> {
         }
     }
 
+    #[inline]
     fn twos(&self) -> impl Iterator<Item = usize> {
         self.twos.iter().map(|&window| usize::from(window))
     }
 
     /// Whether one stone makes threats in two directions, or an open four in one.
+    #[inline]
     fn doubles_alone(&self, point: Point) -> bool {
         let threats = self.threats[point.index()];
         let low = threats & 0x55;

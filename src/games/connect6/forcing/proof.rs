@@ -37,12 +37,14 @@ pub struct Win {
 pub struct Zone([u64; POINTS.div_ceil(64)]);
 
 impl Zone {
+    #[inline]
     pub fn add(&mut self, points: impl IntoIterator<Item = Point>) {
         for point in points {
             self.0[point.index() / 64] |= 1 << (point.index() % 64);
         }
     }
 
+    #[inline]
     pub fn unite(&mut self, other: &Self) {
         for (word, other) in self.0.iter_mut().zip(other.0) {
             *word |= other;
@@ -73,22 +75,26 @@ impl Notes {
     }
 
     /// The turn that last won after the attacker's `last`.
+    #[inline]
     pub fn follow_up(&mut self, last: Option<Turn>) -> &mut Option<Turn> {
         let hash = last.map_or(0, |turn| mix(turn.branch().into()));
         &mut self.follow_ups[hash as usize % FOLLOW_UPS]
     }
 
     /// Whether the board with this `hash` was searched within `scope`, in vain.
+    #[inline]
     pub fn has_failed(&self, hash: u64, scope: Scope) -> bool {
         let key = Self::key(hash, scope);
         self.failures[key as usize % FAILURES] == key
     }
 
+    #[inline]
     pub fn note_failure(&mut self, hash: u64, scope: Scope) {
         let key = Self::key(hash, scope);
         self.failures[key as usize % FAILURES] = key;
     }
 
+    #[inline]
     fn key(hash: u64, scope: Scope) -> u64 {
         hash ^ mix(u32::from_le_bytes([scope.reach, scope.jumps, scope.singles, 1]).into())
     }

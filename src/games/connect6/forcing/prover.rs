@@ -21,9 +21,12 @@ use crate::search::{Candidate, NodeBudget};
 /// How many single threats are tried in one position.
 const SINGLE_WIDTH: usize = 10;
 
-/// How many first turns of one search the threads have taken: double threats, and single ones.
+/// How many first turns of one search the threads have taken, by the threats that they make.
 #[derive(Default)]
-pub struct Taken([AtomicUsize; 2]);
+pub struct Taken {
+    doubles: AtomicUsize,
+    singles: AtomicUsize,
+}
 
 /// Searches one board for one side. It leaves the board as it found it.
 pub struct Prover<'a, 'b> {
@@ -60,7 +63,8 @@ impl Prover<'_, '_> {
         {
             return None;
         }
-        let [doubles_taken, singles_taken] = [0, 1].map(|kind| taken.map(|taken| &taken.0[kind]));
+        let doubles_taken = taken.map(|taken| &taken.doubles);
+        let singles_taken = taken.map(|taken| &taken.singles);
         let known = *self.notes.follow_up(last);
         let win = known
             .and_then(|turn| self.try_again(turn, scope))
@@ -144,7 +148,7 @@ impl Prover<'_, '_> {
             let candidate = Candidate::new(turn.branch(), 0);
             if turn.points().1.is_some()
                 && base.is_none_or(|base| builds_on(board, side, turn, base))
-                && !self.stack[start..].contains(&candidate)
+                && self.stack[start..].iter().all(|&listed| listed != candidate)
             {
                 self.stack.push(candidate);
             }
@@ -230,7 +234,8 @@ impl Prover<'_, '_> {
     fn zone(&self, turn: Turn, threats: &Threats, unplayed: u8) -> Zone {
         let mut zone = Zone::default();
         if unplayed > 0 {
-            zone.add(turn.stones().chain(threats.points()));
+            zone.add(turn.stones());
+            zone.add(threats.points());
         }
         for stones in 4 - unplayed..4 {
             let window = pure(self.attacker.other(), stones);
@@ -273,16 +278,18 @@ pub fn weakness(board: &Board, reply: Turn) -> (i32, Turn) {
 /// How much `side` has to make threats from in the windows through the points of `turn`.
 #[inline]
 fn material_at(board: &Board, side: Side, turn: Turn) -> i32 {
-    let count = |point, stones| board.count_through(point, pure(side, stones)) as i32;
-    turn.stones().map(|point| 3 * count(point, 3) + count(point, 2)).sum()
+    let mut material = 0;
+    for point in turn.stones() {
+        material += 3 * board.count_through(point, pure(side, 3));
+        material += board.count_through(point, pure(side, 2));
+    }
+    material as i32
 }
 
 /// Whether a stone of `turn` would join a stone of `base` in a window that could be a threat.
 #[inline]
 fn builds_on(board: &Board, side: Side, turn: Turn, base: Turn) -> bool {
     let is_material = |&window: &u8| window == pure(side, 2) || window == pure(side, 3);
-    turn.stones().any(|new| {
-        let mut shared = base.stones().map(|old| board.shared_windows(new, old));
-        shared.any(|windows| windows.iter().any(is_material))
-    })
+    let joins = |new, old| board.shared_windows(new, old).iter().any(is_material);
+    turn.stones().any(|new| base.stones().any(|old| joins(new, old)))
 }
