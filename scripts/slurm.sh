@@ -21,11 +21,46 @@ shift 3
 plybench=${PLYBENCH:-plybench}
 job=$(dirname "$0")/slurm-job.sh
 
-# A bad config should fail now, and not after an hour in the queue.
-plan=$("$plybench" run "$config" --dry-run --shard "1/$shards" --out "$out/shards/1")
-# Timed searches need a node to themselves.
-exclusive=()
-if grep -q '^\[scaling\]' <<<"$plan"; then exclusive=(--exclusive); fi
+# Refuses a folder $1 that holds a run which the config cannot carry on. Further arguments go to
+# `plybench run`, whose dry run only warns of that.
+check_folder() {
+    local said
+    said=$("$plybench" run "$config" --dry-run --out "$@" 2>&1 >/dev/null) || refuse "$said"
+    said=$(grep -F -- "warning: $1" <<<"$said") || return 0
+    refuse "${said#warning: }"$'\n'"Nothing was submitted. Choose another OUT, or remove that run."
+}
+
+# A bad config, or a folder that the jobs would refuse, should fail now and not after an hour in
+# the queue.
+plan=$("$plybench" run "$config" --dry-run --shard "1/$shards" --out "$out/shards/none")
+checked=
+for folder in "$out"/shards/*/; do
+    folder=${folder%/}
+    index=${folder##*/}
+    if [[ ! -d $folder ]]; then
+        continue
+    elif [[ ! $index =~ ^[1-9][0-9]{0,8}$ ]] || ((index > shards)); then
+        refuse "$folder is none of the $shards shards, and would spoil the merge;" \
+            "choose another OUT, or move it"
+    elif [[ -e $folder/run.toml ]]; then
+        # A dry run starts every engine, so shards that record the same run are checked once.
+        run=$(sed -n -e 's/^shard = "'"$index"'\//own shard of /p' -e '/^\[hashes\]/,/^$/p' \
+            -e '/^\[config/,$p' "$folder/run.toml" | cksum)
+        if [[ $checked != *"($run)"* ]]; then check_folder "$folder" --shard "$index/$shards"; fi
+        checked+="($run)"
+    fi
+done
+if [[ -e $out/run.toml ]]; then
+    if ! grep -q '^merged = true' "$out/run.toml"; then
+        refuse "$out holds a run that no merge made; choose another OUT, or remove that run"
+    fi
+    check_folder "$out"
+fi
+
+# Timed searches need a node to themselves. This is no array, since bash before 4.4 takes an empty
+# one for an unset variable.
+exclusive=
+if grep -q '^\[scaling\]' <<<"$plan"; then exclusive=--exclusive; fi
 
 # Past these limits sbatch says only "Invalid job array specification". If scontrol cannot tell
 # them, or the job is for another cluster than the one that it describes, sbatch decides.
@@ -47,12 +82,14 @@ fi
 
 mkdir -p "$out/logs"
 logs=${out//%/%%}/logs
+# The logs are appended to, or a job that is requeued or submitted again would erase its last one.
 array=$(sbatch --parsable --job-name plybench --array "1-$shards$at_once" \
-    --output "$logs/shard-%a.log" "${exclusive[@]}" "$@" \
+    --output "$logs/shard-%a.log" --open-mode=append ${exclusive:+"$exclusive"} "$@" \
     "$job" shard "$plybench" "$config" "$shards" "$out")
 array=${array%%;*}
 # After any outcome, because the merge's log then names the shards that are unfinished.
 merge=$(sbatch --parsable --job-name plybench-merge --output "$logs/merge.log" \
-    "$@" --dependency "afterany:$array" "$job" merge "$plybench" "$config" "$shards" "$out")
+    --open-mode=append "$@" --dependency "afterany:$array" \
+    "$job" merge "$plybench" "$config" "$shards" "$out")
 echo "Submitted the shards as job $array and the merge as job ${merge%%;*}."
 echo "The report will be $out/report.html; the logs are in $out/logs."

@@ -101,11 +101,31 @@ fn slurm_gets_the_array_and_the_limit_on_shards_running_at_once() {
         output(&mut slurm(&sandbox, scontrol, shards));
         let calls = sandbox.read("calls");
         let (shard_call, merge_call) = calls.split_once('\n').unwrap();
-        assert_says(shard_call, &[array, count]);
+        assert_says(shard_call, &[array, count, "--open-mode=append"]);
+        assert!(!shard_call.contains("--exclusive"));
         assert_says(merge_call, &["afterany:7", count]);
     }
     // The local cluster's limit says nothing about another's.
     output(slurm(&sandbox, USUAL_LIMIT, "2000").args(["--clusters", "other"]));
+}
+
+#[test]
+fn slurm_gets_no_job_that_its_folder_would_refuse() {
+    let sandbox = sandbox_with(SMALL);
+    let refused = |shards: &str, causes: &[&str]| {
+        assert_says(&refusal(&mut slurm(&sandbox, USUAL_LIMIT, shards)), causes);
+        assert_eq!(sandbox.read("calls"), "");
+    };
+    output(&mut run(&sandbox, "out/shards/2", &["--shard", "2/3"]));
+    output(&mut slurm(&sandbox, USUAL_LIMIT, "3"));
+    refused("4", &["out/shards/2 holds a different run", "but was 2/3"]);
+    refused("1", &["out/shards/2 is none of the 1 shards"]);
+    output(&mut run(&sandbox, "out/shards/3", &["--shard", "3/3", "--seed", "9"]));
+    refused("3", &["out/shards/3 holds a different run", "`seed`", "Nothing was submitted"]);
+
+    fs::remove_dir_all(sandbox.path("out/shards")).unwrap();
+    output(&mut run(&sandbox, "out", &[]));
+    refused("3", &["out holds a run that no merge made"]);
 }
 
 #[test]
