@@ -41,9 +41,9 @@ pub fn conclude(screen: &mut Screen, (game, mut turns): Rows) -> Result<Rows> {
 /// Names the `loser` of a game that was given up, who need not have been to move. With none, the
 /// game does not count.
 pub fn set_loser(game: &mut GameRow, loser: Option<Side>) {
-    let outcome = loser.map_or(Outcome::Draw, |loser| Outcome::Win(loser.other()));
-    game.result = GameResult::from(outcome);
+    let outcome = loser.map(|loser| Outcome::Win(loser.other()));
+    game.result = outcome.map_or(GameResult::None, GameResult::from);
     if !game.game.has_points() {
-        [game.first_score, game.second_score] = outcome.scores();
+        [game.first_score, game.second_score] = outcome.map_or([0.0; 2], Outcome::scores);
     }
 }

@@ -66,7 +66,7 @@ named_enum! {
         Second = "second",
         /// Neither.
         Draw = "draw",
-        /// It is not known, because the players disagreed.
+        /// The game was disputed, or stopped with no loser.
         None = "none",
     }
 }
@@ -297,8 +297,7 @@ impl SimulatedRow {
 }
 
 impl GameRow {
-    /// Whether it has a result. A disputed game has none, nor one of two AIs that was stopped
-    /// while it was watched.
+    /// Whether the game has a result. Folders of version 0.1.0 give a stopped game as a draw.
     pub fn counts(&self) -> bool {
         self.result != GameResult::None
             && (self.termination, self.result) != (Termination::Abandoned, GameResult::Draw)

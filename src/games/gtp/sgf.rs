@@ -173,8 +173,8 @@ fn result_of(row: &GameRow) -> String {
     let winner = match row.result {
         GameResult::First => "B+",
         GameResult::Second => "W+",
-        GameResult::Draw => return "0".into(),
-        GameResult::None => return "Void".into(),
+        GameResult::Draw if row.counts() => return "0".into(),
+        GameResult::Draw | GameResult::None => return "Void".into(),
     };
     let is_margin = |margin: &&str| margin.parse::<f64>().is_ok();
     let how = match row.termination {

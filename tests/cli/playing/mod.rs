@@ -84,7 +84,7 @@ fn ctrl_c_saves_the_game_whoever_is_to_move() {
     for (first, second, awaited, result) in [
         ("human", "depth=1", "red> ab-ac\n", "second"),
         ("human", "depth=99", "depth=99 is thinking", "second"),
-        ("depth=1", "depth=99", "depth=99 is thinking", "draw"),
+        ("depth=1", "depth=99", "depth=99 is thinking", "none"),
     ] {
         let sandbox = Sandbox::new();
         let mut command = Command::new(BINARY);
@@ -105,7 +105,7 @@ fn ctrl_c_saves_the_game_whoever_is_to_move() {
         assert_eq!(game.wait().unwrap().code(), Some(130));
         let games = games(&sandbox);
         assert_eq!(["termination", "result"].map(|name| &games[0][name]), ["abandoned", result]);
-        assert_eq!(sandbox.path("results/play/standings.csv").exists(), result != "draw");
+        assert_eq!(sandbox.path("results/play/standings.csv").exists(), result != "none");
     }
 }
 

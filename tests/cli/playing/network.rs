@@ -224,7 +224,7 @@ fn a_guest_that_sends_garbage_and_never_returns_leaves_a_game_that_does_not_coun
         let info = r#"{"name":"=\u001b[2J<b>\nx","is_person":true,"clock_us":null}"#;
         let _ = scripted_guest(&address, &code, info).write_all(&garbage);
         let game = host.saved_game();
-        assert_eq!(ending(&game), ["JJ", "draw", "abandoned"]);
+        assert_eq!(ending(&game), ["JJ", "none", "abandoned"]);
         assert_eq!(game["second"], "'= [2J<b> x@guest");
         assert!(host.said().contains("does not count") && !host.said().contains('\x1b'));
     }
