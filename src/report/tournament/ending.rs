@@ -19,11 +19,16 @@ impl GameEnd {
             Abandoned, Adjudicated, Crash, Disputed, Illegal, Normal, Resigned, Stalled, Time,
         };
         match row.termination {
-            Normal if row.reason.is_empty() || row.result != GameResult::Draw => Self::PlayedOut,
-            // An imported draw has a reason if it came before the end.
+            Normal if !is_early_draw(row) => Self::PlayedOut,
             Normal | Adjudicated | Disputed => Self::Early,
             Resigned => Self::Resignation,
             Time | Illegal | Crash | Stalled | Abandoned => Self::Forfeit,
         }
     }
+}
+
+/// Whether a record was imported as drawn before the end of its game, which gives it a reason.
+/// Where an engine has the rules, the reason is only its score.
+fn is_early_draw(row: &GameRow) -> bool {
+    row.result == GameResult::Draw && !row.reason.is_empty() && row.game.known_rules().is_some()
 }

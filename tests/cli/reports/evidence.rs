@@ -80,6 +80,17 @@ fn a_player_that_disputes_its_losses_has_no_lead_and_no_verdict() {
 }
 
 #[test]
+fn a_draw_by_a_referees_score_is_played_out() {
+    let mut made = Made::new("mine", &["Ann", "Bob"], "tournament", "iterations = 1");
+    made.manifest +=
+        "[[game]]\nname = 'mine'\ntitle = 'Mine'\ncolours = ['up', 'down']\nhas_points = false\n";
+    made.game(1, ["Ann", "Bob"], 1);
+    made.games = made.games.replace("record\n", "record,reason\n").replace(",\n", ",,0\n");
+    made.brief();
+    assert_figures(&made.rows("standings.csv")[0], &[("draws", "1"), ("played_out", "1")]);
+}
+
+#[test]
 fn a_lead_that_survives_the_disputed_games_stands() {
     let pair = |iteration| (iteration, ['W', if iteration % 4 == 0 { '?' } else { 'W' }]);
     let made = match_of(40, "", pair);
