@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::config::ReportSettings;
+use super::report::Look;
 use crate::error::Result;
 use crate::plugin::Run;
 use crate::report;
@@ -19,25 +19,12 @@ pub struct Args {
     /// The folder for compare.csv, the charts and the report
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The page's title
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
-    /// Leave the titles off the charts' files, for a caption
-    #[arg(long)]
-    bare: bool,
-    /// Draw the charts without colour
-    #[arg(long, alias = "grayscale")]
-    greyscale: bool,
-    /// Say which settings differ, but give no value other than a number
-    #[arg(long)]
-    private: bool,
+    #[command(flatten)]
+    look: Look,
 }
 
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        let &Self { bare, greyscale, private, .. } = self;
-        let title = self.title.clone();
-        let settings = ReportSettings { title, bare, greyscale, private, ..Default::default() };
-        report::compare(&self.runs, &self.out, &settings)
+        report::compare(&self.runs, &self.out, &self.look.settings())
     }
 }

@@ -28,7 +28,7 @@ impl Run for Args {
     fn run(&self) -> Result<()> {
         let out = self.out.display();
         if let Ok(target) = self.out.canonicalize()
-            && self.shards.iter().any(|shard| shard.canonicalize().is_ok_and(|it| it == target))
+            && self.shards.iter().any(|shard| shard.canonicalize().is_ok_and(|path| path == target))
         {
             return Err(Error::Input(format!("{out} is one of the shards; choose another --out")));
         }
@@ -49,5 +49,6 @@ impl Run for Args {
 
 /// Whether `folder` holds a merge of the same run, or of fewer iterations of it.
 fn is_earlier_merge(folder: &Path, whole: &Manifest) -> bool {
-    Manifest::read(folder).is_ok_and(|it| it.merged && it.conflict_with_extension(whole).is_none())
+    Manifest::read(folder)
+        .is_ok_and(|earlier| earlier.merged && earlier.conflict_with_extension(whole).is_none())
 }

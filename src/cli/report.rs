@@ -9,7 +9,7 @@ use crate::report::{self, ReportOptions};
 
 /// Redraw a results folder's tables, charts and report, playing nothing.
 ///
-/// The options other than --full stand for the keys of the config's `[report]`, this once.
+/// The options other than --full and --by-player stand for the keys of the config's `[report]`, this once.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plybench report results/quick --full")]
 pub struct Args {
@@ -19,12 +19,22 @@ pub struct Args {
     /// Print every table and finding, and not only the answers
     #[arg(long)]
     full: bool,
-    /// The page's title
-    #[arg(long, value_name = "TEXT")]
-    title: Option<String>,
+    /// Also write players/NAME.html: one player's results, games, forfeits and error output
+    #[arg(long)]
+    by_player: bool,
     /// Leave out the published claims
     #[arg(long)]
     no_papers: bool,
+    #[command(flatten)]
+    look: Look,
+}
+
+/// The options of every command that writes a report.
+#[derive(clap::Args)]
+pub struct Look {
+    /// The page's title
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     /// Leave the titles off the charts' files, for a caption
     #[arg(long)]
     bare: bool,
@@ -36,12 +46,18 @@ pub struct Args {
     private: bool,
 }
 
+impl Look {
+    pub fn settings(&self) -> ReportSettings {
+        let &Self { bare, greyscale, private, .. } = self;
+        ReportSettings { title: self.title.clone(), bare, greyscale, private, ..Default::default() }
+    }
+}
+
 impl Run for Args {
     fn run(&self) -> Result<()> {
-        let &Self { full, bare, greyscale, private, .. } = self;
-        let (title, papers) = (self.title.clone(), self.no_papers.then_some(false));
-        let settings =
-            ReportSettings { title, papers, bare, greyscale, private, ..Default::default() };
-        report::draw_with(&self.folder, &ReportOptions { full, settings })
+        let papers = self.no_papers.then_some(false);
+        let settings = ReportSettings { papers, ..self.look.settings() };
+        let options = ReportOptions { full: self.full, by_player: self.by_player, settings };
+        report::draw_with(&self.folder, &options)
     }
 }

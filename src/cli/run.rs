@@ -1,7 +1,7 @@
 //! `plybench run`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{process, thread};
 
@@ -15,7 +15,7 @@ use crate::experiment::{Console, OnChange, Requirement, Run, Runner, check_engin
 use crate::os::shell_command;
 use crate::plugin;
 use crate::report;
-use crate::results::{CLOSING_MATCH, Folder, LockedFolder, Manifest, Shard};
+use crate::results::{CLOSING_MATCH, Folder, LockedFolder, Manifest, Shard, Watch};
 use crate::search::Stop;
 
 /// How often the stop flag is looked at, and how long a run then has to stop by itself.
@@ -24,8 +24,8 @@ const STOP_GRACE: Duration = Duration::from_millis(400);
 
 const SAVED: &str = "Finished games and searches are saved.";
 
-/// Whether the folder holds this run yet. From then on, `--fresh` would throw its work away.
-static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
+/// The watch over the folder, once that holds this run.
+static WATCH: OnceLock<Watch> = OnceLock::new();
 
 /// Run a config's tournament, scaling experiment and tuning, and report on them
 ///
@@ -79,17 +79,7 @@ impl plugin::Run for Args {
     fn run(&self) -> Result<()> {
         let stop = stop_on_signal()?;
         exit_if_slow_to_stop(stop.clone());
-        match check_and_run(self, &stop) {
-            Err(Error::Failure(cause)) if HAS_BEGUN.load(Relaxed) => Err(Error::Failure(format!(
-                "{cause}\n{SAVED} To go on once that is fixed, run:\n  {}",
-                again()
-            ))),
-            Err(Error::Interrupted) => {
-                tell(&farewell());
-                Err(Error::Interrupted)
-            }
-            outcome => outcome,
-        }
+        check_and_run(self, &stop).map_err(say_what_is_saved)
     }
 }
 
@@ -131,7 +121,7 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     for line in run.outline() {
         console.note(&line);
     }
-    HAS_BEGUN.store(true, Relaxed);
+    WATCH.get_or_init(|| locked.watch().clone());
     run.execute(Runner { folder: &locked, console, stop }, on_change)?;
     // Rows have been written, so whatever goes wrong now is a failure and not a refusal.
     if plan.tuning.is_some() {
@@ -156,13 +146,32 @@ fn dry_run(run: &Run<'_>, plan: &Plan, out: &Path, on_change: OnChange) -> Resul
     print(&format!("{outline}# Results: {}\n\n{}", out.display(), plan.to_table()))
 }
 
-fn farewell() -> String {
-    format!("Interrupted. {SAVED} To go on, run:\n  {}", again())
+/// The error to end on, with word of what is saved. A lost file is worse than any other ending.
+fn say_what_is_saved(error: Error) -> Error {
+    match (error, WATCH.get().map(Watch::check)) {
+        (_, Some(Err(loss))) => loss,
+        (Error::Failure(cause), Some(Ok(()))) => Error::Failure(format!(
+            "{cause}\n{SAVED} To go on once that is fixed, run:\n  {}",
+            command_to_go_on()
+        )),
+        (Error::Interrupted, Some(Ok(()))) => {
+            tell(&format!("Interrupted. {SAVED} To go on, run:\n  {}", command_to_go_on()));
+            Error::Interrupted
+        }
+        (Error::Interrupted, None) => {
+            tell(&format!(
+                "Interrupted before the start. To go on, run:\n  {}",
+                shell_command(|_| true)
+            ));
+            Error::Interrupted
+        }
+        (error, _) => error,
+    }
 }
 
-/// The command that carries this run on.
-fn again() -> String {
-    shell_command(|word| word != "--fresh" || !HAS_BEGUN.load(Relaxed))
+/// The command that carries on a run that has begun, whose work `--fresh` would throw away.
+fn command_to_go_on() -> String {
+    shell_command(|word| word != "--fresh")
 }
 
 /// Reading, sorting and drawing a large run do not watch the stop flag. Ending the process in the
@@ -174,7 +183,11 @@ fn exit_if_slow_to_stop(stop: Stop) {
             thread::sleep(STOP_POLL);
         }
         thread::sleep(STOP_GRACE);
-        tell(&format!("\n{}", farewell()));
-        process::exit(Error::Interrupted.exit_status().into());
+        tell("");
+        let error = say_what_is_saved(Error::Interrupted);
+        if error != Error::Interrupted {
+            tell(&format!("error: {error}"));
+        }
+        process::exit(error.exit_status().into());
     });
 }

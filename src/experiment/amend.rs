@@ -13,7 +13,7 @@ use crate::config::{Plan, Player};
 use crate::error::Result;
 use crate::game::GameId;
 use crate::results::{
-    Backup, Folder, GameRow, LockedFolder, Manifest, ScalingRow, SimulatedRow, TurnRow,
+    Backup, ErrorOutput, Folder, GameRow, LockedFolder, Manifest, ScalingRow, SimulatedRow, TurnRow,
 };
 
 /// What becomes of a folder's rows under a config that differs only in its players.
@@ -100,6 +100,7 @@ impl<'a> Amendment<'a> {
             locked.write_rows(old.turns()?.filter_map(|row| row.map(turn).transpose()))?;
             locked.write_rows(old.games()?.filter_map(|row| row.map(game).transpose()))?;
         }
+        self.carry_logs(&old, locked)?;
         if self.new.plan.scaling.is_some() {
             let search = |row| Some(row).filter(|row| self.keeps_search(row));
             locked.write_rows(old.scaling()?.filter_map(|row| row.map(search).transpose()))?;
@@ -110,6 +111,26 @@ impl<'a> Amendment<'a> {
             locked.write_rows(old.simulated()?.filter_map(|row| row.map(search).transpose()))?;
         }
         backup.commit().map(|()| kept_as)
+    }
+
+    /// Copies the engines' logs from `old`, with the new ids of the kept games.
+    fn carry_logs(&self, old: &Folder, locked: &LockedFolder) -> Result<()> {
+        let outputs = ErrorOutput::read_all(&old.path)?.into_iter().filter_map(|output| {
+            Some(ErrorOutput { game_id: *self.ids.get(&output.game_id)?, ..output })
+        });
+        locked.write_error_log(outputs)?;
+        locked.copy_exchange_log(&old.path, &|line| self.relabel(line).unwrap_or(line.into()))
+    }
+
+    /// A line of `engines.log` with its game's new id, if it is of a game. The lines of discarded
+    /// games stay, since the reasons of kept games point to lines by number.
+    fn relabel(&self, line: &str) -> Option<String> {
+        let (time, rest) = line.split_once(' ')?;
+        let (old_id, rest) = rest.strip_prefix("game ")?.split_once(' ')?;
+        Some(match self.ids.get(&old_id.parse().ok()?) {
+            Some(id) => format!("{time} game {id} {rest}"),
+            None => format!("{time} discarded {rest}"),
+        })
     }
 
     fn holds(&self, name: &str, game: GameId) -> bool {
@@ -148,6 +169,7 @@ impl<'a> Amendment<'a> {
 
     fn manifest(&self) -> Manifest {
         let mut manifest = Manifest {
+            amended: self.new.date.clone(),
             finished: false,
             merged: false,
             identities: self.new.identities.clone(),
@@ -159,7 +181,7 @@ impl<'a> Amendment<'a> {
             manifest.warnings.retain(|warning| !warning.contains(&format!("`{name}`")));
         }
         // Replacing a player after seeing its results can flatter it, so readers are told.
-        manifest.warnings.insert(format!("the run was amended by {}", self.changes()));
+        manifest.warnings.insert(format!("{} {}", Manifest::AMENDED, self.changes()));
         manifest
     }
 }

@@ -17,7 +17,7 @@ use crate::game::{Dice, GameId};
 use crate::os::cores;
 use crate::player::Termination;
 use crate::random::{combine, hash_text};
-use crate::results::{GameResult, GameRow, Identity, TurnRow, log_engine_errors};
+use crate::results::{GameResult, GameRow, Identity, TurnRow};
 
 /// A player, as a task knows it.
 pub struct Entrant {
@@ -123,7 +123,7 @@ impl Task for GameTask {
                 job.add_idle_use(&player.name, used);
             }
         }
-        log_engine_errors(job.folder, &row, job.seats.each_mut().map(Seat::take_error_output));
+        job.errors.add(&row, job.seats.each_mut().map(Seat::take_error_output));
         if let Some(profiles) = &mut profiles {
             profiles.study(&row, job.seats.each_mut().map(Seat::learner))?;
         }
@@ -137,7 +137,7 @@ impl Task for GameTask {
 const PAUSED: &str = "plybench was paused during some turns, so their wall times are left empty";
 const PAUSED_UNDER_CLOCK: &str = "plybench was paused during every try at some games under a time \
      limit, which took thinking time from their players; the wall times of those turns are left \
-     empty, and a loss on time in such a game has no result";
+     empty, and a loss on time in such a game counts as disputed";
 
 impl GameTask {
     pub fn scheduled(&self) -> ScheduledGame<'_> {
@@ -201,7 +201,8 @@ fn withhold_what_a_pause_changed(game: &mut GameRow, turns: &mut [TurnRow], paus
     game.first_wall_ms = None;
     game.second_wall_ms = None;
     if game.termination == Termination::Time {
-        game.termination = Termination::Abandoned;
+        // The player may have hung all the same, so leaving the game out would favour it.
+        game.termination = Termination::Disputed;
         game.result = GameResult::None;
         game.first_score = 0.0;
         game.second_score = 0.0;

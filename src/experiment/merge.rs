@@ -10,7 +10,8 @@ use crate::config::Positions;
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::results::{
-    Folder, GameRow, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard, SimulatedRow, sort_games,
+    ErrorOutput, Folder, GameRow, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard,
+    SimulatedRow, sort_games,
 };
 
 /// The most missing shards that a message names.
@@ -59,6 +60,8 @@ impl Shards {
             self.join(locked, Folder::turns)?;
             self.join(locked, Folder::games)?;
             sort_games(locked, u64::MAX)?;
+            let logs = self.folders.iter().map(|folder| ErrorOutput::read_all(&folder.path));
+            locked.write_error_log(logs.collect::<Result<Vec<_>>>()?.into_iter().flatten())?;
         }
         if self.manifest.plan.scaling.is_some() {
             locked.write_rows(self.scaling.into_iter().map(Ok))?;

@@ -17,8 +17,7 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
 use crate::results::{
-    CLOSING_MATCH, EXCHANGE_LOG, Folder, LockedFolder, Manifest, ScalingRow, Shard, SimulatedRow,
-    TUNED_FILE, sort_games,
+    EXCHANGE_LOG, Folder, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE, sort_games,
 };
 use crate::search::Stop;
 
@@ -407,8 +406,7 @@ impl<'a> Run<'a> {
         let closing = Run::prepare(&plan, Shard::WHOLE, Some(self.tuning_jobs))?;
         // The match has hashed the files anew, and they must be the ones that were tuned.
         tuner.identity.check()?;
-        let path = runner.folder.path().join(CLOSING_MATCH);
-        let locked = LockedFolder::take(&path, &closing.manifest.plan)?;
+        let locked = runner.folder.take_closing_match(&closing.manifest.plan)?;
         // Steps that were lost and played again may have led to other values.
         let earlier = Folder::open(locked.path());
         let is_same = earlier.and_then(|folder| closing.preview(folder, OnChange::Refuse)).is_ok();

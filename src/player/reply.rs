@@ -26,7 +26,8 @@ named_enum! {
         Abandoned = "abandoned",
         /// By `max_turns` or `adjudicate`, before the rules ended it.
         Adjudicated = "adjudicated",
-        /// The players disagreed on the rules, and there was no referee. The game does not count.
+        /// The winner is in doubt: the players disagreed on the rules and there was no referee, or
+        /// one ran out of time while plybench was paused.
         Disputed = "disputed",
     }
 }

@@ -5,12 +5,9 @@ use std::collections::BTreeSet;
 use super::document::Document;
 use super::summary::Summary;
 use super::tournament;
-use super::words::{capitalised, count, plain, short_list, whole};
+use super::words::{MAX_LISTED, capitalised, count, plain, short_list, whole};
 use crate::error::Result;
 use crate::results::Shard;
-
-/// The most players that a caution lists.
-const MAX_LISTED: usize = 4;
 
 pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     document.cautions.extend(all(summary));
@@ -67,7 +64,7 @@ fn completeness(summary: &Summary) -> Option<String> {
 fn timing(summary: &Summary) -> Vec<String> {
     let manifest = &summary.manifest;
     let mut cautions = Vec::new();
-    if manifest.machines.iter().any(|machine| machine.build == "debug") {
+    if summary.has_debug_build() {
         cautions.push(
             "A debug build took these times. Build with --release before quoting them.".into(),
         );
@@ -78,7 +75,9 @@ fn timing(summary: &Summary) -> Vec<String> {
     }
     let standings = summary.tournaments.iter().flat_map(|tournament| &tournament.standings);
     let threads = standings.filter_map(|standing| standing.threads).max().unwrap_or(0);
-    if summary.oversubscribes(manifest.jobs.saturating_mul(threads)) {
+    // `jobs` is the most on any machine, so only the largest machine can tell.
+    let most_cores = manifest.machines.iter().map(|machine| machine.cores).max().unwrap_or(0);
+    if most_cores > 0 && manifest.jobs.saturating_mul(threads) > most_cores {
         cautions.push(format!(
             "The tournament ran {} at once with up to {} each, which is more than the cores; its \
              times include waiting for one.",

@@ -6,6 +6,7 @@ use super::draw::{Colour, Figure, Mark, Options, Panel, StandIns, WIDTH};
 use super::players::PlayerId;
 use super::summary::Summary;
 use super::words::{self, NOTHING};
+use crate::config::ReportSettings;
 use crate::error::Result;
 use crate::game::GameId;
 
@@ -16,7 +17,7 @@ pub const MAX_SERIES: usize = 12;
 
 /// A figure, which is laid out and drawn when the report is written.
 pub struct Chart {
-    /// The name of its files, such as `GAME-ratings`.
+    /// The name of the chart's files, such as `GAME-ratings`.
     pub name: String,
     pub figure: Figure,
     pub options: Options,
@@ -27,15 +28,14 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(name: String, figure: Figure, options: Options) -> Self {
+    pub fn new(name: String, figure: Figure, settings: &ReportSettings) -> Self {
+        let options = Options { bare: settings.bare, greyscale: settings.greyscale };
         Self { name, figure, options, key: Vec::new(), drawable: None }
     }
 
     /// The chart `GAME-NAME` of a run, if there is a `figure` for it.
     pub fn of(summary: &Summary, game: GameId, name: &str, figure: Option<Figure>) -> Option<Self> {
-        let options =
-            Options { bare: summary.settings.bare, greyscale: summary.settings.greyscale };
-        Some(Self::new(format!("{game}-{name}"), figure?, options))
+        Some(Self::new(format!("{game}-{name}"), figure?, &summary.settings))
     }
 
     /// Has the PNG and the PDF use `stand_ins` for what they cannot draw.

@@ -24,7 +24,7 @@ pub enum Datum {
 
 /// A finished CSV file.
 pub struct DataFile {
-    /// Its name, without the extension.
+    /// The file's name, without the extension.
     pub name: &'static str,
     pub columns: Vec<String>,
     pub csv: String,

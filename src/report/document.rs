@@ -21,11 +21,13 @@ pub struct Document {
     pub remarks: Vec<String>,
     /// Each is a CSV file, and an entry of `summary.json`.
     pub data_files: Vec<DataFile>,
+    /// Finished files that belong to the report, each with its path in the folder.
+    pub attachments: Vec<(String, Vec<u8>)>,
 }
 
 /// One subject, with a link in the page's navigation.
 pub struct Section {
-    /// Its anchor in the page, and its name in `summary.json`.
+    /// The section's anchor in the page.
     pub id: String,
     pub title: String,
     pub game: Option<GameId>,
@@ -81,7 +83,8 @@ impl Document {
 
     /// Passes every text through `privacy`, but for the title, which the user chose for readers.
     pub fn redact(&mut self, privacy: &Privacy) {
-        let Self { title: _, subtitle, cautions, sections, remarks, data_files } = self;
+        let Self { title: _, subtitle, cautions, sections, remarks, data_files, attachments: _ } =
+            self;
         let own = [subtitle].into_iter().chain(cautions).chain(remarks);
         for text in own.chain(sections.iter_mut().flat_map(Section::texts_mut)) {
             *text = privacy.text(text);

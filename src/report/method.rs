@@ -10,7 +10,7 @@ use super::document::{Block, Document, Section};
 use super::summary::Summary;
 use super::table::Table;
 use super::tournament;
-use super::words::{count, glossary, short_list};
+use super::words::{config_value, count, glossary, short_list};
 use crate::config::{Scaling, StoredKeys};
 use crate::error::Result;
 use crate::game::GameId;
@@ -95,7 +95,7 @@ fn players_table(summary: &Summary) -> Option<Table> {
     columns.label("Player", |player| player.name.into());
     columns.label("Game", |player| player.game.title().into());
     columns.label("Keys", |player| {
-        let keys = player.keys.iter().map(|(key, value)| format!("{key}={}", text(value)));
+        let keys = player.keys.iter().map(|(key, value)| format!("{key}={}", config_value(value)));
         keys.collect::<Vec<_>>().join(", ")
     });
     let terms = players.iter().flat_map(|player| {
@@ -118,13 +118,8 @@ fn players_file(summary: &Summary) -> DataFile {
             Some(Value::Boolean(flag)) => Datum::Flag(*flag),
             Some(Value::Integer(number)) => Datum::Number(number.to_string()),
             Some(Value::Float(number)) => (*number).into(),
-            Some(other) => text(other).into(),
+            Some(other) => config_value(other).into(),
         });
     }
     columns.data_file("players", &players)
-}
-
-/// A value as a config has it, but a string without its quotes.
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }

@@ -12,6 +12,7 @@ mod draw;
 mod output;
 mod players;
 mod privacy;
+mod shared_players;
 pub mod summary;
 pub mod table;
 pub mod words;
@@ -19,7 +20,9 @@ pub mod words;
 // The topics.
 mod cautions;
 mod compare;
+mod feedback;
 mod grades;
+mod ladder;
 mod learning;
 mod method;
 pub mod papers;
@@ -38,10 +41,10 @@ pub use tournament::MatchStats;
 
 use crate::config::ReportSettings;
 use crate::console::print;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::os::shell_word;
 use crate::program::own_command;
-use crate::results::Folder;
+use crate::results::{Folder, PLAYER_PAGES, has_player_pages};
 use document::Document;
 use scaling::ScalingSummary;
 use summary::Summary;
@@ -53,6 +56,7 @@ const TOPICS: &[fn(&mut Document, &Summary) -> Result<()>] = &[
     sweep::add,
     tuning::add,
     tournament::add,
+    ladder::add,
     learning::add,
     grades::add,
     scaling::add,
@@ -66,13 +70,15 @@ const TOPICS: &[fn(&mut Document, &Summary) -> Result<()>] = &[
 pub struct ReportOptions {
     /// Whether the terminal gets every table, and not only the answers.
     pub full: bool,
+    /// Whether each player gets a page. A report that has such pages gets them anew in any case.
+    pub by_player: bool,
     /// The settings that are given here replace the config's.
     pub settings: ReportSettings,
 }
 
 /// Writes the report's files into `folder`. If a row is bad, nothing is written.
 pub fn write(folder: &Path) -> Result<()> {
-    write_with(folder, &ReportSettings::default()).map(drop)
+    write_with(folder, &ReportOptions::default()).map(drop)
 }
 
 /// Writes the folder's report, and prints its answers and its path.
@@ -82,28 +88,32 @@ pub fn draw(folder: &Path) -> Result<()> {
 
 /// [`draw()`] as the command line asks.
 pub fn draw_with(folder: &Path, options: &ReportOptions) -> Result<()> {
-    let document = write_with(folder, &options.settings)?;
-    let page = folder.join(PAGE);
-    if options.full {
-        return print(&format!(
-            "{}\nReport: {}\n",
-            output::terminal::full(&document),
-            page.display()
-        ));
+    let document = write_with(folder, options)?;
+    let mut text = if options.full {
+        output::terminal::full(&document) + "\n"
+    } else {
+        let all = own_command(&format!("report {} --full", shell_word(&folder.to_string_lossy())));
+        format!("{}\nAll tables: {all}\n", output::terminal::brief(&document))
+    };
+    if options.by_player {
+        text += &format!("A page for each player: {}\n", folder.join(PLAYER_PAGES).display());
     }
-    print(&format!(
-        "{}\nAll tables: {}\nReport: {}\n",
-        output::terminal::brief(&document),
-        own_command(&format!("report {} --full", shell_word(&folder.to_string_lossy()))),
-        page.display()
-    ))
+    print(&format!("{text}Report: {}\n", folder.join(PAGE).display()))
 }
 
-fn write_with(path: &Path, flags: &ReportSettings) -> Result<Document> {
+fn write_with(path: &Path, options: &ReportOptions) -> Result<Document> {
     let folder = Folder::open(path)?;
-    let settings = folder.manifest.plan.report.clone().unwrap_or_default().with(flags);
-    let summary = Summary::read(folder, settings)?;
+    let plan = &folder.manifest.plan;
+    if options.by_player && plan.has_experiments() && plan.tournament.is_none() {
+        let path = path.display();
+        return Err(Error::Input(format!("--by-player needs a tournament, and {path} holds none")));
+    }
+    let mut summary = Summary::read(folder, &options.settings)?;
+    summary.ladders = ladder::read(&summary);
     let mut document = document(&summary)?;
+    if options.by_player || has_player_pages(path) {
+        document.attachments = feedback::pages(&summary)?;
+    }
     output::write(path, &mut document, &summary.privacy)?;
     Ok(document)
 }

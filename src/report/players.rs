@@ -34,6 +34,11 @@ impl PlayerList {
         })
     }
 
+    /// The place of `name`, if the folder has such a player.
+    pub fn id(&self, name: &str) -> Option<PlayerId> {
+        self.ids.get(name).copied()
+    }
+
     /// The name exactly as the rows have it.
     pub fn name(&self, id: PlayerId) -> &str {
         &self.names[id as usize]

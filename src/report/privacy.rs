@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use toml::Value;
 
-use crate::os::Machine;
 use crate::player::Termination;
 use crate::results::{GameRow, Manifest, Owner, Part};
 
@@ -55,17 +54,19 @@ impl Privacy {
         let mut secrets = BTreeSet::new();
         let mut aliases = Vec::new();
         for manifest in manifests {
-            for Machine { host, .. } in &manifest.machines {
-                secrets.insert(host.clone());
-                secrets.extend(host.split('.').next().map(String::from));
-            }
+            secrets.extend(hosts(manifest));
             secrets.extend(command_words(manifest).filter(|word| is_telling(word)));
             add_aliases(manifest, &mut aliases);
         }
-        let mut secrets: Vec<String> = secrets.into_iter().filter(|word| word.len() > 1).collect();
-        secrets.sort_by_key(|word| std::cmp::Reverse(word.len()));
         aliases.sort_by_key(|(value, _)| std::cmp::Reverse(value.len()));
-        Self { is_private, secrets, aliases }
+        Self { is_private, secrets: longest_first(secrets), aliases }
+    }
+
+    /// The privacy of a page that shows a player only its own output. Hosts and paths stay hidden,
+    /// but a traceback keeps the names of its files, and `private` does not apply.
+    pub fn for_own_output(&self, manifest: &Manifest) -> Self {
+        let secrets = longest_first(hosts(manifest).collect());
+        Self { is_private: false, secrets, aliases: self.aliases.clone() }
     }
 
     /// Any text, with each absolute path cut down to its file's name.
@@ -146,10 +147,22 @@ impl Privacy {
     }
 
     /// Text that an engine wrote, or that quotes a config.
-    fn quote(&self, text: &str) -> String {
+    pub fn quote(&self, text: &str) -> String {
         let hide = |text: String, secret: &String| replace_word(&text, secret, HIDDEN);
         without_paths(&self.secrets.iter().fold(without_paths(text), hide))
     }
+}
+
+/// The name of every host, with and without its domain.
+fn hosts(manifest: &Manifest) -> impl Iterator<Item = String> {
+    let hosts = manifest.machines.iter().map(|machine| machine.host.as_str());
+    hosts.flat_map(|host| [host, host.split('.').next().unwrap_or(host)]).map(String::from)
+}
+
+fn longest_first(secrets: BTreeSet<String>) -> Vec<String> {
+    let mut secrets: Vec<String> = secrets.into_iter().filter(|word| word.len() > 1).collect();
+    secrets.sort_by_key(|word| std::cmp::Reverse(word.len()));
+    secrets
 }
 
 /// The words of every engine's and referee's command, and the last part of each that is a path.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::ladder::Ladders;
 use super::players::{PlayerId, PlayerList};
 use super::privacy::Privacy;
 use super::replay::Samples;
@@ -32,11 +33,15 @@ pub struct Summary {
     pub scalings: Vec<ScalingSummary>,
     /// The scaling experiment on simulated cores, game by game.
     pub simulations: Vec<ScalingSummary>,
+    /// The standings before each amendment. Only a run's own report reads them.
+    pub ladders: Ladders,
 }
 
 impl Summary {
-    pub fn read(folder: Folder, settings: ReportSettings) -> Result<Self> {
+    /// Reads the run in `folder`. The settings that `flags` has replace those of its config.
+    pub fn read(folder: Folder, flags: &ReportSettings) -> Result<Self> {
         let manifest = folder.manifest.clone();
+        let settings = manifest.plan.report.clone().unwrap_or_default().with(flags);
         let mut players = PlayerList::of(&manifest.plan);
         let mut without_result = BTreeMap::new();
         let mut samples = Samples::default();
@@ -55,6 +60,7 @@ impl Summary {
             samples,
             scalings,
             simulations,
+            ladders: Ladders::default(),
         })
     }
 
@@ -81,6 +87,11 @@ impl Summary {
     /// The cores that the run could use, if it is known; the fewest, if machines differ.
     pub fn cores(&self) -> Option<usize> {
         self.manifest.machines.iter().map(|machine| machine.cores).min().filter(|&cores| cores > 0)
+    }
+
+    /// Whether a debug build took any of the times.
+    pub fn has_debug_build(&self) -> bool {
+        self.manifest.machines.iter().any(|machine| machine.build == "debug")
     }
 
     /// Whether that many threads had to share cores.

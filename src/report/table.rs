@@ -16,7 +16,7 @@ const MAX_CELL_WIDTH: f64 = 44.0;
 #[derive(Debug, Clone)]
 pub struct Table {
     pub title: String,
-    /// The name of its LaTeX file, if it has one.
+    /// The name of the table's LaTeX file, if it has one.
     pub name: Option<String>,
     /// The headings, then the rows.
     pub lines: Vec<Vec<String>>,
@@ -55,7 +55,7 @@ impl Table {
         }
     }
 
-    /// Has it written to `tables/NAME.tex` too.
+    /// Has the table written to `tables/NAME.tex` too.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..self }
     }

@@ -6,6 +6,8 @@ use crate::stats::Estimate;
 
 /// Stands where a figure was not measured, or does not exist.
 pub const NOTHING: &str = "–";
+/// The most names that a sentence lists, unless its topic has a reason for another number.
+pub const MAX_LISTED: usize = 4;
 
 /// `value` with that many decimals, and never as `-0`.
 pub fn fixed(value: f64, decimals: usize) -> String {
@@ -17,6 +19,16 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 pub fn signed(value: f64, decimals: usize) -> String {
     let text = fixed(value, decimals);
     if value > 0.0 && text != fixed(0.0, decimals) { format!("+{text}") } else { text }
+}
+
+/// Figures with the minus sign that charts use, in place of a hyphen.
+pub fn with_minus(figures: &str) -> String {
+    figures.replace('-', "−")
+}
+
+/// A value as a config has it, but a string without its quotes.
+pub fn config_value(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 /// At most two decimals, and none that is a trailing zero.

@@ -1,5 +1,6 @@
 //! A copy of a run, which lets a change of several files take effect wholly or not at all.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -33,9 +34,15 @@ impl Backup {
         fs::create_dir(&partial).map_err(|cause| Error::io("create", &partial, &cause))?;
         copy_run(folder, &partial)?;
         rename(&partial, &path)?;
-        let mut names = (1..).map(|number| folder.join(format!("{KEPT}{number}")));
-        let kept_as = names.find(|name| !name.exists()).unwrap_or_default();
+        // The numbers give the order, so that of a removed copy is not used again.
+        let last = numbered_copies(folder).into_keys().max().unwrap_or(0);
+        let kept_as = folder.join(format!("{KEPT}{}", u64::from(last) + 1));
         Ok(Self { folder: folder.into(), path, kept_as })
+    }
+
+    /// The copies that changes have left in `folder`, the oldest first.
+    pub fn kept_in(folder: &Path) -> Vec<PathBuf> {
+        numbered_copies(folder).into_values().collect()
     }
 
     /// Makes the change final.
@@ -62,6 +69,14 @@ pub(super) fn roll_back(folder: &Path) -> Result<()> {
         fs::remove_dir_all(&partial).map_err(|cause| Error::io("remove", &partial, &cause))?;
     }
     Ok(())
+}
+
+fn numbered_copies(folder: &Path) -> BTreeMap<u32, PathBuf> {
+    let numbered = |entry: fs::DirEntry| {
+        let number = entry.file_name().to_str()?.strip_prefix(KEPT)?.parse().ok()?;
+        Some((number, entry.path()))
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(numbered).collect()
 }
 
 fn copy_run(from: &Path, to: &Path) -> Result<()> {

@@ -10,7 +10,8 @@ use crate::player::Termination;
 use crate::stats::{Outcomes, RatedGame, Ratings};
 
 impl GameRow {
-    /// Whether the players disagreed on the game, so that either may have won it.
+    /// Whether either player may have won the game: they disagreed on its result, or one ran out of
+    /// time while plybench was paused.
     pub fn is_disputed(&self) -> bool {
         self.termination == Termination::Disputed
     }

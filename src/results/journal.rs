@@ -7,14 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::csv_file::{FileStart, RowWriter, Rows, lines, whole_lines_length};
 use super::locked_folder::LockedFolder;
-use super::own_files::ERROR_LOG;
-use super::rows::{GameRow, Row};
+use super::rows::Row;
+use super::watch::Watch;
 use crate::error::{Error, Result};
 use crate::os::files;
-use crate::player::Termination;
-
-/// The size at which the error log takes no more, so that a talkative engine cannot fill the disk.
-const MAX_ERROR_LOG_BYTES: u64 = 1 << 20;
 
 /// Rows as text. Making it is the slow part of writing them, and needs no lock.
 pub struct Lines<R>(Vec<u8>, PhantomData<R>);
@@ -31,6 +27,7 @@ pub struct Journal<R> {
     path: PathBuf,
     file: File,
     length: u64,
+    watch: Watch,
     row: PhantomData<R>,
 }
 
@@ -39,13 +36,13 @@ impl<R: Row> Journal<R> {
     /// Unless it is new, [`tidy`] must have passed it.
     pub fn open(locked: &LockedFolder) -> Result<Self> {
         let path = locked.path().join(R::FILE);
+        let watch = locked.watch().clone();
         let failed = |cause| Error::io("write", &path, &cause);
-        // Not `append`, since Windows cannot shorten a file that was opened so.
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(failed)?;
-        let length = whole_lines_length(&file).map_err(failed)?;
-        cut(&file, length).map_err(failed)?;
-        let mut journal = Self { path, file, length, row: PhantomData };
+        watch.change(&path, || cut_torn_line(&path).map_err(failed))?;
+        // In any other mode, a write after another program's cut would fill the gap with zeros.
+        let file = File::options().read(true).append(true).open(&path).map_err(failed)?;
+        let length = file.metadata().map_err(failed)?.len();
+        let mut journal = Self { path, file, length, watch, row: PhantomData };
         if length == 0 {
             journal.append(&Lines(R::columns(locked.path())?.header(), PhantomData))?;
         }
@@ -54,30 +51,45 @@ impl<R: Row> Journal<R> {
 
     /// Appends all of the lines, or none.
     pub fn append(&mut self, lines: &Lines<R>) -> Result<()> {
-        self.length += lines.0.len() as u64;
-        self.file.write_all(&lines.0).map_err(|cause| {
-            self.take_back(lines);
-            Error::io("write", &self.path, &cause)
+        // Rows after a cut would have no header, or begin in the middle of a line.
+        if self.file.seek(SeekFrom::End(0)).ok() != Some(self.length) {
+            self.watch.check()?;
+        }
+        self.watch.resize(&self.path, || {
+            if let Err(cause) = self.file.write_all(&lines.0) {
+                // If even this fails, the next run's recovery removes the torn line.
+                let _ = cut(&self.path, self.length);
+                return Err(Error::io("write", &self.path, &cause));
+            }
+            self.length += lines.0.len() as u64;
+            Ok(self.length)
         })
     }
 
     /// Removes the lines that were appended last.
     pub fn take_back(&mut self, lines: &Lines<R>) {
         self.length -= lines.0.len() as u64;
-        // If even this fails, the next run's recovery removes them.
-        let _ = cut(&self.file, self.length);
+        let failed = |cause| Error::io("write", &self.path, &cause);
+        // If this fails, the next run's recovery removes them.
+        let _ = self.watch.change(&self.path, || cut(&self.path, self.length).map_err(failed));
     }
 
     /// Waits until the rows would survive a power cut.
     pub fn close(self) -> Result<()> {
-        files::sync(&self.file).map_err(|cause| Error::io("write", &self.path, &cause))
+        files::sync(&self.file).map_err(|cause| Error::io("write", &self.path, &cause))?;
+        self.watch.check()
     }
 }
 
-/// Shortens `file` to `length`, and moves to its end.
-fn cut(mut file: &File, length: u64) -> io::Result<()> {
-    file.seek(SeekFrom::Start(length))?;
-    file.set_len(length)
+/// Shortens the file at `path`. Windows cannot do that through a file that is open for appending.
+fn cut(path: &Path, length: u64) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_len(length)
+}
+
+/// Leaves only whole lines in the file at `path`, which is created if it is missing.
+fn cut_torn_line(path: &Path) -> io::Result<()> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    file.set_len(whole_lines_length(&file)?)
 }
 
 /// Makes a file fit for appending: only the rows to `keep`, just as plybench writes them.
@@ -133,24 +145,4 @@ fn keep_copy(path: &Path) -> Result<PathBuf> {
     let copy = names.find(|name: &PathBuf| !name.exists()).unwrap_or_default();
     fs::copy(path, &copy).map_err(|cause| Error::io("write", &copy, &cause))?;
     Ok(copy)
-}
-
-/// Appends the error output of the first and the second player of `game` to the log in `folder`.
-pub fn log_engine_errors(folder: &Path, game: &GameRow, outputs: [Vec<u8>; 2]) {
-    // Half is kept for the games that went wrong, which are those that somebody will look up.
-    let is_normal = matches!(game.termination, Termination::Normal | Termination::Adjudicated);
-    let room = if is_normal { MAX_ERROR_LOG_BYTES / 2 } else { MAX_ERROR_LOG_BYTES };
-    for (player, output) in [&game.first, &game.second].into_iter().zip(outputs) {
-        if !output.is_empty() {
-            let title = format!("== game {} ({}), {player} ==\n", game.game_id, game.termination);
-            let entry = [title.as_bytes(), output.trim_ascii_end(), b"\n"].concat();
-            // It is only an aid, and no reason to end a run.
-            let _ = append(&folder.join(ERROR_LOG), &entry, room);
-        }
-    }
-}
-
-fn append(path: &Path, entry: &[u8], room: u64) -> io::Result<()> {
-    let mut file = File::options().append(true).create(true).open(path)?;
-    if file.metadata()?.len() + entry.len() as u64 <= room { file.write_all(entry) } else { Ok(()) }
 }

@@ -1,15 +1,21 @@
 //! A results folder that is locked for writing.
 
-use std::cell::RefCell;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
 
 use super::backup;
 use super::csv_file::RowWriter;
+use super::error_log::ErrorOutput;
 use super::manifest::Manifest;
-use super::own_files::{Purpose, TUNED_FILE, check_room, is_run_file, own_files};
+use super::own_files::{
+    CLOSING_MATCH, ERROR_LOG, EXCHANGE_LOG, Purpose, TUNED_FILE, check_room, files_of_rows,
+    is_run_file, own_files,
+};
 use super::rows::Row;
+use super::watch::Watch;
 use crate::config::StoredPlan;
 use crate::error::{Error, Result};
 use crate::os::files::{self, Lock, RemovedFiles, Replacement};
@@ -21,7 +27,8 @@ const LOCK_FILE: &str = ".lock";
 #[derive(Debug)]
 pub struct LockedFolder {
     path: PathBuf,
-    removed: RefCell<RemovedFiles>,
+    removed: Mutex<RemovedFiles>,
+    watch: Watch,
     _lock: File,
 }
 
@@ -29,17 +36,38 @@ impl LockedFolder {
     /// Creates and locks the folder. It is refused if a run of `plan` would write over a file that
     /// is not plybench's.
     pub fn take(path: &Path, plan: &StoredPlan) -> Result<Self> {
+        Self::take_under(Watch::default(), path, plan)
+    }
+
+    /// Creates and locks the folder of the closing match, which is watched together with this one.
+    pub fn take_closing_match(&self, plan: &StoredPlan) -> Result<Self> {
+        self.watch.check()?;
+        Self::take_under(self.watch.clone(), &self.path.join(CLOSING_MATCH), plan)
+    }
+
+    fn take_under(watch: Watch, path: &Path, plan: &StoredPlan) -> Result<Self> {
         if path.exists() && !path.is_dir() {
             return Err(Error::Input(format!("{} is a file, not a folder", path.display())));
         }
         fs::create_dir_all(path).map_err(|cause| Error::io("create", path, &cause))?;
-        let locked = Self { path: path.into(), removed: RefCell::default(), _lock: lock(path)? };
+        let locked =
+            Self { path: path.into(), removed: Mutex::default(), watch, _lock: lock(path)? };
         if locked.holds_run() {
             backup::roll_back(path)?;
         }
         check_room(path, plan)?;
         files::remove_stale_temporaries(path, is_run_file);
+        if locked.holds_run() {
+            for name in files_of_rows(plan).chain([Manifest::FILE]) {
+                locked.watch.change(&path.join(name), || Ok(()))?;
+            }
+        }
         Ok(locked)
+    }
+
+    /// What tells whether the run's files are still as plybench left them.
+    pub fn watch(&self) -> &Watch {
+        &self.watch
     }
 
     /// The folder.
@@ -69,9 +97,10 @@ impl LockedFolder {
     }
 
     fn remove(&self, purposes: &[Purpose]) -> Result<()> {
-        let mut removed = self.removed.borrow_mut();
+        let mut removed = self.removed.lock();
         for path in own_files(&self.path, purposes) {
-            removed.remove(&path).map_err(|cause| Error::io("remove", &path, &cause))?;
+            let failed = |cause| Error::io("remove", &path, &cause);
+            self.watch.change(&path, || removed.remove(&path).map_err(failed))?;
         }
         Ok(())
     }
@@ -88,8 +117,35 @@ impl LockedFolder {
 
     fn write(&self, name: &str, text: &str) -> Result<()> {
         let path = self.path.join(name);
-        files::replace_file(&path, text.as_bytes())
-            .map_err(|cause| Error::io("write", &path, &cause))
+        let failed = |cause| Error::io("write", &path, &cause);
+        self.watch.change(&path, || files::replace_file(&path, text.as_bytes()).map_err(failed))
+    }
+
+    /// Writes `engine-errors.log`, unless it would be empty.
+    pub fn write_error_log(&self, outputs: impl Iterator<Item = ErrorOutput>) -> Result<()> {
+        let path = self.path.join(ERROR_LOG);
+        let entries: Vec<u8> = outputs.flat_map(|output| output.entry()).collect();
+        if entries.is_empty() {
+            return Ok(());
+        }
+        files::replace_file(&path, &entries).map_err(|cause| Error::io("write", &path, &cause))
+    }
+
+    /// Copies `engines.log` from the folder `source`, if that has one, with each line edited.
+    pub fn copy_exchange_log(&self, source: &Path, edit: &dyn Fn(&str) -> String) -> Result<()> {
+        let source = source.join(EXCHANGE_LOG);
+        if !source.exists() {
+            return Ok(());
+        }
+        let path = self.path.join(EXCHANGE_LOG);
+        let copy = || -> io::Result<()> {
+            let mut file = Replacement::open(&path)?;
+            for line in BufReader::new(File::open(&source)?).split(b'\n') {
+                writeln!(file, "{}", edit(&String::from_utf8_lossy(&line?)))?;
+            }
+            file.commit()
+        };
+        copy().map_err(|cause| Error::io("write", &path, &cause))
     }
 
     /// Replaces one of the CSV files with these rows.
@@ -102,7 +158,8 @@ impl LockedFolder {
         for row in rows {
             row?.write(&mut writer).map_err(failed)?;
         }
-        writer.finish().and_then(Replacement::commit).map_err(failed)
+        let file = writer.finish().map_err(failed)?;
+        self.watch.change(&path, || file.commit().map_err(failed))
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Manifest {
     pub version: String,
     /// When the run began, in UTC. Early folders have neither this nor the command.
     pub date: Option<String>,
+    /// When the run was last amended, in UTC.
+    pub amended: Option<String>,
     /// The command line that began the run.
     pub command: Option<String>,
     /// Whether every row is there. If not, the run was interrupted or is still going.
@@ -62,6 +64,7 @@ struct Keys {
     format: i64,
     version: String,
     date: Option<String>,
+    amended: Option<String>,
     command: Option<String>,
     finished: bool,
     shard: Option<Shard>,
@@ -83,6 +86,8 @@ struct Keys {
 impl Manifest {
     /// The file's name.
     pub const FILE: &str = "run.toml";
+    /// How the warning about an amendment starts.
+    pub const AMENDED: &str = "the run was amended by";
 
     /// The manifest of a run that is about to start on this machine.
     pub fn new(plan: &Plan, shard: Shard, jobs: usize) -> Result<Self> {
@@ -93,6 +98,7 @@ impl Manifest {
         Ok(Self {
             version: env!("CARGO_PKG_VERSION").into(),
             date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
+            amended: None,
             command: Some(shell_command(|_| true)),
             finished: false,
             shard,
@@ -106,12 +112,16 @@ impl Manifest {
         })
     }
 
-    /// Why the rows of another shard cannot stand beside this one's, or `None` if they can. Its
-    /// machine may have built the program itself.
+    /// Why the rows of another shard cannot stand beside this one's, or `None` if they can.
     pub fn conflict_with_shard(&self, shard: &Self) -> Option<String> {
-        let parts =
-            self.identities.differences(&shard.identities, |_, part| *part != Part::Program);
-        conflict(parts, self.plan.differences(&shard.plan))
+        let differences = |is_program: bool| {
+            let matters = |_: &Owner, part: &Part| (*part == Part::Program) == is_program;
+            self.identities.differences(&shard.identities, matters)
+        };
+        conflict(differences(false), self.plan.differences(&shard.plan)).or_else(|| {
+            let cause = conflict(differences(true), Vec::new())?;
+            Some(format!("its players come from a different build of the program: {cause}"))
+        })
     }
 
     /// Why `newer` cannot carry this run on, or `None` if it can. It may be longer.
@@ -134,6 +144,16 @@ impl Manifest {
         )
     }
 
+    /// Whether `--amend` has changed the run's players.
+    pub fn is_amended(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.starts_with(Self::AMENDED))
+    }
+
+    /// Whether amendments have made the `later` run out of this one.
+    pub fn is_earlier_stage_of(&self, later: &Self) -> bool {
+        self.date == later.date && self.conflict_besides_players(later).is_none()
+    }
+
     /// How `newer` differs in its shard, or in what `compared` leaves of its plan.
     fn differences_in_keys(
         &self,
@@ -154,15 +174,6 @@ impl Manifest {
     pub fn absorb(&mut self, other: &Self) {
         self.jobs = self.jobs.max(other.jobs);
         self.warnings.extend(other.warnings.iter().cloned());
-        let [rebuilt, _] =
-            self.identities.differences(&other.identities, |_, part| *part == Part::Program);
-        if !rebuilt.is_empty() {
-            self.warnings.insert(
-                "the shards were played by different builds of the program, so nothing shows that \
-                 its own players had the same code in all of them"
-                    .into(),
-            );
-        }
         self.games.extend(&other.games);
         for machine in &other.machines {
             if !self.machines.contains(machine) {
@@ -225,6 +236,7 @@ impl Manifest {
         Ok(Self {
             version: keys.version,
             date: keys.date,
+            amended: keys.amended,
             command: keys.command,
             finished: keys.finished,
             shard: keys.shard.unwrap_or(Shard::WHOLE),
@@ -245,6 +257,7 @@ impl Manifest {
             format: FORMAT,
             version: self.version.clone(),
             date: self.date.clone(),
+            amended: self.amended.clone(),
             command: self.command.clone(),
             finished: self.finished,
             shard: Some(self.shard).filter(|&shard| shard != Shard::WHOLE),

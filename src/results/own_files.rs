@@ -26,6 +26,8 @@ pub const EXCHANGE_LOG: &str = "engines.log";
 pub const ERROR_LOG: &str = "engine-errors.log";
 /// The report's page.
 pub const PAGE: &str = "report.html";
+/// The folder, within a run's, that has a page for each player.
+pub const PLAYER_PAGES: &str = "players";
 /// The report for programs, which lists the report's other files.
 pub const SUMMARY: &str = "summary.json";
 /// What marks the report in a folder with no run as a comparison.
@@ -37,7 +39,7 @@ const MEMORY_COPY: &str = "memory-at-start-";
 pub enum Purpose {
     /// A file that depends on who the players are, and that `--amend` makes anew.
     Players,
-    /// A file that `--amend` leaves. The rows of kept games point to the lines of `engines.log`.
+    /// A file that `--amend` leaves.
     Run,
     /// A file that follows from the others.
     Report,
@@ -74,7 +76,10 @@ const NAMED_FILES: &[NamedFile] = &[
         is_own: Some(|text| text.is_empty() || text.starts_with("== game ")),
         ..rows(ERROR_LOG, Purpose::Players, has_engines)
     },
-    NamedFile { is_own: Some(starts_exchange), ..rows(EXCHANGE_LOG, Purpose::Run, has_engines) },
+    NamedFile {
+        is_own: Some(starts_exchange),
+        ..rows(EXCHANGE_LOG, Purpose::Players, has_engines)
+    },
 ];
 
 const fn rows(
@@ -143,6 +148,12 @@ fn has_no_experiment(text: &str) -> bool {
 /// Whether a run of `plan` may write the file called `name`.
 pub fn is_planned(name: &str, plan: &StoredPlan) -> bool {
     NAMED_FILES.iter().any(|file| file.name == name && (file.is_planned)(plan))
+}
+
+/// The names of the CSV files in which a run of `plan` keeps its rows.
+pub fn files_of_rows(plan: &StoredPlan) -> impl Iterator<Item = &'static str> {
+    let holds_rows = |file: &&NamedFile| file.is_own.is_none() && (file.is_planned)(plan);
+    NAMED_FILES.iter().filter(holds_rows).map(|file| file.name)
 }
 
 /// Whether `name` is that of a file that some run writes.
@@ -277,6 +288,13 @@ fn report_files(folder: &Path) -> Vec<PathBuf> {
     names.into_iter().map(|name| folder.join(name)).collect()
 }
 
+/// Whether the report in `folder` has a page for any player.
+pub fn has_player_pages(folder: &Path) -> bool {
+    let pages = folder.join(PLAYER_PAGES);
+    pages.is_dir()
+        && report_files(folder).iter().any(|file| file.starts_with(&pages) && file.exists())
+}
+
 /// The charts that the page names in a caption or a link, for a report that has no `summary.json`.
 fn charts_on_page(folder: &Path) -> Vec<String> {
     const EXTENSIONS: [&str; 3] = [".svg", ".png", ".pdf"];
@@ -302,6 +320,7 @@ fn may_be_in_report(name: &str) -> bool {
     is_plain
         && match (directory, file.rsplit_once('.')) {
             ("charts", Some((_, "svg" | "png" | "pdf"))) | ("tables", Some((_, "tex"))) => true,
+            (PLAYER_PAGES, Some((_, "html"))) => true,
             ("", Some((_, "csv"))) => name == file && !holds_rows,
             _ => name == PAGE,
         }

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
 
 use super::locked_folder::LockedFolder;
 use super::rows::{GameRow, Row, TurnRow};
@@ -22,11 +21,12 @@ struct Block {
 /// Both must be as plybench writes them.
 pub fn sort_games(locked: &LockedFolder, last_id: u64) -> Result<()> {
     // The games go first: turns without their game are swept up after a crash.
-    sort(&locked.path().join(GameRow::FILE), last_id)?;
-    sort(&locked.path().join(TurnRow::FILE), last_id)
+    sort(locked, GameRow::FILE, last_id)?;
+    sort(locked, TurnRow::FILE, last_id)
 }
 
-fn sort(path: &Path, last_id: u64) -> Result<()> {
+fn sort(locked: &LockedFolder, name: &str, last_id: u64) -> Result<()> {
+    let path = &locked.path().join(name);
     let failed = |cause| Error::io("read", path, &cause);
     let file = File::open(path).map_err(failed)?;
     let mut blocks = blocks(&file).map_err(failed)?;
@@ -47,7 +47,7 @@ fn sort(path: &Path, last_id: u64) -> Result<()> {
         sorted.write_all(&bytes).map_err(unwritten)?;
     }
     drop(file);
-    sorted.commit().map_err(unwritten)
+    locked.watch().change(path, || sorted.commit().map_err(unwritten))
 }
 
 /// The header counts as game 0, which keeps it on top.

@@ -87,6 +87,18 @@ fn an_engine_that_is_late_because_of_a_pause_plays_that_game_again() {
 }
 
 #[test]
+fn a_loss_on_time_after_a_pause_in_every_try_is_disputed() {
+    let sandbox = duel("command = ['sh', 'e.sh']\nmovetime = '1s'");
+    sandbox.write("c.toml", sandbox.read("c.toml") + "swap_colours = false");
+    let pause = "kill -STOP $PPID; sleep 0.6; kill -CONT $PPID";
+    sandbox.write("e.sh", HANGS_ONCE.replace("echo $$ >pid", pause));
+    let unmet = run(&sandbox, "out", &["--require", "no-forfeits"]).assert().code(3);
+    assert_says(&String::from_utf8_lossy(&unmet.get_output().stderr), &["games disputed: 1"]);
+    assert_eq!(column(&sandbox.rows("out/games.csv"), "result"), ["none"]);
+    assert_eq!(column(&sandbox.rows("out/pairings.csv"), "draws"), ["0"]);
+}
+
+#[test]
 fn no_stored_time_includes_a_pause() {
     let tournament = "defaults = { movetime = '40ms', time_margin = '5s' }\n\
                       [tournament]\ngames = 'linja'\nplayers = ['alex', 'kira']\niterations = 2\njobs = 1";

@@ -9,7 +9,7 @@ crate::tests!(
     a_panic_on_any_thread_is_one_error,
     changed_rules_or_evaluations_do_not_resume,
     a_rule_that_only_a_stored_game_meets_is_noticed,
-    another_build_of_a_player_merges_with_a_warning_and_does_not_resume,
+    another_build_of_a_player_neither_merges_nor_resumes,
 );
 
 fn what_cannot_be_added_is_refused() {
@@ -111,7 +111,7 @@ fn a_rule_that_only_a_stored_game_meets_is_noticed() {
     output(own(&sandbox, "run c.toml --quiet").env("FAULT", "own text"));
 }
 
-fn another_build_of_a_player_merges_with_a_warning_and_does_not_resume() {
+fn another_build_of_a_player_neither_merges_nor_resumes() {
     let sandbox = Sandbox::new();
     sandbox.write("c.toml", HEAPS);
     let rebuilt = crate::additions::rebuilt(&sandbox);
@@ -122,7 +122,10 @@ fn another_build_of_a_player_merges_with_a_warning_and_does_not_resume() {
     assert_has(&error, "the code of the player (First in heaps)` has changed");
     output(&mut own_at(&rebuilt, &sandbox, "run c.toml --quiet --shard 2/2 --out two"));
     // The plain program has neither the game nor the player.
-    output(&mut sandbox.plybench(&["merge", "one", "two", "--out", "all"]));
+    let merge = || sandbox.plybench(&["merge", "one", "two", "--out", "all"]);
+    assert_has(&refusal(&mut merge()), "its players come from a different build");
+    assert!(!sandbox.path("all").exists());
+    output(&mut own(&sandbox, "run c.toml --quiet --shard 2/2 --out two --fresh"));
+    output(&mut merge());
     assert_eq!(sandbox.rows("all/games.csv").len(), 4);
-    assert_has(&sandbox.read("all/report.html"), "different builds of the program");
 }

@@ -9,6 +9,7 @@ use super::progress::Console;
 use super::task::{Attempted, Job, Notes, Task};
 use crate::error::Result;
 use crate::experiment::seat::Seat;
+use crate::results::ErrorLog;
 use crate::search::Stop;
 
 /// How often a task is tried. On a machine that is always busy or paused, a run must still end.
@@ -33,19 +34,19 @@ pub trait Queue<T: Task> {
 }
 
 /// The executor that runs tasks on this process's threads.
-pub struct Local<'a> {
+pub struct Local {
     jobs: usize,
-    /// Where the engines' error output goes.
-    folder: &'a Path,
+    errors: ErrorLog,
     console: Console,
     notes: Mutex<Notes>,
     /// Why tasks were tried again. Each cause is shown once.
     disturbances: Mutex<BTreeSet<String>>,
 }
 
-impl<'a> Local<'a> {
-    pub fn new(jobs: usize, folder: &'a Path, console: Console) -> Self {
-        Self { jobs, folder, console, notes: Mutex::default(), disturbances: Mutex::default() }
+impl Local {
+    pub fn new(jobs: usize, folder: &Path, console: Console) -> Self {
+        let errors = ErrorLog::new(folder);
+        Self { jobs, errors, console, notes: Mutex::default(), disturbances: Mutex::default() }
     }
 
     /// The warnings that the report should repeat.
@@ -69,14 +70,14 @@ impl<'a> Local<'a> {
     }
 }
 
-impl<T: Task> Executor<T> for Local<'_> {
+impl<T: Task> Executor<T> for Local {
     fn jobs(&self) -> usize {
         self.jobs
     }
 
     fn work(&self, queue: &dyn Queue<T>, halt: &Stop) -> Result<()> {
         let seats = [Seat::new(halt.clone()), Seat::new(halt.clone())];
-        let mut job = Job { seats, halt, folder: self.folder, notes: &self.notes };
+        let mut job = Job { seats, halt, errors: &self.errors, notes: &self.notes };
         while let Some(task) = queue.take()? {
             queue.finish(self.carry_out(&task, &mut job)?);
         }

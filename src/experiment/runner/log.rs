@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::progress::Console;
 use crate::error::Result;
-use crate::results::{Folder, Journal, Lines, LockedFolder, Row, tidy};
+use crate::results::{Folder, Journal, Lines, LockedFolder, Row, Watch, tidy};
 
 /// How long a fault waits to be stored. A shutdown may reach an engine before it reaches plybench.
 const FAULT_DELAY: Duration = Duration::from_secs(1);
@@ -96,12 +96,14 @@ pub struct Log<R: Logged> {
     /// A fault that may not be stored yet, and all later entries, since they may depend on it.
     /// Each has the time from which it may be stored.
     held: VecDeque<(Instant, Entry<R>)>,
+    watch: Watch,
 }
 
 impl<R: Logged> Log<R> {
     pub fn open(locked: &LockedFolder) -> Result<Self> {
         let details = has_details::<R>().then(|| Journal::open(locked)).transpose()?;
-        Ok(Self { rows: Journal::open(locked)?, details, held: VecDeque::new() })
+        let watch = locked.watch().clone();
+        Ok(Self { rows: Journal::open(locked)?, details, held: VecDeque::new(), watch })
     }
 
     pub fn append(&mut self, entry: Entry<R>) -> Result<()> {
@@ -113,8 +115,10 @@ impl<R: Logged> Log<R> {
         Ok(())
     }
 
-    /// Stores the held entries that have waited long enough.
+    /// Stores the held entries that have waited long enough. It fails if a file of the run has been
+    /// lost, so it is called often, even while no entry comes.
     pub fn store_due(&mut self) -> Result<()> {
+        self.watch.check()?;
         let now = Instant::now();
         while let Some((_, entry)) = self.held.pop_front_if(|(due, _)| *due <= now) {
             self.store(entry)?;

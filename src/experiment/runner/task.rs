@@ -1,7 +1,6 @@
 //! A task, and the job that carries it out.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -9,6 +8,7 @@ use parking_lot::Mutex;
 use crate::engine::IdleUse;
 use crate::error::Result;
 use crate::experiment::seat::Seat;
+use crate::results::ErrorLog;
 use crate::search::Stop;
 
 /// An engine is named once it has used this share of a core, over this much of its opponents' time.
@@ -62,7 +62,7 @@ pub struct Job<'a> {
     /// Requested when the task should be given up.
     pub halt: &'a Stop,
     /// Where the engines' error output goes.
-    pub folder: &'a Path,
+    pub errors: &'a ErrorLog,
     pub(super) notes: &'a Mutex<Notes>,
 }
 

@@ -6,10 +6,10 @@ use super::ratings::RatingChanges;
 use crate::error::Result;
 use crate::game::GameId;
 use crate::named::named_enum;
+use crate::report::scaling::ScalingSummary;
 use crate::report::summary::Summary;
 use crate::report::tournament::TournamentSummary;
 use crate::report::words::{count, plain};
-use crate::results::ScalingRow;
 use crate::stats::{Estimate, Timings, positive_mean, speedup};
 
 named_enum! {
@@ -142,7 +142,7 @@ pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
                 |subject| places.contains_key(&(tournament.game, Measure::PairingElo, subject));
             figures.extend(strength(run, tournament, is_known));
         }
-        figures.extend(effort(run)?.into_iter().chain(speedups(run)).chain(search_times(run)?));
+        figures.extend(effort(run)?.into_iter().chain(timed_searches(run)));
         for measured in figures.into_iter().filter(|figure| figure.estimate != Estimate::default())
         {
             let place = *places.entry(measured.key.clone()).or_insert(table.len());
@@ -247,40 +247,25 @@ fn effort(run: &Summary) -> Result<Vec<Measured>> {
     Ok(figures)
 }
 
-fn speedups(run: &Summary) -> Vec<Measured> {
+/// The mean time of each configuration, and the speed-up of each parallel one.
+fn timed_searches(run: &Summary) -> Vec<Measured> {
     let mut figures = Vec::new();
-    for scaling in &run.scalings {
-        for parallel in scaling.configurations.iter().filter(|each| !each.is_serial()) {
-            let key = parallel.key;
+    for ScalingSummary { game, configurations, positions, .. } in &run.scalings {
+        for configuration in configurations {
+            let key = configuration.key;
             let names = [run.players.name(key.player), key.search.name(), key.scheme.name()];
             let subject = Subject::search(names, key.depth, key.threads);
-            figures.push(Measured::new(
-                scaling.game,
-                Measure::Speedup,
-                subject,
-                parallel.speedup(),
-            ));
+            if !configuration.is_serial() {
+                let speedup = configuration.speedup();
+                figures.push(Measured::new(*game, Measure::Speedup, subject.clone(), speedup));
+            }
+            let times = configuration.times();
+            let times: BTreeMap<String, Vec<f64>> =
+                times.map(|(number, times)| (positions[number].clone(), times)).collect();
+            let sums = times.values().map(|repeats| [repeats.iter().sum(), repeats.len() as f64]);
+            let mean = Measured::new(*game, Measure::SearchMs, subject, positive_mean(sums));
+            figures.push(Measured { times, ..mean });
         }
     }
     figures
-}
-
-fn search_times(run: &Summary) -> Result<Vec<Measured>> {
-    let mut searches: BTreeMap<_, BTreeMap<String, Vec<f64>>> = BTreeMap::new();
-    for row in run.folder.scaling()? {
-        let row = row?;
-        if row.wall_ms > 0.0 && row.had_its_cores() {
-            let ScalingRow { game, player, search, depth, parallel, threads, .. } = row;
-            let times = searches.entry((game, player, search, depth, parallel, threads));
-            times.or_default().entry(row.position).or_default().push(row.wall_ms);
-        }
-    }
-    let mut figures = Vec::new();
-    for ((game, player, search, depth, scheme, threads), times) in searches {
-        let subject = Subject::search([&player, search.name(), scheme.name()], depth, threads);
-        let positions = times.values().map(|repeats| [repeats.iter().sum(), repeats.len() as f64]);
-        let mean = Measured::new(game, Measure::SearchMs, subject, positive_mean(positions));
-        figures.push(Measured { times, ..mean });
-    }
-    Ok(figures)
 }

@@ -13,7 +13,7 @@ use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
 use crate::report::tournament::Standing;
 use crate::report::words::{
-    self, NOTHING, capitalised, fixed, list, or_nothing, short_list, signed,
+    self, MAX_LISTED, NOTHING, capitalised, fixed, list, or_nothing, short_list, signed, with_minus,
 };
 use crate::stats::Estimate;
 
@@ -21,8 +21,6 @@ use crate::stats::Estimate;
 pub const DATA_FILE: &str = "compare";
 /// The most differences that an answer spells out.
 const MAX_DETAILS: usize = 6;
-/// The most names in a list.
-const MAX_LISTED: usize = 4;
 
 /// One figure in one run.
 type Entry<'a> = (&'a Line, usize);
@@ -76,7 +74,7 @@ fn caution(name: &str, run: &Summary) -> Option<String> {
     if !run.manifest.finished {
         faults.push("it is not finished".to_owned());
     }
-    if run.manifest.machines.iter().any(|machine| machine.build == "debug") {
+    if run.has_debug_build() {
         faults.push("a debug build took its times".into());
     }
     let mut name_those = |deed: &str, did: fn(&Standing) -> bool| {
@@ -215,9 +213,7 @@ fn chart(runs: &Runs, lines: &[Line]) -> Chart {
     let Line { game, measure, .. } = lines[0];
     let rows: Vec<Entry> = entries(lines).take(chart::MAX_ROWS).collect();
     let mark = |run: usize, estimate: Option<Estimate>, text: String| match estimate {
-        Some(estimate) => {
-            (Mark::Interval(estimate, Colour::of_player(run)), text.replace('-', "−"))
-        }
+        Some(estimate) => (Mark::Interval(estimate, Colour::of_player(run)), with_minus(&text)),
         None => (Mark::Bar(Vec::new()), String::new()),
     };
     let values = rows.iter().map(|&(line, run)| mark(run, line.values[run], value(line, run)));
@@ -255,7 +251,7 @@ fn chart(runs: &Runs, lines: &[Line]) -> Chart {
         panels,
         legend: Vec::new(),
     };
-    Chart::new(chart_name(&lines[0]), bars.figure(), runs.chart_options)
+    Chart::new(chart_name(&lines[0]), bars.figure(), &runs.settings)
 }
 
 fn chart_name(line: &Line) -> String {

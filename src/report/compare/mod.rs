@@ -8,7 +8,6 @@ mod settings;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
-use super::draw::Options;
 use super::output::{self, PAGE};
 use super::privacy::Privacy;
 use super::summary::Summary;
@@ -23,24 +22,20 @@ struct Runs {
     names: Vec<String>,
     summaries: Vec<Summary>,
     privacy: Privacy,
-    chart_options: Options,
+    settings: ReportSettings,
 }
 
 /// Writes the comparison of the runs at `paths` into `out`, and prints its answers.
 pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Result<()> {
     check_out(out)?;
-    let read = |path: &PathBuf| {
-        let folder = Folder::open(path)?;
-        let settings = folder.manifest.plan.report.clone().unwrap_or_default().with(settings);
-        Summary::read(folder, settings)
-    };
+    let read = |path: &PathBuf| Summary::read(Folder::open(path)?, settings);
     let summaries: Vec<Summary> = paths.iter().map(read).collect::<Result<_>>()?;
     let is_private = summaries.iter().any(|run| run.settings.private);
     let runs = Runs {
         privacy: Privacy::new(summaries.iter().map(|run| &run.manifest), is_private),
         summaries,
         names: names(paths)?,
-        chart_options: Options { bare: settings.bare, greyscale: settings.greyscale },
+        settings: settings.clone(),
     };
     let lines = figures::lines(&runs.summaries)?;
     let mut document = Document {

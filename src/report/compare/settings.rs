@@ -8,7 +8,7 @@ use crate::os::Machine;
 use crate::report::document::{Answer, Block, Document, Section};
 use crate::report::summary::Summary;
 use crate::report::table::{MAX_ROWS, Table};
-use crate::report::words::{self, NOTHING, capitalised, short_list};
+use crate::report::words::{self, NOTHING, capitalised, config_value, short_list};
 use crate::results::Owner;
 
 /// The characters of a hash that are shown.
@@ -127,11 +127,10 @@ fn facts(run: &Summary, runs: &Runs) -> Vec<Fact> {
         public("games at once", manifest.jobs.to_string()),
         public("shard", manifest.shard.to_string()),
     ];
-    let text = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     for (key, value) in manifest.plan.flat_keys() {
-        let shown = runs.privacy.value(&key, &value).map(text);
-        facts
-            .push(Fact { words: in_words(&key, &manifest.plan), ..fact(&key, text(value), shown) });
+        let shown = runs.privacy.value(&key, &value).as_ref().map(config_value);
+        let stored = fact(&key, config_value(&value), shown);
+        facts.push(Fact { words: in_words(&key, &manifest.plan), ..stored });
     }
     for (owner, part, hash) in manifest.identities.parts() {
         if matches!(owner, Owner::Player(name, _) if !is_shared(name)) {

@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT};
 use super::colour::Colour;
 use super::font::{BODY, SMALL};
-use crate::report::words::{fixed, si};
+use crate::report::words::{fixed, si, with_minus};
 
 /// The longest line of a label that reads upward.
 const MAX_UPWARD_WIDTH: f64 = 170.0;
@@ -45,7 +45,7 @@ impl Axis {
             } else {
                 fixed(value, decimals)
             };
-            (value, text.replace('-', "−"))
+            (value, with_minus(&text))
         };
         let ticks = (first as i64..=last as i64).map(tick).collect();
         Self {
@@ -87,8 +87,7 @@ impl Axis {
             short if value.abs() >= 1e4 => short,
             _ => (value + 0.0).to_string(),
         };
-        let ticks =
-            values.into_iter().map(|value| (value, text(value).replace('-', "−"))).collect();
+        let ticks = values.into_iter().map(|value| (value, with_minus(&text(value)))).collect();
         Self {
             title: title.into(),
             ticks,

@@ -7,7 +7,7 @@ use super::canvas::{Anchor, Canvas, MARGIN, Options, WIDTH};
 use super::colour::Colour;
 use super::font::{BODY, SMALL};
 use super::key::{Key, Marker};
-use crate::report::words::fixed;
+use crate::report::words::{fixed, with_minus};
 use crate::stats::Estimate;
 
 const MIN_PLOT_WIDTH: f64 = 140.0;
@@ -200,7 +200,7 @@ fn bar(
     for &(length, colour) in parts.iter().filter(|(length, _)| *length != 0.0) {
         let end = &mut ends[usize::from(length > 0.0)];
         canvas.area((x(*end), y - half), (x(*end + length), y + half), colour);
-        let (text, room) = (fixed(length, decimals).replace('-', "−"), x(*end + length) - x(*end));
+        let (text, room) = (with_minus(&fixed(length, decimals)), x(*end + length) - x(*end));
         if parts.len() > 1 && SMALL.width(&text) + 6.0 < room.abs() {
             canvas.text_on(&text, (x(*end) + room / 2.0, y), SMALL, colour);
         }

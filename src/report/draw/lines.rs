@@ -14,7 +14,7 @@ const SPREAD: f64 = 36.0;
 /// Points that belong together.
 #[derive(Clone)]
 pub struct Series {
-    /// Its name in the legend.
+    /// The name in the legend. A series with none is left out of it.
     pub label: String,
     pub key: Key,
     pub points: Vec<(f64, f64)>,
@@ -139,7 +139,8 @@ impl Lines {
             }
         }
         label_points(&mut canvas, &labels);
-        canvas.finish(pens.into_iter().zip(self.series.iter().map(|series| series.label.as_str())))
+        let legend = pens.into_iter().zip(self.series.iter().map(|series| series.label.as_str()));
+        canvas.finish(legend.filter(|(_, label)| !label.is_empty()))
     }
 
     /// How far to move each series sideways, so that error bars at one tick do not hide each other.

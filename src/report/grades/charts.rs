@@ -7,7 +7,7 @@ use crate::report::chart::{MAX_SERIES, appended, cut_note, panel, player_colour}
 use crate::report::draw::{Axis, Figure, Key, Lines, Marker, Series};
 use crate::report::summary::Summary;
 use crate::report::tournament::{PlayerBars, Standing, TournamentSummary};
-use crate::report::words::fixed;
+use crate::report::words::{config_value, fixed};
 use crate::stats::Mean;
 
 const REGRET: &str = "Mean regret (points per turn)";
@@ -117,8 +117,7 @@ fn family_line(
     let limits = |(_, player): &(f64, &Standing)| {
         let keys = summary.keys(player.id, game);
         let limit = |key: &str| {
-            let value = keys?.0.get(key)?;
-            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
+            let value = config_value(keys?.0.get(key)?);
             Some(if key == "movetime" { value } else { format!("{key} {value}") })
         };
         StoredKeys::LIMITS.into_iter().filter_map(limit).collect::<Vec<_>>().join(", ")

@@ -60,12 +60,14 @@ pub fn text(document: &Document, files: Vec<&str>) -> String {
     let data_files = document.data_files.iter();
     let truncated = data_files.clone().filter(|file| file.first_rows.len() < file.row_count);
     let sections = document.sections.iter().map(section);
+    let has_content =
+        |section: &SectionJson| !section.findings.is_empty() || !section.tables.is_empty();
     let json = DocumentJson {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION"),
         title: &document.title,
         cautions: &document.cautions,
-        sections: sections.filter(|it| !it.findings.is_empty() || !it.tables.is_empty()).collect(),
+        sections: sections.filter(has_content).collect(),
         data: data_files.map(|file| (file.name, records(file))).collect(),
         truncated: truncated.map(|file| (file.name, file.row_count)).collect(),
         files,

@@ -18,6 +18,12 @@ use crate::error::Result;
 pub use crate::results::PAGE;
 use crate::results::{SUMMARY, replace_report};
 
+/// The text of a page that has no files beside it.
+pub fn lone_page(mut document: Document, privacy: &Privacy) -> String {
+    document.redact(privacy);
+    page::html(&document, None)
+}
+
 /// Writes the page, the charts, the tables and the data into `folder`, in place of earlier ones.
 pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Result<()> {
     document.redact(privacy);
@@ -33,7 +39,7 @@ pub fn write(folder: &Path, document: &mut Document, privacy: &Privacy) -> Resul
         ));
     }
 
-    let mut contents: Vec<(String, Vec<u8>)> = Vec::new();
+    let mut contents = std::mem::take(&mut document.attachments);
     for file in &document.data_files {
         contents.push((format!("{}.csv", file.name), file.csv.clone().into()));
     }

@@ -53,10 +53,12 @@ pub fn html(document: &Document, font_advice: Option<&str>) -> String {
                 main {
                     (page.answers(document))
                     @for section in &document.sections { (page.section(section)) }
-                    footer { details.note {
-                        summary { "The charts are set in DejaVu Sans, under this licence." }
-                        pre { (include_str!("../../../LICENSE-FONT")) }
-                    } }
+                    @if document.blocks().any(|block| !block.charts.is_empty()) {
+                        footer { details.note {
+                            summary { "The charts are set in DejaVu Sans, under this licence." }
+                            pre { (include_str!("../../../LICENSE-FONT")) }
+                        } }
+                    }
                 }
                 script type="module" { (PreEscaped(include_str!("page.js"))) }
             }

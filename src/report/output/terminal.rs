@@ -38,7 +38,7 @@ pub fn brief(document: &Document) -> String {
             let answer = section.answer.as_ref()?;
             let table = answer.table.as_ref().map(|table| first_rows(table, level.rows));
             let details = answer.details.iter().take(level.details);
-            let details: String = details.map(|it| paragraph("  ", it)).collect();
+            let details: String = details.map(|detail| paragraph("  ", detail)).collect();
             Some(headline(section, answer) + &table.unwrap_or_default() + &details)
         });
         let remarks = document.remarks.iter().take(level.remarks);
@@ -54,7 +54,8 @@ pub fn brief(document: &Document) -> String {
 
 /// Every answer, caution, finding and table, with each note once.
 pub fn full(document: &Document) -> String {
-    let (mut parts, mut seen) = (Vec::new(), HashSet::new());
+    let mut parts = Vec::new();
+    let mut seen = HashSet::new();
     for section in &document.sections {
         if let Some(answer) = &section.answer {
             parts.push(headline(section, answer) + &bullets(&answer.details));
@@ -63,7 +64,7 @@ pub fn full(document: &Document) -> String {
     parts.push(cautions(document, usize::MAX));
     for block in document.blocks().filter(|block| !block.is_folded) {
         let tables =
-            block.tables.iter().map(|it| it.clone().limit(MAX_FULL_ROWS, "The page").text());
+            block.tables.iter().map(|table| table.clone().limit(MAX_FULL_ROWS, "The page").text());
         let mut text = tables.collect::<Vec<_>>().join("\n");
         if text.is_empty() && !block.findings.is_empty() {
             text = format!("{}\n", plain(&block.title));

@@ -243,7 +243,7 @@ pub fn cause(game: &GameRow) -> Option<String> {
     };
     let what = match (game.termination, loser) {
         (Termination::Normal, _) => return None,
-        (Termination::Disputed, _) => "The players disagreed".into(),
+        (Termination::Disputed, _) => "The game is disputed".into(),
         (Termination::Resigned, Some(loser)) => format!("{loser} resigned"),
         (Termination::Time, Some(loser)) => format!("{loser} forfeited on time"),
         (Termination::Illegal, Some(loser)) => format!("{loser} forfeited by an illegal turn"),

@@ -3,8 +3,9 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::data;
+use super::samples::Samples;
 use crate::program::own_command;
-use crate::report::summary::Summary;
+use crate::report::privacy::Privacy;
 use crate::report::words::{count, plain, whole};
 
 const SCRIPTS: [&str; 2] = [include_str!("list.js"), include_str!("replay.js")];
@@ -15,10 +16,9 @@ pub fn link(game_id: u64) -> String {
 }
 
 /// The list, the viewer, their data and their scripts.
-pub fn html(summary: &Summary) -> Markup {
-    let samples = &summary.samples;
+pub fn html(samples: &Samples, privacy: &Privacy, hint: &str) -> Markup {
     html! {
-        p { "Choose a row, or a cell of a score matrix, to replay that game." }
+        p { (hint) }
         noscript { p { "The list and the replay need JavaScript. " (other_ways()) } }
         (list())
         @for (game, selection) in samples.kinds() {
@@ -32,7 +32,7 @@ pub fn html(summary: &Summary) -> Markup {
             }
         }
         (viewer())
-        script #replay-data type="application/json" { (PreEscaped(data::json(samples, &summary.privacy))) }
+        script #replay-data type="application/json" { (PreEscaped(data::json(samples, privacy))) }
         @for script in SCRIPTS { script type="module" { (PreEscaped(script)) } }
     }
 }

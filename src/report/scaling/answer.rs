@@ -177,7 +177,7 @@ pub fn cautions(scaling: &ScalingSummary) -> Vec<String> {
             time(ms)
         ));
     }
-    if scaling.positions == 1 {
+    if scaling.positions.len() == 1 {
         cautions.push(format!(
             "One {game} position was timed; its intervals say nothing about others."
         ));

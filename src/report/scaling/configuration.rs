@@ -105,11 +105,16 @@ impl Configuration {
         for (position, row) in rows {
             configuration.add(position, row);
         }
-        let times = configuration.positions.values().map(|repeats| measured_times(repeats));
-        let mut times: Vec<Vec<f64>> = times.filter(|times| !times.is_empty()).collect();
+        let mut times: Vec<Vec<f64>> = configuration.times().map(|(_, times)| times).collect();
         configuration.outliers = count_outliers(&times);
         configuration.typical_ms = geometric_mean(times.iter_mut().map(|times| median(times)));
         configuration
+    }
+
+    /// The number of each position that has timings that count, with those timings.
+    pub fn times(&self) -> impl Iterator<Item = (usize, Vec<f64>)> {
+        let all = self.positions.iter().map(|(&number, repeats)| (number, measured_times(repeats)));
+        all.filter(|(_, times)| !times.is_empty())
     }
 
     pub fn is_serial(&self) -> bool {

@@ -16,8 +16,8 @@ pub struct ScalingSummary {
     pub game: GameId,
     /// By player and search in the config's order, then by depth, scheme and threads.
     pub configurations: Vec<Configuration>,
-    /// How many different positions were timed.
-    pub positions: usize,
+    /// The text of each position that was timed, by its number.
+    pub positions: Vec<String>,
     /// Whether more than one depth was timed.
     pub has_several_depths: bool,
     /// The player and the search, as far as all configurations have the same.
@@ -43,7 +43,7 @@ pub fn read_simulated(folder: &Folder, names: &mut PlayerList) -> Result<Vec<Sca
     read(folder, folder.simulated()?.map(|row| Ok(row?.as_timing())), fault, names)
 }
 
-/// A row that cannot be is refused with the name of its `file` and the `cause`.
+/// An impossible row is refused with the name of its `file` and the `cause`.
 fn read(
     folder: &Folder,
     rows: impl Iterator<Item = Result<ScalingRow>>,
@@ -75,7 +75,11 @@ fn read(
     for (game, (positions, by_key)) in games {
         let mut rows = Vec::from_iter(by_key);
         rows.sort_by_cached_key(|(key, _)| listed(key));
-        scalings.push(ScalingSummary::new(game, positions.len(), rows, names));
+        let mut texts = vec![String::new(); positions.len()];
+        for (text, number) in positions {
+            texts[number] = text;
+        }
+        scalings.push(ScalingSummary::new(game, texts, rows, names));
     }
     scalings.sort_by_key(|scaling| config?.games.iter().position(|&game| game == scaling.game));
     Ok(scalings)
@@ -84,7 +88,7 @@ fn read(
 impl ScalingSummary {
     fn new(
         game: GameId,
-        positions: usize,
+        positions: Vec<String>,
         rows: Vec<(ConfigurationKey, Vec<(usize, ScalingRow)>)>,
         names: &PlayerList,
     ) -> Self {
@@ -150,7 +154,7 @@ impl ScalingSummary {
                 "each at its greatest depth".into()
             });
         }
-        parts.push(count(self.positions, "position"));
+        parts.push(count(self.positions.len(), "position"));
         parts.join(", ")
     }
 

@@ -4,7 +4,7 @@ use super::figures::{Spacing, SweptKey};
 use crate::report::chart::{MAX_SERIES, cut_note};
 use crate::report::draw::{Axis, Figure, Key, Lines, Series};
 use crate::report::tournament::{Standing, TournamentSummary};
-use crate::report::words::{self, capitalised, plain, time_unit};
+use crate::report::words::{self, capitalised, plain, time_unit, with_minus};
 use crate::stats::Estimate;
 
 /// Times that differ by this factor get a logarithmic axis.
@@ -61,7 +61,7 @@ fn series(swept: &SweptKey, y: impl Fn(&Standing) -> Estimate) -> Vec<Series> {
 fn key_axis(swept: &SweptKey) -> Axis {
     let title = capitalised(&words::key(swept.key));
     let values = swept.values.iter();
-    let label = |&(x, text): &(f64, &str)| (x, plain(text).replace('-', "−"));
+    let label = |&(x, text): &(f64, &str)| (x, with_minus(&plain(text)));
     match swept.spacing {
         Spacing::Named => Axis::named(&title, values.map(|&(_, text)| plain(text))),
         Spacing::Linear => Axis::labelled(&title, values.map(label), false),

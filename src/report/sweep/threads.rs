@@ -7,7 +7,7 @@ use crate::report::players::PlayerId;
 use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
 use crate::report::tournament::{Standing, TournamentSummary};
-use crate::report::words::{brief_elo, fixed};
+use crate::report::words::{brief_elo, config_value, fixed};
 use crate::stats::Estimate;
 
 pub struct ThreadGain {
@@ -98,7 +98,7 @@ impl Timed {
     fn of(id: PlayerId, keys: &StoredKeys) -> Option<Self> {
         let limits: Vec<_> = StoredKeys::LIMITS.into_iter().filter(|key| keys.has(key)).collect();
         let &[limit @ ("nodes" | "movetime" | "clock")] = &limits[..] else { return None };
-        let text = keys.text(limit).map_or_else(|| keys.0[limit].to_string(), String::from);
+        let text = config_value(&keys.0[limit]);
         Some(Self {
             id,
             threads: keys.0.get("threads")?.as_integer()?.try_into().ok()?,

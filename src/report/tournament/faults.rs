@@ -11,11 +11,9 @@ use crate::report::document::Block;
 use crate::report::players::PlayerId;
 use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
-use crate::report::words::{count, list, percent, plain, short_list, whole};
+use crate::report::words::{MAX_LISTED, count, list, percent, plain, short_list, whole};
 use crate::stats::MAX_RATED_PLAYERS;
 
-/// The most players that a caution lists.
-const MAX_LISTED: usize = 4;
 /// Below this, reading the clocks is a large part of a turn's time.
 const SHORTEST_SOUND_MS: f64 = 5.0;
 /// A search that has less of a core than this, in percent, was kept waiting.
@@ -108,8 +106,9 @@ fn disputes(summary: &Summary, tournament: &TournamentSummary) -> Option<String>
         format!("{one} against {} ({})", if one == other { "itself" } else { &other }, whole(games))
     });
     Some(format!(
-        "{} ended as \"disputed\", since the players disagreed on the rules: {}. A lead or a verdict \
-         is given only if it holds whoever won them. Give the game a referee.",
+        "{} ended as \"disputed\": {}. A lead or a verdict is given only if it holds whoever won \
+         them. Give the game a referee if the players disagreed on the rules, and do not pause \
+         plybench, which leaves a loss on time in doubt.",
         count(
             tournament.disputes.values().sum::<u64>(),
             &format!("{} game", tournament.game.title())

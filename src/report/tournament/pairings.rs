@@ -13,7 +13,7 @@ use crate::report::document::Block;
 use crate::report::draw::{Axis, Colour, Figure, Key, Lines, Mark, Panel, Series};
 use crate::report::summary::Summary;
 use crate::report::table::MAX_ROWS;
-use crate::report::words::{self, count, fixed, percent};
+use crate::report::words::{self, count, fixed, percent, with_minus};
 use crate::stats::Verdict;
 
 /// As many points as a line can show.
@@ -124,7 +124,7 @@ fn test_chart(summary: &Summary, tournament: &TournamentSummary) -> Option<Figur
     let sprt = test.sprt();
     let (lower, upper) = sprt.bounds();
     let bound = |verdict: &str, llr: f64, colour| {
-        let label = format!("Accept {verdict} at {}", fixed(llr, 2).replace('-', "−"));
+        let label = format!("Accept {verdict} at {}", with_minus(&fixed(llr, 2)));
         Series::new(label, Key::Dashes(colour, None), vec![(0.0, llr), (f64::MAX, llr)])
     };
     let series = vec![

@@ -11,15 +11,13 @@ use super::document::{Answer, Block, Document, Section};
 use super::summary::Summary;
 use super::table::{MAX_ROWS, Table};
 use super::tournament::{self, TournamentSummary, elo_in_words, lead_sentence};
-use super::words::{self, count, plain, short_list, whole, with_error};
+use super::words::{self, MAX_LISTED, count, plain, short_list, whole, with_error};
 use crate::config::Tuning;
 use crate::error::Result;
 use crate::results::{CLOSING_MATCH, Row, TUNED_FILE, TuningFault, TuningRow};
 use crate::stats::{Lead, Outcomes, Parameter};
 
 const MAX_CHARTS: usize = 40;
-/// The most parameters that a caution lists.
-const MAX_LISTED: usize = 4;
 /// A value this near to a bound, as a share of its range, may have been held back by it.
 const NEAR_BOUND: f64 = 0.02;
 
@@ -28,7 +26,7 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
     let steps = summary.folder.tuning()?;
     let Some(last) = steps.last() else { return Ok(()) };
     let is_done = last.pairs == tuning.pairs;
-    let read = |folder| Summary::read(folder, summary.settings.clone());
+    let read = |folder| Summary::read(folder, &summary.settings);
     let closing = summary.folder.closing_match()?.filter(|_| is_done).map(read).transpose()?;
     let games = closing.as_ref().and_then(|closing| closing.tournament(tuning.game));
     let outcomes = games.and_then(|games| Some(games.pairing(0, 1)?.outcomes));
@@ -190,7 +188,7 @@ fn faults(summary: &Summary, steps: &[TuningRow]) -> Result<Vec<String>> {
     if disputed > 0 {
         cautions.push(format!(
             "In tuning, the player disputed {} with itself, which moved no parameter. Give the game \
-             a referee.",
+             a referee, and do not pause plybench.",
             count(disputed, "game")
         ));
     }

@@ -8,6 +8,7 @@ mod crashes;
 mod files;
 mod folders;
 mod habits;
+mod losses;
 mod mixtures;
 mod openings;
 mod progress;

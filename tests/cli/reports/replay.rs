@@ -102,7 +102,7 @@ fn without_the_rules_show_gives_the_turns_and_no_board() {
     made.report();
     assert_eq!(games_in_page(&made), [(1, "Ann Bob none disputed".into())]);
     let text = output(&mut made.sandbox.plybench(&["show", "out", "1", "--turn", "2"]));
-    assert_says(&text, "No result after 3 turns. The players disagreed. Opening: start");
+    assert_says(&text, "No result after 3 turns. The game is disputed. Opening: start");
     assert_says(&text, "1 up a 10 2 up \u{fffd}[2Jb 20 3 down c 30 There is no board");
 }
 

@@ -2,6 +2,7 @@
 
 use super::made::Made;
 use super::{assert_figures, assert_says};
+use crate::support::output;
 
 pub fn experiment(keys: &str) -> Made {
     Made::new("connect6", &["Ann"], "scaling", keys)
@@ -108,6 +109,13 @@ fn searches_that_did_not_get_their_cores_give_no_figure() {
     made.scaling = made.scaling.replacen(",50,100,100,", ",50,50,50,", 1);
     assert_says(&made.brief(), "No speed-up could be measured");
     assert_figures(&made.rows("speedup.csv")[1], &[("speedup", ""), ("slower_nodes_percent", "")]);
+
+    for file in ["run.toml", "scaling.csv"] {
+        made.sandbox.write(&format!("copy/{file}"), made.read(file));
+    }
+    output(&mut made.sandbox.plybench(&["compare", "out", "copy", "--out", "both"]));
+    let compared = made.sandbox.read("both/compare.csv");
+    assert!(compared.contains("serial") && !compared.contains("ybw"), "{compared}");
 }
 
 #[test]
