@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::config::{MAX_JOBS, MAX_SEED, Plan};
 use crate::console::{print, stop_on_signal, tell};
-use crate::engine::log;
+use crate::engine::{hide_from_sandboxes, log};
 use crate::error::{Error, Result};
 use crate::experiment::{Console, OnChange, Requirement, Run, Runner, check_engines};
 use crate::os::shell_command;
@@ -94,6 +94,7 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     };
     let default_out = Path::new("results").join(args.config.file_stem().unwrap_or_default());
     let out = args.out.as_ref().unwrap_or(&default_out);
+    hide_from_sandboxes(out);
     if args.log_engines {
         log::start();
     }

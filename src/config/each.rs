@@ -1,14 +1,22 @@
 //! The key `each`: one `[[player]]` as a player for each file or folder that a pattern matches.
 
 use std::collections::HashMap;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, Value};
+use crate::engine::MAIN;
 use crate::error::Result;
 use crate::os::portable;
+use crate::text::{Charset, decode};
 
 const PATH: &str = "{path}";
 pub const NAME: &str = "{name}";
+
+/// The folder that runs are kept in by default.
+const RESULTS: &str = "results";
+
+const ANY_SHAPE: &str = "; with the key `main`, files, nested folders and zip archives all play";
 
 /// A file or folder that a pattern matches.
 pub struct Match {
@@ -16,6 +24,19 @@ pub struct Match {
     pub path: String,
     pub name: String,
     pub is_folder: bool,
+    /// The start of the path, up to the first part with a wildcard: all that was handed in.
+    pub submission: String,
+}
+
+/// A file or folder that looks like a submission, but that no player is made of.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Unmatched {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What its player would be called.
+    pub name: String,
+    /// Why there is no such player, as a sentence.
+    pub cause: String,
 }
 
 /// The first `most` matches of the pattern in `entry`, in the order of their paths. Each is named
@@ -24,8 +45,7 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
     let pattern = entry.pattern()?;
     let base = entry.origin.folder();
     let own = parts_of(Path::new(&pattern));
-    let is_literal = |part: &&String| !part.contains(['*', '?', '[']);
-    let before = own.iter().take_while(is_literal).count().min(own.len().saturating_sub(1));
+    let before = literal_start(&own);
     let after = own.iter().skip(before + 1).rev().take_while(is_literal).count();
     let skipped = if Path::new(&pattern).has_root() { 0 } else { parts_of(base).len() };
 
@@ -35,9 +55,8 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
         let path = path.map_err(|cause| entry.error(cause))?;
         let parts = parts_of(&path).split_off(skipped);
         let wild = parts.get(before..parts.len().saturating_sub(after)).unwrap_or_default();
-        // Such as `.git`, `__pycache__` and `__MACOSX`.
-        let is_hidden = |part: &String| part.starts_with('.') || part.starts_with("__");
-        if wild.is_empty() || wild.iter().any(is_hidden) {
+        let is_results = before == 0 && wild.first().is_some_and(|part| part == RESULTS);
+        if wild.is_empty() || is_results || wild.iter().any(|part| is_hidden(part)) {
             continue;
         }
         // A bare name would be sought on `PATH`, or be taken for a flag.
@@ -45,8 +64,9 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
         relative.extend(&parts);
         found.push(Match {
             path: portable(&relative),
-            name: wild.join("/"),
+            name: wild.join("/").replace(char::is_control, " "),
             is_folder: path.is_dir(),
+            submission: portable(&PathBuf::from_iter(&parts[..=before])),
         });
         if found.len() == most {
             break;
@@ -58,7 +78,62 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
     if after == 0 {
         drop_extensions(&mut found);
     }
+    number_twins(&mut found);
     Ok(found)
+}
+
+/// The files and folders that may have been meant for the pattern in `entry`, whether or not it
+/// matches them. Each has the cause to give if it does not.
+pub fn candidates(entry: &Entry) -> Result<Vec<Unmatched>> {
+    let pattern = entry.pattern()?;
+    let own = parts_of(Path::new(&pattern));
+    let (start, rest) = own.split_at(literal_start(&own));
+    let [wild, inner @ ..] = rest else { return Ok(Vec::new()) };
+    if is_literal(&wild) {
+        return Ok(Vec::new());
+    }
+    let wild = glob::Pattern::new(&wild.to_lowercase()).map_err(|cause| entry.error(cause))?;
+    let class = entry.origin.folder().join(PathBuf::from_iter(start));
+    let mut candidates = Vec::new();
+    for item in fs::read_dir(Path::new(".").join(&class)).into_iter().flatten().flatten() {
+        let file_name = item.file_name();
+        // `unzip` leaves the names in an archive from Chinese Windows as they are.
+        let name = decode(file_name.as_encoded_bytes(), Charset::UnicodeOr(encoding_rs::GB18030));
+        let name = name.replace(char::is_control, " ");
+        let path = class.join(&file_name);
+        // Beside the config lie the results, and other things that nobody has handed in.
+        let is_teachers = start.is_empty() && (name == RESULTS || path.is_file());
+        // `*.py` in a folder of its own is meant for the whole class, unlike `team-*`.
+        let is_for_all = wild.as_str().starts_with("*.") && !start.is_empty();
+        let is_meant = is_for_all || wild.matches(&name.to_lowercase());
+        if is_hidden(&name) || is_teachers || !is_meant {
+            continue;
+        }
+        let cause = match (file_name.to_str(), path.is_dir()) {
+            (None, _) => "its name is not in UTF-8; rename it".into(),
+            (_, true) if !inner.is_empty() => {
+                format!("it has no {} at its top{ANY_SHAPE}", inner.join("/"))
+            }
+            _ => format!("the pattern in `each` does not match it{ANY_SHAPE}"),
+        };
+        candidates.push(Unmatched { path, name, cause });
+    }
+    candidates.sort_by(|one, other| one.name.cmp(&other.name));
+    Ok(candidates)
+}
+
+/// How many of a pattern's `parts` come before the first with a wildcard, or else before the last.
+fn literal_start(parts: &[String]) -> usize {
+    parts.iter().take_while(is_literal).count().min(parts.len().saturating_sub(1))
+}
+
+fn is_literal(part: &&String) -> bool {
+    !part.contains(['*', '?', '['])
+}
+
+/// Whether `name` is one such as `.git`, `__pycache__` and `__MACOSX`, which nobody hands in.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("__") || ["Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 fn parts_of(path: &Path) -> Vec<String> {
@@ -81,22 +156,38 @@ fn drop_extensions(matches: &mut [Match]) {
     }
 }
 
-/// The table of one `player`'s match, with `{path}` and `{name}` replaced. If `{path}` is nowhere,
-/// a folder is the player's `dir`, and a file is its `command`.
-pub fn table_for(player: &Entry, found: &Match, has_command: bool) -> Result<Entry> {
+/// Gives a number to each name that an earlier match has in another letter case.
+fn number_twins(matches: &mut [Match]) {
+    let mut uses = HashMap::new();
+    for found in matches {
+        let count = uses.entry(found.name.trim().to_lowercase()).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            found.name = format!("{} ({count})", found.name);
+        }
+    }
+}
+
+/// The table of one `player`'s match, with `{path}` and `{name}` replaced, and with the keys that
+/// the match stands for. `sets` tells whether the player or the defaults set a key.
+pub fn table_for(player: &Entry, found: &Match, sets: &dyn Fn(&str) -> bool) -> Result<Entry> {
     let mut table = replaced(player, found)?;
     let Value::Table(entries) = &mut table.value else { return Ok(table) };
-    if mentions(player, PATH) {
-        return Ok(table);
-    }
     let path = &found.path;
     let origin = &player.origin;
+    let command = |word| origin.entry("command", Value::List(vec![origin.text("command", word)]));
     let has_dir = entries.iter().any(|entry| entry.is("dir"));
-    match (found.is_folder, has_command) {
+    // A path in `files` alone does not tell the command where the match is.
+    let is_placed = mentions_outside_files(player, PATH)
+        || mentions(player, PATH) && (!found.is_folder || mentions_outside_files(player, NAME));
+    match (found.is_folder, sets("command")) {
+        (_, false) if sets("main") => entries.push(command(MAIN)),
+        (_, true) if sets("main") || is_placed => {}
+        // A built-in player, with a book or a memory.
+        (_, false) if is_placed => return Ok(table),
+        (true, true) if has_dir && mentions(player, PATH) => {}
         (true, true) if !has_dir => entries.push(origin.text("dir", path)),
-        (false, false) => {
-            entries.push(origin.entry("command", Value::List(vec![origin.text("command", path)])));
-        }
+        (false, false) => entries.push(command(path)),
         (true, false) => {
             return Err(player.error(format!(
                 "`each` matches the folder {path}, so this player needs a `command` to run in it"
@@ -105,12 +196,23 @@ pub fn table_for(player: &Entry, found: &Match, has_command: bool) -> Result<Ent
         _ => {
             return Err(player.error(format!(
                 "`each` matches {path}, but no key of this player has `{PATH}` to stand for it; \
-                 write command = [\"python3\", \"{PATH}\"], or match folders only, with a `/` at \
-                 the pattern's end"
+                 write command = [\"python3\", \"{PATH}\"] for files, or main = \"main.py\" and \
+                 command = [\"python3\", \"{MAIN}\"] for files, folders and zip archives alike"
             )));
         }
     }
+    if !sets("submission") {
+        entries.push(origin.text("submission", &found.submission));
+    }
     Ok(table)
+}
+
+fn mentions_outside_files(entry: &Entry, part: &str) -> bool {
+    match &entry.value {
+        _ if entry.is("files") || entry.is("name") && part == NAME => false,
+        Value::Table(entries) => entries.iter().any(|inner| mentions_outside_files(inner, part)),
+        _ => mentions(entry, part),
+    }
 }
 
 /// Whether any text at or below `entry` holds `part`.

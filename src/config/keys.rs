@@ -133,6 +133,23 @@ pub static KEYS: &[Key] = &[
         ..ENGINE_KEY
     },
     Key {
+        name: "submission",
+        field: field!(Entry::path_as_written; Engine(player) => player.engine.submission),
+        ..ENGINE_KEY
+    },
+    Key {
+        name: "main",
+        field: field!(|entry| Ok(portable(&entry.path_as_written()?));
+            Engine(player) => player.engine.main),
+        ..ENGINE_KEY
+    },
+    Key {
+        name: "sandbox",
+        off: Some("false"),
+        field: field!(Entry::boolean; Engine(player) => player.engine.sandbox),
+        ..ENGINE_KEY
+    },
+    Key {
         name: "options",
         takers: &[CarryingEngine],
         field: Field { set: set_options, get: get_options },

@@ -249,8 +249,16 @@ impl<'a> Layers<'a> {
             }
             let declared = self.engine_game.filter(|_| speaks_as_game);
             let setup = declared.map(|game| game.setup.clone()).unwrap_or_default();
-            let engine =
-                Engine { base, dir: ".".into(), setup, ..Engine::new(Vec::new(), protocol) };
+            // An iteration's games have the same dice, which a process that stays could remember.
+            let restart =
+                game.has_chance() || self.engine_game.is_some_and(|game| game.list_rolls.is_some());
+            let engine = Engine {
+                base,
+                dir: ".".into(),
+                setup,
+                restart,
+                ..Engine::new(Vec::new(), protocol)
+            };
             return Ok(PlayerConfig::Engine(EngineSettings::new(game, engine)));
         }
         if let Some(style) = game.style(style) {

@@ -99,6 +99,7 @@ impl Plan {
             report: top.read("report", ReportSettings::read)?,
             tuning: top.read("tuning", |table| Tuning::read(table, &mut players, &usual))?,
             sweeps: players.sweeps.clone(),
+            unmatched: players.unmatched.clone(),
             ..Self::unscheduled()
         };
         if let Some(seed) = top.get("seed") {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::each::Unmatched;
 use super::engine_game::EngineGame;
 use super::player::PlayerConfig;
 use super::report::ReportSettings;
@@ -51,6 +52,9 @@ pub struct Plan<P = PlayerConfig> {
     /// into [`Plan::tournaments`] and a game.
     #[serde(skip)]
     pub unset_openings: Vec<(usize, GameId)>,
+    /// What seems to have been handed in, but no `each` matches.
+    #[serde(skip)]
+    pub unmatched: Vec<Unmatched>,
 }
 
 /// A named player.
@@ -77,6 +81,7 @@ impl<P> Plan<P> {
             tuning: None,
             base: PathBuf::new(),
             unset_openings: Vec::new(),
+            unmatched: Vec::new(),
         }
     }
 
@@ -100,6 +105,7 @@ impl<P> Plan<P> {
             tuning: self.tuning.clone(),
             base: self.base.clone(),
             unset_openings: Vec::new(),
+            unmatched: Vec::new(),
         }
     }
 

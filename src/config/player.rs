@@ -1,8 +1,9 @@
 //! One player in one game, of whichever kind.
 
+use std::path::Path;
 use std::time::Duration;
 
-use crate::engine::{Engine, EngineSettings};
+use crate::engine::{Engine, EngineSettings, MAIN};
 use crate::player::{Budget, Learning, MAX_THREADS, Settings};
 use crate::search::{MAX_SIMULATED_CORES, Scheme};
 
@@ -173,6 +174,7 @@ fn reconcile_engine(settings: &mut EngineSettings) -> Result<(), (&'static str, 
     if protocol.has_coarse_time {
         check_coarse_time(settings)?;
     }
+    reconcile_submission(&mut settings.engine)?;
     // A threads option becomes the key, so that the rows show the count that the engine has.
     let Engine { options, threads_option, .. } = &mut settings.engine;
     let threads_option = threads_option.as_deref().unwrap_or("threads");
@@ -186,6 +188,22 @@ fn reconcile_engine(settings: &mut EngineSettings) -> Result<(), (&'static str, 
             _ => return Err(("options", format!("set `threads`, not the option `{name}`"))),
         }
     }
+    Ok(())
+}
+
+fn reconcile_submission(engine: &mut Engine) -> Result<(), (&'static str, String)> {
+    if engine.main.is_some() && engine.submission.is_none() {
+        return Err(("main", "`main` applies only to a player with `each` or `submission`".into()));
+    }
+    if engine.main.is_some() && engine.dir != Path::new(".") {
+        return Err(("dir", "a submission runs in the folder of its `main`; drop `dir`".into()));
+    }
+    if engine.main.is_none() && engine.command.iter().any(|word| word.contains(MAIN)) {
+        return Err(("command", format!("`{MAIN}` needs a key such as main = \"main.py\"")));
+    }
+    // Writing the default out does not make another player.
+    let by_default = engine.is_sandboxed_by_default();
+    engine.sandbox.take_if(|sandbox| *sandbox == by_default);
     Ok(())
 }
 

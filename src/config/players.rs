@@ -1,9 +1,9 @@
 //! The `[defaults]` and `[[player]]` tables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::each;
+use super::each::{self, Unmatched};
 use super::engine_game::EngineGame;
 use super::entry::{Entry, KnownKeys, Value, game_names};
 use super::keys::{ENTRY_KEYS, Role, check_game_name, key_names, read_style};
@@ -67,6 +67,8 @@ pub struct Players {
     /// The players of each entry that makes several, by its name in lower case.
     groups: BTreeMap<String, Vec<String>>,
     pub sweeps: Vec<Sweep>,
+    /// What seems to have been handed in, but no `each` matches.
+    pub unmatched: Vec<Unmatched>,
 }
 
 impl Players {
@@ -87,18 +89,23 @@ impl Players {
 
         let entries = top.get("player").map_or(&[][..], Entry::items);
         let player_keys = [&ENTRY_KEYS[..], &section_keys].concat();
+        let mut matched = BTreeSet::new();
         for entry in entries {
             if !entry.is_table() {
                 return Err(entry.must_be("a table under `[[player]]`"));
             }
             let table = entry.table(&player_keys)?;
             if let Some(pattern) = table.get("each") {
-                let has_command =
-                    sets_command(entry) || top.get("defaults").is_some_and(sets_command);
+                let tables = [Some(entry), top.get("defaults")];
+                let sets = |key: &str| tables.iter().flatten().any(|table| sets_key(table, key));
+                if sets("command") || sets("main") {
+                    players.unmatched.extend(each::candidates(pattern)?);
+                }
                 let group = table.get("name").filter(|name| !each::mentions(name, each::NAME));
                 let first = players.declared.len();
                 for found in each::find(pattern, MAX_PLAYERS + 1)? {
-                    let filled_in = each::table_for(entry, &found, has_command)?;
+                    matched.insert(config.origin.folder().join(&found.submission));
+                    let filled_in = each::table_for(entry, &found, &sets)?;
                     let own = filled_in.table(&player_keys)?;
                     let file_name = pattern.origin.text("name", &found.name);
                     let name = own.get("name").filter(|_| group.is_none()).unwrap_or(&file_name);
@@ -113,6 +120,8 @@ impl Players {
                 players.add_entry(name, &table)?;
             }
         }
+        // Another `each` may have matched it, or have named it already.
+        players.unmatched.retain(|candidate| matched.insert(candidate.path.clone()));
         if entries.is_empty() {
             for name in DEFAULT_PLAYERS {
                 players.add_entry(&config.origin.text("name", name), &KnownKeys::default())?;
@@ -146,6 +155,9 @@ impl Players {
         if let Some([first, ..]) = self.group(name) {
             let cause = format!("`{name}` stands for several players; name one, such as `{first}`");
             return Err(entry.error(cause));
+        }
+        if let Some(unmatched) = self.unmatched.iter().find(|unmatched| unmatched.name == name) {
+            return Err(entry.error(format!("`{name}` cannot start: {}", unmatched.cause)));
         }
         let Ok(style) = read_style(entry) else {
             let names: Vec<&str> =
@@ -278,10 +290,9 @@ fn names_of(players: &[Declared]) -> Vec<String> {
     players.iter().map(|player| player.name.clone()).collect()
 }
 
-/// Whether a player's `table` sets `command`, for every game, for one game or in a sweep.
-fn sets_command(table: &Entry) -> bool {
+/// Whether a player's `table` sets `key`, for every game, for one game or in a sweep.
+fn sets_key(table: &Entry, key: &str) -> bool {
     let has_free_names = |entry: &Entry| entry.is("options") || entry.is("params");
-    let has_it =
-        |entry: &Entry| entry.is("command") || !has_free_names(entry) && sets_command(entry);
+    let has_it = |entry: &Entry| entry.is(key) || !has_free_names(entry) && sets_key(entry, key);
     matches!(&table.value, Value::Table(entries) if entries.iter().any(has_it))
 }

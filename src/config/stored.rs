@@ -113,7 +113,12 @@ fn absolute_keys(engine: &Engine, command_key: &str) -> Table {
     }
     let mut keys = Table::new();
     keys.insert(command_key.into(), command.into());
-    keys.insert("dir".into(), absolute(&engine.folder()).into());
+    if engine.main.is_none() {
+        keys.insert("dir".into(), absolute(&engine.folder()).into());
+    }
+    if let Some(submission) = engine.submission_path() {
+        keys.insert("submission".into(), absolute(&submission).into());
+    }
     if !engine.file_patterns.is_empty() {
         let files: Vec<String> = engine.files().iter().map(|(_, file)| absolute(file)).collect();
         keys.insert("files".into(), files.into());

@@ -23,7 +23,7 @@ const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 const BUSY_PARTS: u32 = 4;
 /// The most engines that may be quitting at once.
 const QUITTING: usize = 32;
-/// An engine's four descriptors, and a share of those needed to start it and to write results.
+/// An engine's five descriptors, and a share of those needed to start it and to write results.
 const DESCRIPTORS_EACH: u64 = 6;
 
 /// The engines that all seats share. When the last seat drops the pool, they quit side by side.

@@ -8,9 +8,10 @@ use super::client::{
 };
 use super::command::{Engine, EngineSettings};
 use super::guess::protocol_hint;
+use super::launch::launch;
 use crate::error::{Error, Result};
 use crate::game::{Side, State, Status};
-use crate::os::{BusyMeter, CpuMeter, PauseWatch, Process, line_end_problem};
+use crate::os::{BusyMeter, CpuMeter, PauseWatch, line_end_problem};
 use crate::player::{Choice, Deadline, Request, Source, is_resignation};
 use crate::search::Stop;
 
@@ -63,15 +64,7 @@ pub struct EngineProcess {
 impl EngineProcess {
     /// Starts the engine, or says why it cannot be started. `label` marks its lines in the log.
     pub fn start(engine: &Engine, stop: &Stop, label: &str) -> std::result::Result<Self, String> {
-        let name = &engine.command[0];
-        let folder = engine.folder();
-        if !folder.is_dir() {
-            return Err(format!("there is no folder {}", engine.base.join(&engine.dir).display()));
-        }
-        let program = engine.program().ok_or_else(|| format!("there is no program `{name}`"))?;
-        let (process, pipes) =
-            Process::spawn(&program, &engine.command[1..], &folder, engine.limits)
-                .map_err(|cause| format!("cannot run `{name}`: {cause}"))?;
+        let (process, pipes) = launch(engine)?;
         Ok(Self {
             engine: engine.clone(),
             meter: process.cpu_meter(),
@@ -122,7 +115,15 @@ impl EngineProcess {
         if is_first {
             self.meter.refresh();
         }
+        self.rest();
         Ok(())
+    }
+
+    /// Suspends a submission until it is next sent a line, so that it thinks only on its own time.
+    fn rest(&mut self) {
+        if self.engine.submission.is_some() {
+            self.pipes.process.suspend();
+        }
     }
 
     /// The engine's legal turn, or its fault. The outer error is the caller's: it asked for
@@ -137,7 +138,12 @@ impl EngineProcess {
         self.pipes.discard_output();
         let left = query.clocks.map(|clocks| clocks[query.side.index()].0);
         let deadline = Deadline::new(settings.budget.movetime, left, settings.time_margin);
-        Ok(self.answer(settings, deadline).and_then(|choice| {
+        let answer = self.answer(settings, deadline);
+        self.rest();
+        if let Some(cause) = self.pipes.process.check_disk() {
+            return Ok(Err(Fault::Ended(cause)));
+        }
+        Ok(answer.and_then(|choice| {
             let turn = &choice.turn;
             match request.state.check_turn(turn) {
                 Ok(()) => Ok(choice),
@@ -164,6 +170,7 @@ impl EngineProcess {
         {
             *cpu += after.saturating_sub(before);
         }
+        self.rest();
         Ok(ruling?.status)
     }
 
@@ -207,8 +214,10 @@ impl EngineProcess {
             _ => String::new(),
         };
         let errors = self.pipes.last_error_line();
+        let is_confined = self.engine.is_sandboxed() && errors.contains("Permission denied");
+        let sandbox = if is_confined { " (it runs in a sandbox)" } else { "" };
         let log = self.pipes.log_fault(fault).unwrap_or_default();
-        format!("{fault}{hint}{output}{errors}{log}")
+        format!("{fault}{hint}{output}{errors}{sandbox}{log}")
     }
 
     fn line_end_hint(&self) -> Option<String> {
@@ -227,6 +236,7 @@ impl EngineProcess {
         let mut busy_meter = settings.measures_busy_time.then(|| self.pipes.process.busy_meter());
         let cpu_before = self.meter.read();
         self.note_idle_use(cpu_before);
+        self.pipes.process.resume();
 
         let limit = deadline.map_or(self.engine.stall, Deadline::time);
         let mut info = SearchInfo::default();

@@ -1,14 +1,25 @@
 //! Tries a run's outside engines before its first game.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
+use super::words::list;
 use crate::config::Plan;
-use crate::engine::{StartTrial, check_starts, rulebook};
+use crate::engine::{
+    Engine, StartTrial, Submission, check_starts, hide_from_sandboxes, is_archive, rulebook,
+};
 use crate::error::{Error, Result};
+use crate::os::files::real_path;
+use crate::os::sandbox_gaps;
+use crate::results::Manifest;
 use crate::search::Stop;
 
-/// How the warning about a skipped engine starts.
-pub(super) const LEFT_OUT: &str = "left out by --skip-broken";
+/// How the warning about a skipped engine or an unusable submission starts.
+const LEFT_OUT: &str = "left out";
+
+const OWN_FILES_ONLY: &str = "\nA submission runs in a copy, which has only its own files and those \
+                              that the key `files` lists.";
 
 /// Tries every referee and engine. Engines that do not start, or do not take their options or
 /// threads, are all named: in a refusal, or with `skip_broken` in the warnings that it returns.
@@ -17,8 +28,15 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
     for (game, referee) in plan.referees() {
         referee.check(game, stop)?;
     }
+    for folder in engines(plan).filter_map(|(_, engine)| engine.class_folder()) {
+        hide_from_sandboxes(&folder);
+    }
+    let mut warnings = leave_out_unusable(plan)?;
+    // Nobody must vanish behind a refusal either.
+    let unusable: String = warnings.iter().map(|warning| format!("{warning}\n")).collect();
+    warnings.extend(twin_warnings(plan));
+    warnings.extend(sandbox_notice(plan, sandbox_gaps()));
     let trials = trials(plan, stop);
-    let mut warnings = Vec::new();
     let mut names = Vec::new();
     let mut causes = Vec::new();
     let mut whole_keys = HashSet::new();
@@ -46,15 +64,108 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
     if names.is_empty() {
         return Ok(warnings);
     }
-    let refuse = |advice: &str| Error::Input(format!("{}{advice}", causes.join("\n")));
+    let is_submission =
+        |(name, engine): (&String, &Engine)| engine.submission.is_some() && names.contains(name);
+    let hint = if engines(plan).any(is_submission) { OWN_FILES_ONLY } else { "" };
+    let refuse =
+        |advice: &str| Error::Input(format!("{unusable}{}{hint}{advice}", causes.join("\n")));
     match plan.leave_out(&names) {
         Ok(()) if skip_broken => {}
         Ok(()) => return Err(refuse("\nTo play on without broken engines, add --skip-broken.")),
         Err(cause) if skip_broken => return Err(refuse(&format!("\n--skip-broken {cause}."))),
         Err(_) => return Err(refuse("")),
     }
-    warnings.extend(causes.iter().map(|cause| format!("{LEFT_OUT}: {cause}")));
+    warnings.extend(causes.iter().map(|cause| format!("{LEFT_OUT} by --skip-broken: {cause}")));
     Ok(warnings)
+}
+
+/// Brings a `stored` manifest up to date with the `current` one, in what is no change of the run.
+/// Returns a warning, if it cannot tell whether some submissions have changed.
+pub(super) fn refresh_manifest(
+    stored: &mut Manifest,
+    current: &Manifest,
+    is_amended: bool,
+) -> Option<String> {
+    // This start has named all who are left out, perhaps with other causes.
+    let is_left_out = |warning: &String| warning.starts_with(LEFT_OUT);
+    stored.warnings.retain(|warning| !is_left_out(warning));
+    stored.warnings.extend(current.warnings.iter().cloned().filter(is_left_out));
+
+    stored.identities.adopt_modules(&current.identities);
+    let date = stored.date.as_deref().and_then(|date| humantime::parse_rfc3339(date).ok());
+    // The date is rounded down to a second.
+    let began = date.unwrap_or(UNIX_EPOCH) + Duration::from_secs(1);
+    let doubtful = stored.identities.adopt_submissions(
+        &mut stored.plan,
+        &current.identities,
+        began,
+        is_amended,
+    );
+    (!doubtful.is_empty()).then(|| {
+        format!(
+            "the run began before submissions were hashed whole, and files of {} are newer than \
+             it; --amend replays their games",
+            list(Vec::from_iter(doubtful))
+        )
+    })
+}
+
+/// Each engine in each of its games, with its player's name.
+fn engines(plan: &Plan) -> impl Iterator<Item = (&String, &Engine)> {
+    plan.players.iter().flat_map(|player| {
+        player.settings.values().filter_map(|config| Some((&player.name, &config.engine()?.engine)))
+    })
+}
+
+/// Takes out the players whose submissions cannot be used, which is no fault of the config's.
+/// Returns a warning for each of them, and for each hand-in that no player was made of.
+fn leave_out_unusable(plan: &mut Plan) -> Result<Vec<String>> {
+    let mut causes = BTreeMap::new();
+    for (name, engine) in engines(plan) {
+        if let Some(path) = engine.submission_path()
+            && let Err(cause) = Submission::check(&path, engine.main.as_deref())
+        {
+            causes.insert(name.clone(), cause);
+        }
+    }
+    // The teacher's own files may lie among the submissions.
+    let shared =
+        engines(plan).flat_map(|(_, engine)| engine.files().into_iter().chain(engine.modules()));
+    let shared: HashSet<PathBuf> = shared.filter_map(|(_, file)| real_path(&file).ok()).collect();
+    let is_shared = |path: &Path| {
+        real_path(path).is_ok_and(|path| shared.iter().any(|file| file.starts_with(&path)))
+    };
+    let unmatched = plan.unmatched.iter().filter(|unmatched| !is_shared(&unmatched.path));
+    let unmatched = unmatched.map(|unmatched| (&unmatched.name, &unmatched.cause));
+    let warning =
+        |(name, cause)| format!("{LEFT_OUT}: the submission `{name}` cannot start: {cause}");
+    let warnings: Vec<String> = causes.iter().chain(unmatched).map(warning).collect();
+    if !causes.is_empty() {
+        plan.leave_out(&Vec::from_iter(causes.into_keys()))
+            .map_err(|cause| Error::Input(format!("{}\nThat {cause}.", warnings.join("\n"))))?;
+    }
+    Ok(warnings)
+}
+
+/// A warning for each submission that plays both as an archive and as a folder of the same name.
+fn twin_warnings(plan: &Plan) -> Vec<String> {
+    let submissions =
+        engines(plan).filter_map(|(name, engine)| Some((engine.submission_path()?, name)));
+    let names: BTreeMap<PathBuf, &String> = submissions.collect();
+    let archives = names.iter().filter(|(path, _)| is_archive(path));
+    let twins =
+        archives.filter_map(|(path, name)| Some((names.get(&path.with_extension(""))?, name)));
+    let warning = |(folder, archive)| {
+        format!("both `{folder}` and `{archive}` play; if they are one entrant's, remove the older")
+    };
+    twins.map(warning).collect()
+}
+
+/// A warning about the `gaps` in this system's sandbox, if it has any and an engine relies on it.
+fn sandbox_notice(plan: &Plan, gaps: Vec<&str>) -> Option<String> {
+    let is_needed = !gaps.is_empty() && engines(plan).any(|(_, engine)| engine.is_sandboxed());
+    let gaps = list(gaps.into_iter().map(String::from).collect());
+    is_needed.then(|| format!("on this system the sandbox cannot keep an engine from {gaps}"))
 }
 
 /// Each engine in each of its games, with the most threads that it will be given. One that is tuned

@@ -2,7 +2,7 @@
 
 use super::amend::Amendment;
 use super::capacity::{choose_jobs, fitting_jobs};
-use super::engines::LEFT_OUT;
+use super::engines::refresh_manifest;
 use super::grading::{self, SolutionNeed};
 use super::rule_check::RuleCheck;
 use super::runner::{Console, Experiment, Local, Repair, Runner, replay};
@@ -246,7 +246,8 @@ impl<'a> Run<'a> {
     }
 
     /// How `folder` must change before this run can carry it on, if it must and may.
-    fn amendment(&self, folder: Folder, on_change: OnChange) -> Result<Option<Amendment<'_>>> {
+    fn amendment(&self, mut folder: Folder, on_change: OnChange) -> Result<Option<Amendment<'_>>> {
+        refresh_manifest(&mut folder.manifest, &self.manifest, on_change == OnChange::Amend);
         let Some(conflict) = folder.manifest.conflict_with_extension(&self.manifest) else {
             return Ok(None);
         };
@@ -332,9 +333,10 @@ impl<'a> Run<'a> {
 
         // A decided test stays decided, but the cap in run.toml should be the config's.
         let mut manifest = Manifest { plan: self.plan.stored(), ..folder.manifest.clone() };
+        if let Some(warning) = refresh_manifest(&mut manifest, &self.manifest, false) {
+            console.warn(&warning);
+        }
         if resumed.has_work_left {
-            // This start has named them all again, perhaps with other figures in the cause.
-            manifest.warnings.retain(|warning| !warning.starts_with(LEFT_OUT));
             manifest.absorb(&self.manifest);
             manifest.finished = false;
             if let Some(warning) = manifest.mixed_machines() {

@@ -10,7 +10,8 @@ use tempfile::TempPath;
 
 use super::platform::files::{change_marks, copy_owner, is_unsupported, wait_until_closed};
 pub use super::platform::files::{
-    free_space, is_at, is_held_open, lock_folder, read_at, size_limit, sync, sync_folder,
+    create_program, free_space, is_at, is_held_open, lock_folder, make_link, read_at, real_path,
+    size_limit, sync, sync_folder,
 };
 
 /// The longest chain of symbolic links that is followed, as on Linux.

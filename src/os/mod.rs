@@ -12,6 +12,7 @@ mod limits;
 mod machine;
 mod pause;
 mod process;
+mod sandbox;
 mod shell;
 
 #[cfg(unix)]
@@ -26,10 +27,11 @@ pub use limits::ResourceLimits;
 pub use machine::{Machine, available_memory, cores, prefer_huge_pages};
 pub use pause::PauseWatch;
 pub use platform::{
-    CpuMeter, Pipes, is_executable, line_end_problem, on_stop_signal, program_at, queued_time,
-    raise_descriptor_limit, run_main, wait_until_readable,
+    CpuMeter, Pipes, confine, is_executable, line_end_problem, on_stop_signal, program_at,
+    queued_time, raise_descriptor_limit, run_main, sandbox_gaps, wait_until_readable,
 };
 pub use process::Process;
+pub use sandbox::{Confinement, Scratch};
 pub use shell::{shell_command, shell_word};
 
 /// The stack size of a thread that searches. It is what Linux gives a main thread, and far more

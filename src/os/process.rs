@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::busy::BusyMeter;
 use super::limits::{CoreLease, Cores, MemoryLimit, ResourceLimits};
 use super::platform::{CpuMeter, Group, Pipes, exit_of};
+use super::sandbox::Scratch;
 
 /// A process and its descendants, which are killed when this is dropped.
 pub struct Process {
@@ -14,6 +15,9 @@ pub struct Process {
     group: Arc<Group>,
     memory_limit: Option<MemoryLimit>,
     cores: Option<Cores>,
+    is_suspended: bool,
+    /// The process's own folder, which is removed after it has been killed.
+    scratch: Option<Scratch>,
 }
 
 impl Process {
@@ -24,6 +28,18 @@ impl Process {
         folder: &Path,
         limits: ResourceLimits,
     ) -> Result<(Self, Pipes), String> {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder);
+        Self::start(command, limits, None)
+    }
+
+    /// Starts `command`, or says why it cannot be started. A process with a `scratch` folder shares
+    /// nothing with others, so its daemons end with it too.
+    pub fn start(
+        mut command: Command,
+        limits: ResourceLimits,
+        mut scratch: Option<Scratch>,
+    ) -> Result<(Self, Pipes), String> {
         if limits.memory_mb.is_some() && !Group::REPORTS_MEMORY {
             return Err("`max_memory_mb` works only on Linux, macOS and Windows".into());
         }
@@ -31,11 +47,14 @@ impl Process {
             Cores::new(count).ok_or("`max_cores` works only on Linux and Windows; leave it out")
         });
         let cores = cores.transpose()?;
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(folder);
+        if let Some(scratch) = &mut scratch {
+            scratch.note_size();
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (child, group) = Group::spawn(command, cores.as_ref().map(Cores::numbers))?;
-        let mut process = Self { child, group: Arc::new(group), memory_limit: None, cores };
+        let group = Arc::new(group);
+        let mut process =
+            Self { child, group, memory_limit: None, cores, is_suspended: false, scratch };
 
         if let Some(limit_mb) = limits.memory_mb {
             let limit = MemoryLimit::watch(Arc::clone(&process.group), limit_mb)
@@ -51,6 +70,25 @@ impl Process {
         let pipes = Pipes::new(input, output, errors)
             .map_err(|cause| format!("cannot set up a pipe: {cause}"))?;
         Ok((process, pipes))
+    }
+
+    /// The process's own temporary folder, if it has one.
+    pub fn scratch(&self) -> Option<&Path> {
+        self.scratch.as_ref().map(Scratch::path)
+    }
+
+    /// Keeps the process and its descendants from running, if the system can.
+    pub fn suspend(&mut self) {
+        if !std::mem::replace(&mut self.is_suspended, true) {
+            self.group.suspend();
+        }
+    }
+
+    /// Undoes any [`Process::suspend`].
+    pub fn resume(&mut self) {
+        if std::mem::take(&mut self.is_suspended) {
+            self.group.resume();
+        }
     }
 
     /// A meter for the CPU time of the process and its descendants.
@@ -82,6 +120,11 @@ impl Process {
         self.memory_limit.as_ref()?.check()
     }
 
+    /// Says so if the process has written too much to its own folder.
+    pub fn check_disk(&mut self) -> Option<String> {
+        self.scratch.as_mut()?.check_growth()
+    }
+
     /// How the process ended, if it has, as a sentence without its subject.
     pub fn exit(&self) -> Option<String> {
         let exit = exit_of(&self.child)?;
@@ -98,6 +141,9 @@ impl Drop for Process {
     fn drop(&mut self) {
         // The limit's thread must end before the group's number is free for another process.
         self.memory_limit = None;
+        if self.scratch.is_some() {
+            self.group.kill_with_daemons();
+        }
         self.group.kill();
         let _ = self.child.kill();
         let _ = self.child.wait();

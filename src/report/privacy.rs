@@ -13,7 +13,7 @@ use crate::results::{GameRow, Manifest, Owner, Part};
 /// Stands where something was left out.
 const HIDDEN: &str = "…";
 /// The keys that say how an engine or a referee is started.
-const COMMAND_KEYS: [&str; 4] = ["command", "referee", "dir", "files"];
+const COMMAND_KEYS: [&str; 6] = ["command", "referee", "dir", "files", "submission", "main"];
 /// The keys whose text is one of this program's own words, a name or a time.
 const OWN_WORD_KEYS: [&str; 14] = [
     "name",
@@ -134,7 +134,7 @@ impl Privacy {
     /// The name of a part of an identity. That of an engine's file is a word of its command.
     pub fn part(&self, owner: &Owner, part: &Part) -> String {
         match part {
-            Part::File(_) => format!("a file{}", owner.suffix()),
+            Part::File(_) | Part::Module(_) => format!("a file{}", owner.suffix()),
             Part::Text(_) if self.is_private => "a file".into(),
             Part::Text(name) if starts_with_path(name) => format!("the file {}", last_part(name)),
             _ => part.label(owner),

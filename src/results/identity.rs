@@ -6,8 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use super::hashed_file::{HashedFile, HashedFiles, hash_large_text, hash_text};
+use super::hashed_file::{HashedFile, HashedFiles, HashedSubmission, hash_large_text, hash_text};
 use super::versions::{self, FIRST_VERSION};
 use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan, opening_files};
 use crate::engine::Engine;
@@ -15,6 +16,9 @@ use crate::error::{Error, Result};
 use crate::game::{Fingerprints, GameId};
 use crate::player::{Addition, AdditionKind};
 use crate::text::read_text;
+
+/// How the label of a [`Part::Module`] starts.
+const MODULE: &str = "the module ";
 
 /// Who or what has an identity.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +51,10 @@ pub enum Part {
     Text(String),
     /// A file of an engine, a referee or a parameter, by its name in the config.
     File(String),
+    /// A module that an engine's script imports, by its path from the config's folder.
+    Module(String),
+    /// All that an entrant has handed in.
+    Submission,
     /// A user's rules. They have a fingerprint of their answers, which no build or machine changes.
     Rules(GameId),
     /// A user's evaluation, which has a fingerprint too.
@@ -65,6 +73,8 @@ impl Part {
             Self::Version(game, kind) => format!("built-in {game} {kind}"),
             Self::Text(name) => name.clone(),
             Self::File(name) => format!("{name}{}", owner.suffix()),
+            Self::Module(name) => format!("{MODULE}{name}{}", owner.suffix()),
+            Self::Submission => format!("the submission{}", owner.suffix()),
             Self::Rules(game) => format!("the code of {game}"),
             Self::Evaluation => format!("the evaluation{}", owner.suffix()),
             Self::Declared(name) => format!("the version of {name}{}", owner.suffix()),
@@ -81,11 +91,20 @@ pub struct Identity {
     parts: BTreeMap<Part, String>,
     /// The files that could change during a run, by their labels. A stored identity has none.
     watched: Vec<(String, Arc<HashedFile>)>,
+    /// The submission, which could change during a run too, with its label.
+    submission: Option<(String, Arc<HashedSubmission>)>,
 }
 
 impl Identity {
     /// Fails if a file is no longer what `run.toml` records. It reads only files that were touched.
     pub fn check(&self) -> Result<()> {
+        if let Some((label, _)) = self.submission.as_ref().filter(|(_, files)| files.has_changed())
+        {
+            return Err(Error::Failure(format!(
+                "{label} has changed during the run, and no row was stored since. Put it back, or \
+                 replay its games with --amend."
+            )));
+        }
         let Some((label, file)) = self.watched.iter().find(|(_, file)| file.has_changed()) else {
             return Ok(());
         };
@@ -107,6 +126,8 @@ impl Identity {
         // Which kinds of behaviour count depends on the experiments, and not on the owner alone.
         values.filter(|(part, [old, new])| match part {
             Part::Version(..) => old.is_some() && new.is_some() && old != new,
+            // Release 0.1.0 stored neither.
+            Part::Module(_) | Part::Submission => old.is_some() && new.is_some() && old != new,
             _ => old != new,
         })
     }
@@ -117,13 +138,38 @@ impl Identity {
             if engine.may_write(&path) {
                 self.parts.insert(Part::File(name), file.hash.clone());
             } else {
-                self.add_watched_file(name, file, owner);
+                self.add_watched_file(Part::File(name), file, owner);
             }
+        }
+        for (name, path) in engine.modules() {
+            self.add_watched_file(Part::Module(name), files.get(&path), owner);
         }
     }
 
-    fn add_watched_file(&mut self, name: String, file: Arc<HashedFile>, owner: &Owner) {
-        let part = Part::File(name);
+    fn add_submission(&mut self, engine: &Engine, owner: &Owner) -> Result<()> {
+        let Some(path) = engine.submission_path() else { return Ok(()) };
+        let label = Part::Submission.label(owner);
+        let submission = HashedSubmission::read(&path, engine.main.as_deref())
+            .map_err(|cause| Error::Input(format!("{label} cannot be used: {cause}")))?;
+        self.parts.insert(Part::Submission, submission.hash.clone());
+        self.submission = Some((label, submission.into()));
+        Ok(())
+    }
+
+    /// Whether this identity was stored before submissions were hashed whole, and agrees with that
+    /// of the submission `newer` as far as it goes. The keys that an upgrade may need can differ.
+    fn is_earlier_form_of(&self, newer: &Self) -> bool {
+        let [old_keys, new_keys] = [self, newer].map(|identity| {
+            let mut keys = identity.keys.clone();
+            keys.retain(|key, _| !["submission", "sandbox", "files"].contains(&key));
+            keys
+        });
+        !self.parts.contains_key(&Part::Submission)
+            && old_keys == new_keys
+            && self.changes(newer).all(|(_, [old, _])| old.is_none())
+    }
+
+    fn add_watched_file(&mut self, part: Part, file: Arc<HashedFile>, owner: &Owner) {
         self.parts.insert(part.clone(), file.hash.clone());
         self.watched.push((part.label(owner), file));
     }
@@ -175,12 +221,12 @@ impl Identities {
                 &mut files,
             );
         }
-        identities.add_players(plan, &mut files);
+        identities.add_players(plan, &mut files)?;
         Ok(identities)
     }
 
     /// Adds the players' files, and what stands for a user's code.
-    fn add_players(&mut self, plan: &Plan, files: &mut HashedFiles) {
+    fn add_players(&mut self, plan: &Plan, files: &mut HashedFiles) -> Result<()> {
         let text = |fingerprint: u64| format!("fingerprint:{fingerprint:016x}");
         let mut by_game = HashMap::new();
         let mut evaluations = HashMap::new();
@@ -190,12 +236,14 @@ impl Identities {
                 let identity = self.0.entry(owner.clone()).or_default();
                 if let Some(settings) = config.engine() {
                     identity.add_engine(&settings.engine, &owner, files);
+                    identity.add_submission(&settings.engine, &owner)?;
                 }
                 let additions = config.settings().map_or(&[][..], |settings| &settings.additions);
                 for addition in additions {
                     identity.add_code(addition, "", files);
                     for path in addition.params.files() {
-                        identity.add_watched_file(plan.name_of(path), files.get(path), &owner);
+                        let part = Part::File(plan.name_of(path));
+                        identity.add_watched_file(part, files.get(path), &owner);
                     }
                 }
                 for addition in timed_additions(plan, &player.name, config) {
@@ -227,6 +275,7 @@ impl Identities {
             let rules = self.0.entry(Owner::Rules(game)).or_default();
             rules.parts.insert(Part::Rules(game), text(fingerprints.of_rules()));
         }
+        Ok(())
     }
 
     /// The identities that a `run.toml` with this `plan` and these `hashes` records.
@@ -243,7 +292,7 @@ impl Identities {
                     let timed = plan.scaling.iter().flat_map(|scaling| &scaling.searches);
                     let names = own.into_iter().flatten().chain(timed.map(|search| search.name()));
                     let versions = names.map(|name| Part::Declared(name.into()));
-                    versions.chain([Part::Evaluation, Part::Program]).collect()
+                    versions.chain([Part::Evaluation, Part::Program, Part::Submission]).collect()
                 }
             };
             for part in identity.parts.keys().cloned().chain(own_code).collect::<Vec<_>>() {
@@ -260,7 +309,10 @@ impl Identities {
             // A file's name and a player's may both hold brackets.
             let mut splits = label.match_indices(" (").map(|(at, _)| label.split_at(at));
             let (owner, part) = match splits.find(|(_, suffix)| owners.contains_key(*suffix)) {
-                Some((name, suffix)) => (owners[suffix].clone(), Part::File(name.into())),
+                Some((name, suffix)) => match name.strip_prefix(MODULE) {
+                    Some(name) => (owners[suffix].clone(), Part::Module(name.into())),
+                    None => (owners[suffix].clone(), Part::File(name.into())),
+                },
                 None => (Owner::Run, Part::Text(label.clone())),
             };
             identities.0.entry(owner).or_default().parts.insert(part, hash);
@@ -276,7 +328,7 @@ impl Identities {
             let versions = kinds
                 .into_iter()
                 .map(|(game, kind)| (Part::Version(game, kind), FIRST_VERSION.into()));
-            Identity { keys, parts: texts.chain(versions).collect(), watched: Vec::new() }
+            Identity { keys, parts: texts.chain(versions).collect(), ..Identity::default() }
         };
         let positions = plan.position_files().into_iter().map(|path| plan.name_of(path));
         let run = identity(toml::Table::new(), positions.collect(), versions::kinds_of_run(plan));
@@ -311,6 +363,52 @@ impl Identities {
         self.0.iter().flat_map(|(owner, identity)| {
             identity.parts.iter().map(move |(part, value)| (owner, part, value))
         })
+    }
+
+    /// Adds the modules that only the `current` identities have, so that later edits are noticed.
+    pub fn adopt_modules(&mut self, current: &Self) {
+        for (owner, part, hash) in current.parts() {
+            if let (Part::Module(_), Some(identity)) = (part, self.0.get_mut(owner)) {
+                identity.parts.entry(part.clone()).or_insert_with(|| hash.clone());
+            }
+        }
+    }
+
+    /// Migrates these stored identities and their `plan`, of a run that `began` before submissions
+    /// were hashed whole. One with unhashed files that are newer than the run may have changed. It
+    /// counts as changed if the run `is_amended`, and otherwise its name is returned.
+    pub fn adopt_submissions(
+        &mut self,
+        plan: &mut StoredPlan,
+        current: &Self,
+        began: SystemTime,
+        is_amended: bool,
+    ) -> BTreeSet<String> {
+        let mut doubtful = BTreeSet::new();
+        for player in &mut plan.players {
+            for (&game, keys) in &mut player.settings {
+                let owner = Owner::Player(player.name.clone(), game);
+                if let Some((old, new)) = self.0.get_mut(&owner).zip(current.0.get(&owner))
+                    && let Some((_, submission)) = &new.submission
+                    && old.is_earlier_form_of(new)
+                {
+                    let is_hashed =
+                        |label: &String| old.parts.keys().any(|part| part.label(&owner) == *label);
+                    let hashed = new.watched.iter().filter(|(label, _)| is_hashed(label));
+                    let hashed: Vec<_> = hashed.map(|(_, file)| file.path.as_path()).collect();
+                    let is_untouched = submission.is_older_than(began, &hashed);
+                    *old = new.clone();
+                    keys.0 = new.keys.clone();
+                    if !is_untouched && is_amended {
+                        old.parts.insert(Part::Submission, "unknown".into());
+                    } else if !is_untouched {
+                        old.parts.remove(&Part::Submission);
+                        doubtful.insert(player.name.clone());
+                    }
+                }
+            }
+        }
+        doubtful
     }
 
     /// Whether `name` takes part in `game` in both runs, with the same keys, files and versions.

@@ -72,6 +72,8 @@ fn readers_folder() -> Sandbox {
     let engine = fs::read(repository("examples/ugi_engine.py")).unwrap();
     sandbox.write("examples/ugi_engine.py", &engine);
     sandbox.write("ugi_engine.py", &engine);
+    sandbox.write("handed-in/ann.py", &engine);
+    sandbox.write("handed-in/bob/main.py", &engine);
     sandbox.write("kalah.py", fs::read(repository("examples/kalah.py")).unwrap());
     sandbox.write("configs/quick.toml", SMALL);
     sandbox.write("big.toml", SMALL);

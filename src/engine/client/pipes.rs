@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::fault::{Fault, MAX_OUTPUT_MB, printable};
 use super::log::{Stream, Transcript};
-use crate::os::{PauseWatch, Pipes, Process};
+use crate::os::{PauseWatch, Pipes, Process, Scratch};
 use crate::search::Stop;
 use crate::text::{Charset, decode};
 
@@ -194,7 +194,12 @@ impl EnginePipes {
     /// The last line of the engine's error output, as a clause to end a message with.
     pub fn last_error_line(&mut self) -> String {
         self.receive_errors();
-        let text = decode(self.error_tail.make_contiguous(), Charset::UTF_8);
+        let mut text = decode(self.error_tail.make_contiguous(), Charset::UTF_8);
+        // A row must not depend on a temporary name, and the original's path says more.
+        if let Some(scratch) = self.process.scratch() {
+            text = text.replace(&*scratch.join(Scratch::COPY).to_string_lossy(), "");
+            text = text.replace(&*scratch.to_string_lossy(), "");
+        }
         let line = text.lines().rfind(|line| !line.trim().is_empty());
         line.map(|line| format!("; its last error output was: {}", printable(line)))
             .unwrap_or_default()
@@ -208,6 +213,7 @@ impl EnginePipes {
 
     /// Writes what the pipe will take. An engine that has closed it shows that by not answering.
     fn send(&mut self) {
+        self.process.resume();
         if !self.unsent.is_empty() {
             let count = self.pipes.write(&self.unsent).unwrap_or(self.unsent.len());
             self.unsent.drain(..count);

@@ -2,8 +2,8 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{FileExt, MetadataExt, fchown};
-use std::path::Path;
+use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, fchown, symlink};
+use std::path::{Path, PathBuf};
 
 use rustix::process::{Resource, getrlimit};
 
@@ -20,6 +20,21 @@ const NOT_SUPPORTED: [i32; 7] = [
     libc::EINVAL,
     KERNEL_NOT_SUPPORTED,
 ];
+
+/// Creates a file that its owner may run. An archive from Windows does not say which are programs.
+pub fn create_program(path: &Path) -> io::Result<File> {
+    File::options().write(true).create_new(true).mode(0o700).open(path)
+}
+
+/// Makes a symbolic link at `place`.
+pub fn make_link(target: &Path, place: &Path) -> io::Result<()> {
+    symlink(target, place)
+}
+
+/// `path` from the root, as a process that works in it would give it.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
 
 /// Whether `path` names the open `file`, and not one that has taken its place.
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {

@@ -1,12 +1,13 @@
 //! A process group, which is killed however plybench ends.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use parking_lot::Mutex;
 use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
@@ -21,16 +22,24 @@ use crate::os::{Exit, ThreadTime};
 /// group and lost its parent is known by it.
 const MARK: &str = "PLYBENCH_GROUP";
 
-/// Reads a process group's number, waits for its input to close, and kills that group. The input
-/// closes however plybench ends. A parent-death signal would miss the process's own children.
-const WATCHDOG: &str =
-    r#"trap '' HUP INT TERM; read -r group || exit; read -r rest; kill -s KILL -- "-$group""#;
+/// Reads a process group's number, and then lists of descendants, which may leave the group. When
+/// its input closes, which it does however plybench ends, it kills the group and the last list.
+/// A parent-death signal would miss the process's own children.
+const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r group || exit
+while read -r list; do others=$list; done; kill -s KILL -- "-$group" $others"#;
+
+/// Removes the folder in its argument when its input closes. It tries twice, since a process that
+/// is being killed may still write there.
+const JANITOR: &str = r#"trap '' HUP INT TERM; read -r nothing; [ -e "$1" ] || exit
+remove() { chmod -R u+rwx "$1"; rm -rf "$1"; }; remove "$1" || { sleep 1; remove "$1"; }"#;
 
 /// A process and its descendants.
 pub struct Group {
     leader: Pid,
     tree: Arc<ProcessTree>,
-    _watchdog: Watchdog,
+    watchdog: Watchdog,
+    /// The leader's descendants when the group was last suspended.
+    suspended: Mutex<Vec<Pid>>,
 }
 
 impl Group {
@@ -47,11 +56,11 @@ impl Group {
         command.process_group(0).env(MARK, &mark);
         let child =
             kernel::spawn(command, cores).map_err(|cause| explain_failure(&program, &cause))?;
-        watchdog.guard(child.id());
+        let leader = Pid::from_child(&child);
+        watchdog.tell(&[leader]);
         let orphans = Orphans::of(child.id(), format!("{MARK}={mark}"));
         let tree = Arc::new(ProcessTree::new(child.id(), orphans));
-        let group = Self { leader: Pid::from_child(&child), tree, _watchdog: watchdog };
-        Ok((child, group))
+        Ok((child, Self { leader, tree, watchdog, suspended: Mutex::default() }))
     }
 
     /// Kills the processes that are still in the group. A daemon that has left it is spared,
@@ -62,11 +71,34 @@ impl Group {
 
     /// Kills the group, and also the descendants that have left it.
     pub fn kill_with_daemons(&self) {
-        let processes = self.tree.processes();
+        let descendants = self.descendants();
         self.kill();
-        for process in processes.into_iter().filter_map(|id| Pid::from_raw(id.cast_signed())) {
-            let _ = kill_process(process, Signal::KILL);
+        signal_each(&descendants, Signal::KILL);
+    }
+
+    /// Keeps all the processes from running until [`Group::resume`]. Any descendant may leave the
+    /// group, so the watchdog learns of them, and none stays stopped if plybench is killed.
+    pub fn suspend(&self) {
+        let _ = kill_process_group(self.leader, Signal::STOP);
+        let descendants = self.descendants();
+        let mut suspended = self.suspended.lock();
+        if *suspended != descendants {
+            self.watchdog.tell(&descendants);
+            *suspended = descendants;
         }
+        signal_each(&suspended, Signal::STOP);
+    }
+
+    /// Lets the processes run again.
+    pub fn resume(&self) {
+        signal_each(&self.suspended.lock(), Signal::CONT);
+        let _ = kill_process_group(self.leader, Signal::CONT);
+    }
+
+    fn descendants(&self) -> Vec<Pid> {
+        let processes = self.tree.processes().into_iter();
+        let processes = processes.filter_map(|id| Pid::from_raw(id.cast_signed()));
+        processes.filter(|&process| process != self.leader).collect()
     }
 
     /// Holds all the processes to `cores`.
@@ -100,23 +132,36 @@ impl Group {
     }
 }
 
+fn signal_each(processes: &[Pid], signal: Signal) {
+    for &process in processes {
+        // It may have ended since it was listed.
+        let _ = kill_process(process, signal);
+    }
+}
+
+/// Starts a shell that runs `script` out of the reach of Ctrl-C, with a pipe for its input.
+fn start_shell(script: &str, argument: &Path) -> io::Result<Child> {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", script, "sh"]).arg(argument).process_group(0);
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    kernel::spawn(shell, None)
+}
+
 /// A shell that runs [`WATCHDOG`].
 struct Watchdog(Child);
 
 impl Watchdog {
     fn start() -> Result<Self, String> {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", WATCHDOG]).process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        kernel::spawn(shell, None).map(Self).map_err(|cause| {
+        start_shell(WATCHDOG, Path::new("")).map(Self).map_err(|cause| {
             format!("cannot run /bin/sh as its watchdog: {}", explain_limit(&cause))
         })
     }
 
-    fn guard(&self, group: u32) {
+    fn tell(&self, ids: &[Pid]) {
+        let ids: Vec<String> = ids.iter().map(|id| id.as_raw_pid().to_string()).collect();
         if let Some(mut input) = self.0.stdin.as_ref() {
             // It fails only if a shutdown has ended the watchdog before its `trap`.
-            let _ = input.write_all(format!("{group}\n").as_bytes());
+            let _ = input.write_all(format!("{}\n", ids.join(" ")).as_bytes());
         }
     }
 }
@@ -124,6 +169,22 @@ impl Watchdog {
 impl Drop for Watchdog {
     fn drop(&mut self) {
         let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// A shell that removes a folder once this is dropped, or plybench is killed.
+pub struct Janitor(Child);
+
+impl Janitor {
+    pub fn start(folder: &Path) -> io::Result<Self> {
+        start_shell(JANITOR, folder).map(Self)
+    }
+}
+
+impl Drop for Janitor {
+    fn drop(&mut self) {
+        // Waiting closes its input.
         let _ = self.0.wait();
     }
 }

@@ -13,8 +13,8 @@ mod process_tree;
 mod programs;
 mod system;
 
-pub use group::{Group, exit_of};
-pub use kernel::{allowed_cores, memory_allowance, queued_time};
+pub use group::{Group, Janitor, exit_of};
+pub use kernel::{allowed_cores, confine, memory_allowance, queued_time, sandbox_gaps};
 pub use pipes::{Pipes, wait_until_readable};
 pub use process_tree::CpuMeter;
 pub use programs::{is_executable, line_end_problem, program_at};

@@ -3,8 +3,8 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::windows::ffi::OsStrExt;
-use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
-use std::path::Path;
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt, symlink_dir, symlink_file};
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -21,6 +21,24 @@ use windows_sys::Win32::Storage::FileSystem::{
 /// Long enough for a virus scanner or an indexer to have read a new file.
 const PATIENCE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(10);
+
+/// Creates a file. On Windows its name says whether it is a program.
+pub fn create_program(path: &Path) -> io::Result<File> {
+    File::create_new(path)
+}
+
+/// Makes a symbolic link at `place`, which not every account may do.
+pub fn make_link(target: &Path, place: &Path) -> io::Result<()> {
+    match place.with_file_name("").join(target).is_dir() {
+        true => symlink_dir(target, place),
+        false => symlink_file(target, place),
+    }
+}
+
+/// `path` from its drive. Many programs cannot work in the form that `canonicalize` gives.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
 
 /// Whether `path` names the open `file`, and not one that has taken its place.
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command};
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
@@ -28,7 +29,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::programs::explain_failure;
-use crate::os::ThreadTime;
+use crate::os::{Confinement, ThreadTime};
 
 /// The most processes of a job whose memory is counted.
 const MAX_PROCESSES: usize = 1024;
@@ -78,6 +79,12 @@ impl Group {
     pub fn kill_with_daemons(&self) {
         self.kill();
     }
+
+    /// Does nothing, because Windows has no documented way to suspend a job.
+    pub fn suspend(&self) {}
+
+    /// Does nothing, as [`Group::suspend`] does.
+    pub fn resume(&self) {}
 
     /// Holds all the processes to `cores`.
     pub fn move_to(&self, cores: &[usize]) {
@@ -147,6 +154,30 @@ impl CpuMeter {
         let units = (account.TotalUserTime + account.TotalKernelTime) as u64;
         (units > 0).then(|| Duration::from_nanos(100 * units))
     }
+}
+
+/// Nothing: on Windows the temporary folders of a plybench that is killed stay.
+pub struct Janitor;
+
+impl Janitor {
+    pub fn start(_folder: &Path) -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
+/// What Windows cannot keep a confined process from doing.
+pub fn sandbox_gaps() -> Vec<&'static str> {
+    vec![
+        "reading and changing your files",
+        "using the network",
+        "ending other processes",
+        "thinking on its opponent's time",
+    ]
+}
+
+/// Does nothing. See [`sandbox_gaps`].
+pub fn confine(_command: &mut Command, _confinement: &Confinement) -> io::Result<()> {
+    Ok(())
 }
 
 /// The cores that this process may use, within its processor group.

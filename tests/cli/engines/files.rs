@@ -38,6 +38,40 @@ fn a_change_to_a_file_that_a_pattern_matches_is_another_run() {
 }
 
 #[test]
+fn a_change_to_a_module_that_a_script_imports_is_another_run() {
+    let sandbox = sandbox_with(
+        "[[player]]\nname = 'E'\ncommand = ['sh', 'bot/start.sh']\n[[player]]\nname = 'Random'\n\
+         [tournament]\ngames = 'connect6'\niterations = 1\nopening_turns = 0\n",
+    );
+    let start = "[ -z \"$0\" ] && exec python3 bot.py\n. \"$(dirname \"$0\")/../loop.sh\"";
+    sandbox.write("bot/start.sh", start);
+    sandbox.write("loop.sh", SCRIPTED.replace("eval \"$1\"", "echo bestmove resign"));
+    sandbox.write("bot/bot.py", "import os, brain  # notes\r\nfrom search.deep import plot");
+    sandbox.write("bot/brain.py", "def think():\n    import tables as t");
+    for name in ["tables", "search/deep", "notes", "plot"] {
+        sandbox.write(&format!("bot/{name}.py"), "");
+    }
+    output(&mut run(&sandbox, "out", &[]));
+    sandbox.write("bot/notes.py", "2");
+    sandbox.write("bot/plot.py", "2");
+    output(&mut run(&sandbox, "out", &[]));
+    for name in ["loop.sh", "bot/bot.py", "bot/brain.py", "bot/tables.py", "bot/search/deep.py"] {
+        let text = sandbox.read(name);
+        sandbox.write(name, format!("{text}\n# edited"));
+        let cause = format!("`the module {name} (E in connect6)` has changed");
+        assert_says(&refusal(&mut run(&sandbox, "out", &[])), &[&cause]);
+        sandbox.write(name, text);
+    }
+
+    // A run that was stored without them carries on, and then has them.
+    let manifest = sandbox.read("out/run.toml");
+    let lines: Vec<&str> = manifest.lines().filter(|line| !line.contains("the module")).collect();
+    sandbox.write("out/run.toml", lines.join("\n"));
+    output(&mut run(&sandbox, "out", &[]));
+    assert_eq!(sandbox.read("out/run.toml"), manifest);
+}
+
+#[test]
 fn a_pattern_that_matches_nothing_is_refused() {
     for (files, cause) in [
         ("'net/*'", "`net/*` in `files` matches no file"),

@@ -14,6 +14,7 @@ mod protocols;
 mod referees;
 mod serving;
 mod starting;
+mod submissions;
 
 use crate::experiments::runs::sandbox_with;
 use crate::support::{BINARY, Sandbox};

@@ -6,9 +6,14 @@
 use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 use std::{io, thread};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
+/// How often, and how far apart, a program is tried that is open for writing.
+const BUSY_TRIES: u32 = 100;
+const BUSY_WAIT: Duration = Duration::from_millis(10);
 
 struct Order {
     command: Command,
@@ -36,11 +41,24 @@ pub fn spawn(command: Command, cores: Option<CpuSet>) -> io::Result<Child> {
 
 /// A child inherits the cores of the thread that starts it.
 fn spawn_here(mut command: Command, cores: Option<CpuSet>) -> io::Result<Child> {
-    let Some(cores) = cores else { return command.spawn() };
+    let Some(cores) = cores else { return spawn_when_free(&mut command) };
     let before = sched_getaffinity(None)?;
     sched_setaffinity(None, &cores)?;
-    let child = command.spawn();
+    let child = spawn_when_free(&mut command);
     // Cores that the thread has had before are not refused.
     let _ = sched_setaffinity(None, &before);
     child
+}
+
+/// A child that was forked while a program was being copied holds that file open for a moment.
+fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
+    for _ in 1..BUSY_TRIES {
+        match command.spawn() {
+            Err(cause) if cause.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(BUSY_WAIT)
+            }
+            outcome => return outcome,
+        }
+    }
+    command.spawn()
 }

@@ -3,6 +3,7 @@
 mod cgroup;
 mod launcher;
 mod orphans;
+mod sandbox;
 
 use std::process::{Child, Command};
 use std::time::Duration;
@@ -13,6 +14,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 pub use cgroup::memory_allowance;
 pub use orphans::Orphans;
+pub use sandbox::{confine, sandbox_gaps};
 
 use crate::os::ThreadTime;
 
