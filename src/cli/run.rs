@@ -7,7 +7,7 @@ use std::{process, thread};
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::config::{MAX_JOBS, MAX_SEED, Plan};
+use crate::config::{MAX_JOBS, MAX_SEED, Plan, Tournament};
 use crate::console::{print, stop_on_signal, tell};
 use crate::engine::{hide_from_sandboxes, log};
 use crate::error::{Error, Result};
@@ -29,8 +29,8 @@ static WATCH: OnceLock<Watch> = OnceLock::new();
 
 /// Run a config's tournament, scaling experiment and tuning, and report on them
 ///
-/// The same command again finishes an interrupted run, or extends one whose `iterations` were
-/// raised.
+/// The same command again finishes an interrupted run, or extends one whose `iterations`, or a
+/// Swiss whose `rounds`, were raised.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plybench run configs/quick.toml --out results/quick")]
 pub struct Args {
@@ -87,6 +87,10 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let mut plan = Plan::load(&args.config)?;
     plan.seed = args.seed.unwrap_or(plan.seed);
     args.require.iter().try_for_each(|requirement| requirement.check_applies(&plan))?;
+    let refusal_to_amend = plan.tournament.as_ref().and_then(Tournament::refusal_to_amend);
+    if let Some(refusal) = refusal_to_amend.filter(|_| args.amend) {
+        return Err(Error::Input(refusal));
+    }
     let on_change = match (args.fresh, args.amend) {
         (true, _) => OnChange::Replace,
         (_, true) => OnChange::Amend,
@@ -101,7 +105,8 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
     // A folder that cannot be read is refused later.
     let earlier = if args.fresh { None } else { Manifest::read(out).ok() };
-    plan.choose_opening_turns(earlier.as_ref().map(|manifest| &manifest.plan), stop)?;
+    let earlier = earlier.as_ref().map(|manifest| &manifest.plan);
+    plan.choose_opening_turns(earlier, stop)?;
     let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
     if args.seed.is_some() {

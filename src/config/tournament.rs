@@ -15,6 +15,8 @@ use crate::stats::Sprt;
 pub const MAX_JOBS: usize = 1024;
 /// The most games in a run.
 pub const MAX_GAMES: u64 = 100_000_000;
+/// The most rounds of a Swiss.
+const MAX_ROUNDS: u32 = 1000;
 /// The most turns in `max_turns` and `adjudicate`.
 const MAX_TURNS: u32 = 1_000_000;
 /// The longest random opening of a game whose rules live in engines.
@@ -41,6 +43,8 @@ config_table! {
         /// In a gauntlet, how many of the first players meet all the rest, and not each other.
         #[serde(skip_serializing_if = "is_one")]
         challengers: usize = 1, |entry| entry.integer(1..=MAX_PLAYERS);
+        /// The rounds of a Swiss.
+        rounds: Option<u32> = None, |entry| entry.integer(1..=MAX_ROUNDS);
         /// Where each game's openings come from: the keys `openings` and `opening_turns`.
         #[serde(flatten, with = "opening_keys")]
         openings: BTreeMap<GameId, Openings> = BTreeMap::new();
@@ -72,6 +76,23 @@ named_enum! {
         RoundRobin = "round-robin",
         /// The first player plays each of the others.
         Gauntlet = "gauntlet",
+        /// In each round, players meet their neighbours in the standings.
+        Swiss = "swiss",
+        /// The loser of a match is out.
+        Knockout = "knockout",
+    }
+}
+
+impl Format {
+    /// Whether the results of each round decide who meets in the next.
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
+    }
+
+    /// Why `what` cannot be used with this format, if it has rounds.
+    pub fn refusal(self, what: &str, reason: &str) -> Option<String> {
+        self.has_rounds()
+            .then(|| format!("{what} cannot be used with `format = \"{self}\"`: {reason}"))
     }
 }
 
@@ -150,8 +171,11 @@ config_table! {
 }
 
 impl Tournament {
+    /// The most pairs that a knockout adds to a level match, before the better seed wins it.
+    pub const TIE_BREAKS: u64 = 10;
+
     /// The first and the second player of each game in one iteration of one kind of game, in
-    /// playing order, as indices into [`Tournament::players`].
+    /// playing order, as indices into [`Tournament::players`]. The format must have no rounds.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let count = self.players.len();
         (0..count)
@@ -173,24 +197,55 @@ impl Tournament {
         Adjudication { max_turns: self.max_turns.get(&game).copied(), by_value }
     }
 
-    /// The number of games in one iteration.
+    /// The number of games for each of `iterations`, without those that break ties.
     pub fn games_per_iteration(&self) -> u64 {
-        (self.games.len() * self.pairings().len()) as u64
+        let players = self.players.len() as u64;
+        let in_each_game = match self.format {
+            Format::RoundRobin | Format::Gauntlet => self.pairings().len() as u64,
+            Format::Swiss => 2 * (players / 2) * u64::from(self.rounds.unwrap_or(0)),
+            Format::Knockout => 2 * players.saturating_sub(1),
+        };
+        self.games.len() as u64 * in_each_game
     }
 
     /// The most openings that one kind of game can need.
     pub fn openings_needed(&self) -> u64 {
-        self.iterations
+        match self.format {
+            Format::RoundRobin | Format::Gauntlet => self.iterations,
+            Format::Swiss => self.iterations * u64::from(self.rounds.unwrap_or(0)),
+            Format::Knockout => (self.iterations + Self::TIE_BREAKS) * u64::from(self.halvings()),
+        }
+    }
+
+    /// How often the players must be halved to leave one.
+    fn halvings(&self) -> u32 {
+        self.players.len().next_power_of_two().ilog2()
     }
 
     /// The format and the keys that set its length, such as `gauntlet, iterations = 3`.
     pub fn outline(&self) -> String {
-        format!("{}, iterations = {}", self.format, self.iterations)
+        let Self { format, iterations, .. } = self;
+        match (format, self.rounds) {
+            (_, Some(rounds)) => format!("{format}, rounds = {rounds}, iterations = {iterations}"),
+            (Format::Knockout, _) => format!("{format}, iterations = {iterations}, and tie-breaks"),
+            _ => format!("{format}, iterations = {iterations}"),
+        }
     }
 
     /// Takes on the length of `newer`, if that only adds games after the last one.
     pub fn extend_to(&mut self, newer: &Self) {
-        self.iterations = self.iterations.max(newer.iterations);
+        if self.format.has_rounds() {
+            self.rounds = self.rounds.max(newer.rounds);
+        } else {
+            self.iterations = self.iterations.max(newer.iterations);
+        }
+    }
+
+    /// Why the players of a run cannot be changed, if they cannot.
+    pub fn refusal_to_amend(&self) -> Option<String> {
+        let reason = "results decide who meets whom, so with other players every round is \
+                      another. Start over with --fresh, or choose another --out";
+        self.format.refusal("--amend", reason)
     }
 }
 
@@ -229,8 +284,16 @@ impl Tournament {
             }
             tournament.anchor = Some(anchor);
         }
+        tournament.refuse_keys_of_other_formats(&table)?;
         tournament.refuse_unused_keys(&table)?;
+        if tournament.format == Format::Swiss && tournament.rounds.is_none() {
+            let until_all_have_met = tournament.players.len().next_multiple_of(2).saturating_sub(1);
+            tournament.rounds = Some((tournament.halvings() + 2).min(until_all_have_met as u32));
+        }
         match tournament.games_per_iteration() * tournament.iterations {
+            0 if tournament.format.has_rounds() => {
+                Err(entry.error(format!("a {} needs two players", tournament.format)))
+            }
             0 => Err(entry.error("a tournament needs two players, or `self_play = true`")),
             1..=MAX_GAMES => Ok(tournament),
             total => {
@@ -238,6 +301,26 @@ impl Tournament {
                 Err(table.get("iterations").unwrap_or(entry).error(cause))
             }
         }
+    }
+
+    fn refuse_keys_of_other_formats(&self, table: &KnownKeys<'_>) -> Result<()> {
+        if let Some(rounds) = table.get("rounds").filter(|_| self.format != Format::Swiss) {
+            return Err(rounds.error("`rounds` applies only to `format = \"swiss\"`"));
+        }
+        let conflicts = [
+            ("sprt", true, "a sequential test is a match of its own; leave `format` out"),
+            ("self_play", self.self_play, "a player has one opponent in each round"),
+            ("swap_colours", !self.swap_colours, "a match is fair only in pairs of games"),
+            ("relearn_every", true, "two players meet for only one match"),
+        ];
+        for (key, conflicts, reason) in conflicts {
+            if let Some(entry) = table.get(key).filter(|_| conflicts)
+                && let Some(refusal) = self.format.refusal(&format!("this `{key}`"), reason)
+            {
+                return Err(entry.error(refusal));
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a key that means nothing beside the others.

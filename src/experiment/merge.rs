@@ -142,7 +142,7 @@ fn incomplete(folder: &Folder, what: &str) -> Error {
 
 fn check_games(folder: &Folder) -> Result<()> {
     let Some(tournament) = &folder.manifest.plan.tournament else { return Ok(()) };
-    let planned = scheduler(tournament, folder.manifest.shard).total();
+    let planned = scheduler(tournament, folder.manifest.plan.seed, folder.manifest.shard).total();
     if GameRow::whole_entries(folder)?.torn.is_empty() && folder.games()?.count() as u64 == planned
     {
         Ok(())

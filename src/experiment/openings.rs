@@ -40,6 +40,8 @@ pub enum Purpose {
     TuningGame = 5,
     /// The rolls of one iteration.
     Dice = 6,
+    /// The order of the players who are level in a Swiss.
+    Lots = 7,
 }
 
 type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
@@ -106,7 +108,8 @@ impl OpeningSequence {
 
     /// A warning, if these are too few for `game` in `tournament`.
     pub fn shortage_warning(&self, tournament: &Tournament, game: GameId) -> Option<String> {
-        let count = self.shortage?;
+        // An opening that comes again in another round meets other players.
+        let count = self.shortage.filter(|&count| (count as u64) < tournament.iterations)?;
         let remedy = match tournament.openings[&game] {
             Openings::Random(0) if game.known_rules().is_none() => {
                 "name a file in `openings`, or use `opening_turns` and a `referee` with `list_moves`"

@@ -251,16 +251,17 @@ impl<'a> Run<'a> {
         let Some(conflict) = folder.manifest.conflict_with_extension(&self.manifest) else {
             return Ok(None);
         };
+        let has_rounds = self.games.as_ref().is_some_and(|games| games.config.format.has_rounds());
         let advice = match (folder.manifest.conflict_besides_players(&self.manifest), on_change) {
             (None, OnChange::Amend) => return Amendment::new(folder, &self.manifest).map(Some),
-            (None, _) => format!(
+            (None, _) if !has_rounds => format!(
                 "{conflict}\n{OTHER_FOLDER}\nOr add --amend, which keeps the games between the players \
                  who have not changed."
             ),
             (Some(rest), OnChange::Amend) => {
                 format!("{rest}\n--amend takes only changes of players. {OTHER_FOLDER}")
             }
-            (Some(_), _) => format!("{conflict}\n{OTHER_FOLDER}"),
+            _ => format!("{conflict}\n{OTHER_FOLDER}"),
         };
         Err(Error::Input(format!("{} holds a different run: {advice}", folder.path.display())))
     }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::rounds::Rounds;
 use super::runner::Next;
-use crate::config::{Format, Tournament};
+use crate::config::Tournament;
+use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::results::{GameRow, Shard};
 
@@ -13,20 +15,37 @@ pub trait Scheduler<'a>: Send {
     fn next(&mut self) -> Next<ScheduledGame<'a>>;
 
     /// Takes in a game. Games come in any order, and those of a resumed run before the first `next`.
-    fn record(&mut self, _row: &GameRow) {}
+    fn record(&mut self, _row: &GameRow) -> Result<()> {
+        Ok(())
+    }
 
-    /// Whether a stored game has a place in this schedule.
+    /// Whether a stored game has a place in this schedule, as far as is known without any results.
     fn has(&self, row: &GameRow) -> bool;
 
-    /// The number of games.
+    /// The number of games, as far as is known.
     fn total(&self) -> u64;
+
+    /// The round of the games under way, if the format has rounds.
+    fn round(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// The scheduler of the part of `tournament` that `shard` takes.
-pub fn scheduler<'a>(tournament: &'a Tournament, shard: Shard) -> Box<dyn Scheduler<'a> + 'a> {
-    match tournament.format {
-        Format::RoundRobin | Format::Gauntlet => Box::new(Schedule::new(tournament, shard)),
+pub fn scheduler<'a>(
+    tournament: &'a Tournament,
+    seed: u64,
+    shard: Shard,
+) -> Box<dyn Scheduler<'a> + 'a> {
+    match Rounds::of(tournament, seed) {
+        Some(rounds) => Box::new(rounds),
+        None => Box::new(Schedule::new(tournament, shard)),
     }
+}
+
+/// The refusal of a stored game that the schedule does not have.
+pub fn misplaced(game_id: u64) -> Error {
+    Error::Input(format!("game {game_id} is not the game that run.toml has in that place"))
 }
 
 /// A game's place in the schedule.

@@ -1,9 +1,11 @@
 //! The games of a results folder, as the log of a tournament.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
+use super::rounds::Rounds;
 use super::runner::{Logged, WholeEntries};
-use super::schedule::scheduler;
+use super::schedule::{misplaced, scheduler};
 use crate::error::{Error, Result};
 use crate::results::{Folder, GameRow, Row, TurnRow};
 
@@ -18,24 +20,21 @@ impl Logged for GameRow {
     /// schedule of `run.toml`.
     fn whole_entries(folder: &Folder) -> Result<WholeEntries> {
         let mut whole = WholeEntries::up_to(u64::MAX);
-        let Some(tournament) = &folder.manifest.plan.tournament else { return Ok(whole) };
-        let schedule = scheduler(tournament, folder.manifest.shard);
-        let refuse = |row: &GameRow, cause| {
-            let file = folder.path.join(GameRow::FILE);
-            Err(Error::Input(format!("{}: game {} {cause}", file.display(), row.game_id)))
-        };
+        let plan = &folder.manifest.plan;
+        let Some(tournament) = &plan.tournament else { return Ok(whole) };
+        let schedule = scheduler(tournament, plan.seed, folder.manifest.shard);
 
         // By `game_id`: the turns that a game's row counts, less those found so far.
         let mut turns_owed: Vec<Option<i32>> = Vec::new();
         for row in folder.games()? {
             let row = row?;
             if !schedule.has(&row) {
-                return refuse(&row, "is not the game that run.toml has in that place");
+                return Err(refusal(folder, misplaced(row.game_id)));
             }
             let place = row.game_id as usize;
             turns_owed.resize(turns_owed.len().max(place + 1), None);
             if turns_owed[place].replace(row.turns as i32).is_some() {
-                return refuse(&row, "has two rows");
+                return Err(refusal(folder, format!("game {} has two rows", row.game_id)));
             }
         }
         let mut without_row = HashSet::new();
@@ -50,6 +49,10 @@ impl Logged for GameRow {
 
         let damaged = (0..).zip(turns_owed).filter(|(_, owed)| owed.is_some_and(|owed| owed != 0));
         whole.torn = damaged.map(|(game_id, _)| game_id).collect();
+        if let Some(rounds) = Rounds::of(tournament, plan.seed) {
+            let unplaced = resting_on_lost_games(rounds, folder, &whole)?;
+            whole.torn.extend(unplaced);
+        }
         whole.damaged = whole.torn.len();
         whole.torn.extend(without_row);
         Ok(whole)
@@ -62,4 +65,32 @@ impl Logged for GameRow {
     fn number_of(turn: &TurnRow) -> u64 {
         turn.game_id
     }
+}
+
+/// The games that were paired from a result which is not `whole`. It may be another when that game is
+/// played again, so they are lost with it. Only a crash excuses that.
+fn resting_on_lost_games(
+    mut rounds: Rounds<'_>,
+    folder: &Folder,
+    whole: &WholeEntries,
+) -> Result<Vec<u64>> {
+    for row in folder.games()? {
+        let row = row?;
+        if whole.has(row.game_id) {
+            rounds.add(&row).map_err(|cause| refusal(folder, cause))?;
+        }
+    }
+    let unplaced: Vec<u64> = rounds.unplaced().collect();
+    if let Some(first) = unplaced.first().filter(|_| folder.manifest.finished) {
+        let cause = format!(
+            "game {first} was paired from an earlier game that is missing or lacks turns; restore \
+             that game, or start over with --fresh"
+        );
+        return Err(refusal(folder, cause));
+    }
+    Ok(unplaced)
+}
+
+fn refusal(folder: &Folder, cause: impl Display) -> Error {
+    Error::Input(format!("{}: {cause}", folder.path.join(GameRow::FILE).display()))
 }

@@ -48,6 +48,12 @@ impl<'a> Games<'a> {
             let cause = "`sprt` cannot be used with --shard: the test needs every pair, in order";
             return Err(Error::Input(cause.into()));
         }
+        let reason = "each round is paired from all the earlier results. Spread it with --via";
+        if let Some(refusal) = config.format.refusal("--shard", reason)
+            && shard != Shard::WHOLE
+        {
+            return Err(Error::Input(refusal));
+        }
         let mut kinds = BTreeMap::new();
         for &game in &config.games {
             kinds.insert(game, Kind::new(plan, config, game, &manifest.identities)?);
@@ -56,7 +62,7 @@ impl<'a> Games<'a> {
             config,
             seed: plan.seed,
             test: Sequential::of(config),
-            scheduler: scheduler(config, shard),
+            scheduler: scheduler(config, plan.seed, shard),
             kinds,
             learners: Learners::new(plan, config, shard)?,
             deferred: VecDeque::new(),
@@ -153,7 +159,8 @@ impl Experiment for Games<'_> {
     }
 
     fn entries(&mut self, played: PlayedGame) -> Vec<Entry<GameRow>> {
-        let PlayedGame { row, turns, profiles } = played;
+        let PlayedGame { mut row, turns, profiles } = played;
+        row.round = self.scheduler.round();
         if let Some(profiles) = profiles {
             self.learners.take_back(&row, profiles);
         }
@@ -167,7 +174,7 @@ impl Experiment for Games<'_> {
         }
         self.is_played[place] = true;
         self.played += 1;
-        self.scheduler.record(row);
+        self.scheduler.record(row)?;
         self.learners.record(row);
         self.scoreboard.add(row);
         if let Some(test) = &mut self.test {
@@ -181,11 +188,12 @@ impl Experiment for Games<'_> {
     }
 
     fn status(&self) -> Status {
+        let round = self.scheduler.round().map(|round| format!("round {round}"));
         Status {
             done: self.deciding_game().unwrap_or(self.played),
             total: self.scheduler.total(),
             units: "games",
-            detail: self.test.as_ref().map(Sequential::status),
+            detail: self.test.as_ref().map(Sequential::status).or(round),
             standings: self.scoreboard.lines(),
         }
     }

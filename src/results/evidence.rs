@@ -76,6 +76,7 @@ impl Played {
             is_disputed: row.is_disputed(),
             is_forfeit: row.termination.is_forfeit(),
             is_repeat: false,
+            is_adaptive: row.round > Some(1),
         };
         let [first, second] = players.map(u32::to_le_bytes);
         let fingerprint = hash(&[&course.to_le_bytes(), &first, &second]);

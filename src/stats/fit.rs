@@ -1,4 +1,9 @@
 //! The Bradley-Terry model with a first mover's advantage, fitted by maximum likelihood.
+//!
+//! Where results chose the opponents, lucky players meet each other, and the likeliest ratings lie
+//! too far apart. The fit then has a normal prior on the ratings, since a posterior does not depend
+//! on how the games were chosen. A prior underrates a player who is far ahead of all the others, so
+//! each interval also spans that of the plain fit.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +14,13 @@ use super::matrix::{Factored, Matrix, dot};
 /// The spread seen between a few outcomes is itself noisy, so the model's own variance is mixed in
 /// with the weight of this many outcomes.
 const MODEL_WEIGHT: f64 = 3.0;
+
+/// The standard deviations that a prior may have, in Elo, fall from the widest by this factor.
+const WIDEST_PRIOR: f64 = 1600.0;
+const PRIOR_FACTOR: f64 = 1.5;
+const PRIORS: i32 = 16;
+/// A prior is plausible if its log-likelihood is within this of the best, as in a 95% interval.
+const PLAUSIBLE: f64 = 1.92;
 
 /// The totals for each first and second player.
 type Seatings = BTreeMap<(u32, u32), Totals>;
@@ -34,6 +46,8 @@ pub struct RatedGame {
     pub is_forfeit: bool,
     /// Whether its outcome repeats an earlier one of the same two players.
     pub is_repeat: bool,
+    /// Whether earlier results decided that these two would meet.
+    pub is_adaptive: bool,
 }
 
 impl RatedGame {
@@ -63,6 +77,8 @@ pub struct Fit {
     groups: f64,
     /// For each seating with disputes: its terms, and the points that may have gone either way.
     disputes: Vec<(Terms, f64)>,
+    /// In a fit with a prior, the fit without it.
+    plain: Option<Box<Fit>>,
 }
 
 impl Fit {
@@ -83,7 +99,23 @@ impl Fit {
             totals.points += game.points();
         }
         let size = players + usize::from(with_advantage);
-        let (parameters, information) = maximise(players, size, &seatings)?;
+        let at = |peak| Self::at(peak, players, games, &seatings, games_each);
+        let plain = at(maximise(players, vec![0.0; size], &seatings, 0.0)?);
+        if !games.iter().any(|game| game.is_adaptive) {
+            return Some(plain);
+        }
+        let fit = at(with_widest_plausible_prior(players, size, &seatings)?);
+        Some(Self { plain: Some(Box::new(plain)), ..fit })
+    }
+
+    fn at(
+        Peak { parameters, information, pull }: Peak,
+        players: usize,
+        games: &[RatedGame],
+        seatings: &Seatings,
+        games_each: u64,
+    ) -> Self {
+        let size = parameters.len();
         let disputed = seatings.iter().filter(|(_, totals)| totals.disputed > 0.0);
         let disputes =
             disputed.map(|(&seats, totals)| (terms(players, size, seats), totals.disputed / 2.0));
@@ -95,19 +127,24 @@ impl Fit {
             seen_spread: None,
             groups: 0.0,
             disputes: disputes.collect(),
+            plain: None,
         };
 
         let groups = || games.chunk_by(|one, next| one.group == next.group);
-        let weight = |game: &RatedGame| Weights::of(game, &seatings, games_each);
+        let weight = |game: &RatedGame| Weights::of(game, seatings, games_each);
         for group in groups() {
             fit.add_seen_spread(group, |game| weight(game).seen);
             fit.groups += f64::from(group.iter().any(|game| !game.is_repeat));
         }
-        fit.seen_spread = with_advantage.then(|| fit.spread.clone());
+        fit.seen_spread = (size > players).then(|| fit.spread.clone());
         for group in groups() {
             fit.add_model_spread(group, |game| weight(game).model);
         }
-        Some(fit)
+        let prior_spread = pull * copies(seatings);
+        for player in 0..players {
+            fit.spread[(player, player)] += prior_spread;
+        }
+        fit
     }
 
     /// The weighted mean of these players' ratings, in Elo above the `zero` player or the mean of all.
@@ -194,7 +231,14 @@ impl Fit {
             [-1.0, 1.0].map(|way| error.max(least_error) + self.dispute_shift(&influence, way));
         let value = dot(contrast, &self.parameters);
         let [value, low, high] = [value, value - below, value + above].map(|x| ELO_PER_LOGIT * x);
-        Estimate::between(value, low, high)
+        let estimate = Estimate::between(value, low, high);
+        let Some(plain) = &self.plain else { return estimate };
+        let plain = plain.estimate(contrast, least_error);
+        Estimate {
+            low: estimate.low.zip(plain.low).map(|(one, other)| one.min(other)),
+            high: estimate.high.zip(plain.high).map(|(one, other)| one.max(other)),
+            ..estimate
+        }
     }
 
     /// How far a contrast could move down (`way` is −1) or up (+1) if every disputed game pushed it
@@ -234,15 +278,75 @@ impl Weights {
     }
 }
 
-/// Newton's method. Where a parameter is infinite its steps never shrink.
-fn maximise(players: usize, size: usize, seatings: &Seatings) -> Option<(Vec<f64>, Factored)> {
+/// The parameters that fit best.
+struct Peak {
+    parameters: Vec<f64>,
+    information: Factored,
+    /// The prior's part in each rating's information, which draws it toward the mean.
+    pull: f64,
+}
+
+impl Peak {
+    /// The log-likelihood of the prior, up to a constant, by Laplace's approximation.
+    fn support(&self, players: usize, seatings: &Seatings) -> f64 {
+        let Self { parameters, information, pull } = self;
+        let ratings = &parameters[..players];
+        let mut height = -pull * dot(ratings, ratings) / 2.0;
+        for (&seats, &Totals { games, points, .. }) in seatings {
+            let log_odds = sum_of(parameters, &terms(players, parameters.len(), seats));
+            height += points * log_odds - games * log_odds.exp().ln_1p();
+        }
+        // The ratings' sum is held at zero, so it is no part of either volume.
+        let prior = (players - 1) as f64 * pull.ln();
+        let posterior = information.log_determinant() - (players as f64 + pull).ln();
+        height / copies(seatings) + (prior - posterior) / 2.0
+    }
+}
+
+/// The fit under the widest prior that the games leave plausible. The likeliest prior may have no
+/// width at all, which would make every rating certain.
+fn with_widest_plausible_prior(players: usize, size: usize, seatings: &Seatings) -> Option<Peak> {
+    // From the widest prior, those that are plausible so far, each with its support.
+    let mut plausible: Vec<(Peak, f64)> = Vec::new();
+    let mut start = vec![0.0; size];
+    for number in 0..PRIORS {
+        let deviation = WIDEST_PRIOR / PRIOR_FACTOR.powi(number) / ELO_PER_LOGIT;
+        let peak = maximise(players, start, seatings, copies(seatings) / deviation.powi(2))?;
+        let support = peak.support(players, seatings);
+        if plausible.last().is_some_and(|&(_, wider)| support < wider) {
+            break;
+        }
+        start = peak.parameters.clone();
+        plausible.retain(|&(_, wider)| wider >= support - PLAUSIBLE);
+        plausible.push((peak, support));
+    }
+    plausible.into_iter().next().map(|(peak, _)| peak)
+}
+
+/// The games for each distinct one. A prior must weigh that much more, to stand against the repeats.
+fn copies(seatings: &Seatings) -> f64 {
+    let sum = |count: fn(&Totals) -> f64| seatings.values().map(count).sum::<f64>();
+    sum(|totals| totals.games) / sum(|totals| totals.distinct)
+}
+
+/// Newton's method, from `parameters`. Where one is infinite its steps never shrink.
+fn maximise(
+    players: usize,
+    mut parameters: Vec<f64>,
+    seatings: &Seatings,
+    pull: f64,
+) -> Option<Peak> {
+    let size = parameters.len();
     let everyone: Vec<_> = (0..players).map(|player| (player, 1.0)).collect();
-    let mut parameters = vec![0.0; size];
     for _ in 0..60 {
         let mut gradient = vec![0.0; size];
         let mut information = Matrix::zero(size);
         // Only differences between ratings matter; this holds their sum at zero.
         information.add_outer(1.0, &everyone);
+        for player in 0..players {
+            information[(player, player)] += pull;
+            gradient[player] -= pull * parameters[player];
+        }
         for (&seats, &Totals { games, points, .. }) in seatings {
             let terms = terms(players, size, seats);
             let chance = expected(&parameters, &terms);
@@ -258,7 +362,7 @@ fn maximise(players: usize, size: usize, seatings: &Seatings) -> Option<(Vec<f64
         let step = information.solve(&gradient);
         let longest = step.iter().fold(0.0, |longest: f64, x| longest.max(x.abs()));
         if longest < 1e-8 {
-            return Some((parameters, information));
+            return Some(Peak { parameters, information, pull });
         }
         for (parameter, change) in parameters.iter_mut().zip(step) {
             *parameter += change / longest.max(1.0);

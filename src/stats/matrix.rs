@@ -55,6 +55,11 @@ impl Matrix {
 }
 
 impl Factored {
+    /// The natural logarithm of the matrix's determinant.
+    pub fn log_determinant(&self) -> f64 {
+        (0..self.0.size).map(|index| 2.0 * self.0[(index, index)].ln()).sum()
+    }
+
     /// The `x` for which matrix · `x` = `vector`.
     pub fn solve(&self, vector: &[f64]) -> Vec<f64> {
         let lower = &self.0;

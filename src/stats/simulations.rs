@@ -187,6 +187,7 @@ impl Match {
                 is_disputed: earned.is_none(),
                 is_forfeit: false,
                 is_repeat,
+                is_adaptive: false,
             });
         }
     }

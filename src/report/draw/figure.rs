@@ -1,6 +1,7 @@
 //! A chart of any kind, before it is laid out.
 
 use super::bars::Bars;
+use super::bracket::Bracket;
 use super::canvas::{Canvas, Options};
 use super::grid::{Grid, Grids};
 use super::lines::{Lines, Series};
@@ -9,6 +10,7 @@ use super::lines::{Lines, Series};
 #[derive(Clone)]
 pub enum Figure {
     Bars(Bars),
+    Bracket(Bracket),
     Grids(Grids),
     Lines(Lines),
 }
@@ -17,6 +19,7 @@ impl Figure {
     /// The title and the subtitle.
     pub fn heading(&self) -> [&str; 2] {
         let (Self::Bars(Bars { title, subtitle, .. })
+        | Self::Bracket(Bracket { title, subtitle, .. })
         | Self::Grids(Grids { title, subtitle, .. })
         | Self::Lines(Lines { title, subtitle, .. })) = self;
         [title, subtitle]
@@ -30,6 +33,10 @@ impl Figure {
                 texts.extend([title, subtitle].into_iter().chain(rows));
                 texts.extend(panels.iter_mut().map(|panel| &mut panel.measure));
                 texts.extend(legend.iter_mut().map(|(_, label)| label));
+            }
+            Self::Bracket(Bracket { title, subtitle, lines, rounds: _ }) => {
+                texts.extend([title, subtitle]);
+                texts.extend(lines.iter_mut().flatten().map(|(_, name)| name));
             }
             Self::Grids(Grids { title, subtitle, labels, roles, grids, legend }) => {
                 texts.extend([title, subtitle].into_iter().chain(labels).chain(roles));
@@ -58,6 +65,7 @@ impl Figure {
     pub fn lay_out(&self, options: Options, width: f64) -> Canvas {
         match self {
             Self::Bars(bars) => bars.lay_out(options, width),
+            Self::Bracket(bracket) => bracket.lay_out(options, width),
             Self::Grids(grids) => grids.lay_out(options, width),
             Self::Lines(lines) => lines.lay_out(options, width),
         }

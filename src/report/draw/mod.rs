@@ -5,6 +5,7 @@
 
 mod axis;
 mod bars;
+mod bracket;
 mod canvas;
 mod colour;
 mod faces;
@@ -21,6 +22,7 @@ mod wrap;
 
 pub use axis::Axis;
 pub use bars::{Bars, Mark, Panel};
+pub use bracket::{Bracket, Tie};
 pub use canvas::{Link, NARROW_WIDTH, Options, WIDTH};
 pub use colour::Colour;
 pub use figure::Figure;

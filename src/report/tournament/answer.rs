@@ -1,6 +1,7 @@
 //! Who is ahead in a tournament, and how surely.
 
 use super::figures::{Pairing, TournamentSummary};
+use super::rounds;
 use super::sentences::{evidence, is_level, lead_sentence, test_sentence};
 use super::standing::Standing;
 use super::standings::{columns, entries};
@@ -38,15 +39,22 @@ pub fn answer(summary: &Summary, tournament: &TournamentSummary) -> Answer {
     }
     let (headline, details) = match &tournament.test {
         Some(test) => of_test(summary, &tournament.pairings[0], test),
+        None if tournament.contest.is_some() => of_contest(summary, tournament),
         None => (headline(summary, tournament), details(summary, tournament)),
     };
-    let headings = ["#", "Player", "W-D-L", "Disputed", "Share", "Elo"];
+    let headings = match tournament.contest {
+        Some(_) => {
+            &["#", "Player", "Swiss score", "Buchholz", "Out in round", "W-D-L", "Disputed", "Elo"]
+                [..]
+        }
+        None => &["#", "Player", "W-D-L", "Disputed", "Share", "Elo"],
+    };
     let ratings = tournament.has_common_scale().then_some("ratings");
-    let charts = ["llr"].into_iter().chain(ratings).chain(["standings"]);
+    let charts = ["llr", "bracket"].into_iter().chain(ratings).chain(["standings"]);
     Answer {
         headline: headline + &ignored_limits(summary, tournament),
         details,
-        table: Some(columns(summary).table_of("Standings", &headings, entries(tournament))),
+        table: Some(columns(summary).table_of("Standings", headings, entries(tournament))),
         charts: charts.map(|name| format!("{}-{name}", tournament.game)).collect(),
     }
 }
@@ -90,6 +98,30 @@ fn of_test(summary: &Summary, pairing: &Pairing, test: &Sequential) -> (String, 
         _ => format!("It stopped after {pairs}. Stopping at a bound tends to exaggerate the Elo."),
     };
     (headline, vec![test_sentence([&player, &opponent], test.sprt(), test.llr()), extent])
+}
+
+/// The headline and the details of a Swiss or a knockout. To win one is not to be the strongest.
+fn of_contest(summary: &Summary, tournament: &TournamentSummary) -> (String, Vec<String>) {
+    const DOUBT: &str = ", but games without a result may have decided that";
+    let (winner, rest) = (&tournament.standings[0], &tournament.standings[1..]);
+    let is_beaten = |other| {
+        matches!(relation(tournament, winner, other), Relation::Ahead | Relation::RatedHigher(_))
+    };
+    let is_in_doubt = rounds::is_winner_in_doubt(tournament);
+    let headline = match rounds::victory(summary, tournament) {
+        Some(victory) if is_in_doubt => format!("{victory}{DOUBT}."),
+        Some(victory) if rest.iter().all(is_beaten) => {
+            format!("{victory}, and is the strongest, with 95% confidence.")
+        }
+        Some(victory) => format!("{victory}, but the games do not show that it is the strongest."),
+        None => rounds::progress(summary, tournament).unwrap_or_else(|| {
+            let first = tournament.standings.iter().filter(|player| player.rank == 1);
+            let doubt = if is_in_doubt { DOUBT } else { "" };
+            format!("{} share first place{doubt}.", names(summary, first))
+        }),
+    };
+    let findings = tournament.contest.iter().flat_map(|contest| rounds::findings(summary, contest));
+    (headline, findings.chain(details(summary, tournament)).collect())
 }
 
 fn disputed(player: &str, others: &str) -> String {

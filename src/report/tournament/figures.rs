@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::ending::GameEnd;
 use super::human_games::HumanGames;
 use super::standing::Standing;
+use crate::experiment::Contest;
 use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::grades::ValueCurves;
@@ -18,7 +19,7 @@ pub struct TournamentSummary {
     pub game: GameId,
     /// The number of games, with self-play and disputed ones.
     pub games: u64,
-    /// The strongest first. Self-play is left out, unless there was nothing else.
+    /// By rank. Self-play is left out, unless there was nothing else.
     pub standings: Vec<Standing>,
     /// In the config's order.
     pub pairings: Vec<Pairing>,
@@ -33,6 +34,8 @@ pub struct TournamentSummary {
     pub anchor: Option<String>,
     /// The sequential test of the only pairing, if the config has one.
     pub test: Option<Sequential>,
+    /// The rounds of a Swiss or a knockout, which then decide the ranks.
+    pub contest: Option<Contest>,
     /// Games whose partner with colours swapped is missing.
     pub unpaired: u64,
     /// The games that were forfeited, by loser and cause. A resignation is not a forfeit.
@@ -92,6 +95,7 @@ impl TournamentSummary {
             ratings: Ratings::default(),
             anchor: None,
             test: None,
+            contest: None,
             unpaired: 0,
             forfeits: BTreeMap::new(),
             disputes: BTreeMap::new(),

@@ -11,6 +11,7 @@ mod match_stats;
 mod method;
 mod pairings;
 mod reader;
+mod rounds;
 mod scores;
 mod sentences;
 mod standing;
@@ -40,6 +41,7 @@ pub fn add(document: &mut Document, summary: &Summary) -> Result<()> {
         let section = Section::of_game(tournament.game, "tournament")
             .answer(answer::answer(summary, tournament))
             .block(has_standings.then(|| standings::block(summary, tournament)))
+            .block(rounds::block(summary, tournament))
             .block(has_standings.then(|| pairings::block(summary, tournament)))
             .block(faults::block(summary, tournament))
             .block(scores::block(summary, tournament))

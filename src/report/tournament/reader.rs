@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
 use super::figures::{Pairing, TournamentSummary};
+use super::rounds;
 use super::standing::{STYLE_GAMES, Standing, rank, style_samples};
 use crate::config::StoredPlan;
 use crate::error::{Error, Result};
+use crate::experiment::{Contest, Rounds};
 use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::grades::GradingInfo;
@@ -51,6 +53,7 @@ pub fn read_tournaments(
     // Only a schedule of our own pairs its games.
     let paired = config.is_some_and(|config| config.swap_colours);
     let mut test = config.and_then(Sequential::of);
+    let mut rounds = config.and_then(|config| Rounds::of(config, plan.seed));
     let mut tallies = BTreeMap::new();
     let mut keys = Vec::new();
     for row in folder.games()? {
@@ -58,6 +61,11 @@ pub fn read_tournaments(
         samples.add_game(&row);
         if let Some(test) = &mut test {
             test.add(&row);
+        }
+        if let Some(rounds) = &mut rounds {
+            rounds
+                .add(&row)
+                .map_err(|cause| contradiction::<GameRow>(folder, &cause.to_string()))?;
         }
         if row.half_points().is_none() {
             *without_result.entry((row.game, row.termination)).or_default() += 1;
@@ -88,7 +96,10 @@ pub fn read_tournaments(
 
     let anchor = config.and_then(|config| config.anchor.as_deref());
     let anchor = names.ids().find(|&id| Some(names.name(id)) == anchor);
-    let finish = |tally: Tally| tally.finish(names, anchor, folder.manifest.finished);
+    let finish = |tally: Tally| {
+        let contest = rounds.as_ref().and_then(|rounds| rounds.contest(tally.tournament.game));
+        tally.finish(names, anchor, contest, folder.manifest.finished)
+    };
     let mut tournaments: Vec<_> = tallies.into_values().map(finish).collect();
     if let [only] = &mut tournaments[..] {
         only.test = test;
@@ -211,6 +222,7 @@ impl Tally {
         self,
         names: &PlayerList,
         anchor: Option<PlayerId>,
+        contest: Option<&Contest>,
         is_finished: bool,
     ) -> TournamentSummary {
         let Self { mut tournament, standings: [against_others, self_play], results, evidence } =
@@ -225,7 +237,11 @@ impl Tally {
 
         let rating = |id: PlayerId| tournament.ratings.players[id as usize];
         let anchor = anchor.filter(|&id| rating(id).value.is_some());
-        let standings = if against_others.is_empty() { self_play } else { against_others };
+        let mut standings = if against_others.is_empty() { self_play } else { against_others };
+        // A player may have had only a bye.
+        for id in 0..contest.map_or(0, |contest| contest.players as PlayerId) {
+            standings.entry(id).or_insert_with(|| Standing::new(id, None));
+        }
         let rate = |standing: Standing| Standing { rating: rating(standing.id), ..standing };
         tournament.standings = standings.into_values().map(rate).collect();
         tournament.anchor = anchor.map(|id| names.shown(id));
@@ -233,6 +249,10 @@ impl Tally {
             add_performances(&mut tournament);
         }
         rank(&mut tournament.standings);
+        if let Some(contest) = contest {
+            rounds::place(&mut tournament, contest);
+        }
+        tournament.contest = contest.cloned();
         tournament
     }
 }

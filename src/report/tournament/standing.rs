@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
+use super::rounds::Placing;
 use crate::config::StoredKeys;
 use crate::player::{Budget, Effort, IgnoredLimit, LimitWatch};
 use crate::report::grades::Grades;
@@ -20,6 +21,7 @@ pub struct Standing {
     pub id: PlayerId,
     /// The place in the standings, from 1. Tied players have the same.
     pub rank: usize,
+    pub placing: Placing,
     /// Losses, draws and wins.
     pub results: [u64; 3],
     pub rating: Estimate,
@@ -85,7 +87,7 @@ impl Standing {
     /// The player's share of the points that it played for, in percent. A disputed game counts as a draw.
     pub fn percent(&self) -> f64 {
         (100.0 * self.points() + 50.0 * self.disputed as f64)
-            / (self.played() + self.disputed) as f64
+            / (self.played() + self.disputed).max(1) as f64
     }
 
     /// `turn_ms` with its interval, in a run with a sweep.

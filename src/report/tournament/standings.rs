@@ -2,6 +2,7 @@
 
 use super::bars::PlayerBars;
 use super::figures::TournamentSummary;
+use super::rounds::ranking_note;
 use super::standing::Standing;
 use crate::report::chart::{Chart, player_colour};
 use crate::report::column::Columns;
@@ -16,7 +17,7 @@ use crate::stats::Estimate;
 /// A row of the standings: one player in one tournament.
 pub type Entry<'a> = (&'a TournamentSummary, &'a Standing);
 
-/// The strongest first.
+/// By rank.
 pub fn entries(tournament: &TournamentSummary) -> impl Iterator<Item = Entry<'_>> {
     tournament.standings.iter().map(move |standing| (tournament, standing))
 }
@@ -64,9 +65,19 @@ pub fn columns(summary: &Summary) -> Columns<'_, Entry<'_>> {
     columns.count("played_out", |(_, player)| player.played_out);
     columns.count("rank", |(_, player)| player.rank).label("#");
     columns.count("disputed", |(_, player)| player.disputed).heading("Disputed").unless_all_zero();
+    columns
+        .decimal("swiss_score", 1, |(_, player)| player.placing.swiss_score)
+        .rounded("Swiss score", 1);
+    columns.decimal("buchholz", 1, |(_, player)| player.placing.buchholz).rounded("Buchholz", 1);
+    columns.count("byes", |(_, player)| player.placing.byes).heading("Byes").unless_all_zero();
+    columns
+        .count("out_in_round", |(_, player)| player.placing.out_in_round)
+        .heading("Out in round");
 
     columns.figure("Elo", |(_, player)| brief_elo(&player.rating));
-    columns.figure("Share", |(_, player)| percent(player.percent()));
+    columns.figure("Share", |(_, player)| {
+        (player.played() + player.disputed > 0).then(|| percent(player.percent()))
+    });
     columns.figure("W-D-L", |(_, player)| words::results(player.results));
     columns.figure("Mean score", |(tournament, player)| {
         player.score.get().filter(|_| tournament.game.has_points()).map(|score| fixed(score, 1))
@@ -88,6 +99,9 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
     let headings = [
         "#",
         "Player",
+        "Swiss score",
+        "Buchholz",
+        "Out in round",
         "Elo",
         "Share",
         "Points",
@@ -95,6 +109,7 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
         "Won",
         "Drawn",
         "Lost",
+        "Byes",
         "Forfeits",
         "Resigned",
         "Disputed",
@@ -105,11 +120,13 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
         .named(format!("{game}-standings"))
         .limit(MAX_ROWS, "standings.csv")
         .notes(tournament.unfinished_note("the mean score").filter(|_| game.has_points()));
+    let by_elo =
+        "Players are ranked by Elo, and tied players share a rank. Share is of the points.";
     Block::new("Standings")
         .table(table)
         .chart(Chart::of(summary, game, "ratings", ratings_chart(summary, tournament)))
         .note(tournament.scale_note())
-        .note("Players are ranked by Elo, and tied players share a rank. Share is of the points.")
+        .note(tournament.contest.as_ref().map_or(by_elo, ranking_note))
         .note_if(
             !tournament.forfeits.is_empty(),
             "Forfeits are the player's own, and are among its losses.",

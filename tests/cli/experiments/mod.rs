@@ -13,6 +13,7 @@ mod mixtures;
 mod openings;
 mod progress;
 mod requirements;
+mod rounds;
 pub mod runs;
 mod scaling;
 mod sequential;
