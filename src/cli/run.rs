@@ -107,6 +107,11 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let earlier = if args.fresh { None } else { Manifest::read(out).ok() };
     let earlier = earlier.as_ref().map(|manifest| &manifest.plan);
     plan.choose_opening_turns(earlier, stop)?;
+    if let Some(tuning) = &mut plan.tuning
+        && let Some(stored) = earlier.and_then(|plan| plan.tuning.as_ref())
+    {
+        tuning.keep_steps_of(stored);
+    }
     let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
     let console = Console { quiet: args.quiet };
     if args.seed.is_some() {

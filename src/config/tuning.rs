@@ -9,7 +9,7 @@ use super::players::Players;
 use super::tournament::Tournament;
 use crate::error::Result;
 use crate::game::GameId;
-use crate::stats::Parameter;
+use crate::stats::{FEW_STEPS, Parameter};
 
 /// The keys that no other table has.
 pub const OWN_KEYS: [&str; 5] =
@@ -19,8 +19,6 @@ const MATCH_KEYS: [&str; 7] =
     ["opening_turns", "openings", "opening_order", "max_turns", "adjudicate", "jobs", "grade"];
 /// The keys of one parameter.
 const PARAMETER_KEYS: [&str; 5] = ["start", "min", "max", "step", "rate"];
-/// `steps_at_once` beside a `pairs_per_step`, in a config or a `run.toml` that does not set it.
-const FEW_STEPS: u64 = 4;
 const MAX_PAIRS: u64 = 10_000_000;
 /// The most values in `tuning.csv`, which is held in memory.
 const MAX_VALUES: u64 = 5_000_000;
@@ -43,6 +41,9 @@ pub struct Tuning {
     /// at once, and yet the result does not depend on which games end first.
     #[serde(default = "few_steps")]
     pub steps_at_once: u64,
+    /// Whether the config leaves `steps_at_once` out.
+    #[serde(skip)]
+    has_default_steps: bool,
     /// How many more pairs the tuned player then plays against the untuned one.
     pub match_pairs: u64,
     /// How games are played, as a tournament of the player against itself.
@@ -70,6 +71,13 @@ impl Tuning {
     /// The most pairs that can be under way at once.
     pub fn pairs_at_once(&self) -> u64 {
         self.pairs_after(self.steps_at_once)
+    }
+
+    /// Takes `steps_at_once` from the `stored` run that is to be carried on, if the config leaves it open.
+    pub fn keep_steps_of(&mut self, stored: &Self) {
+        if self.has_default_steps {
+            self.steps_at_once = stored.steps_at_once.max(1);
+        }
     }
 
     /// A match of that many `pairs` between players with [`Tuning::NAMES`].
@@ -127,6 +135,7 @@ impl Tuning {
             pairs: count("pairs", 4000)?,
             pairs_per_step: count("pairs_per_step", 8)?,
             steps_at_once: count("steps_at_once", FEW_STEPS)?,
+            has_default_steps: table.get("steps_at_once").is_none(),
             match_pairs: count("match_pairs", 500)?,
             conditions: Tournament::read(&conditions, declared, &[game])?,
             parameters: Vec::new(),
@@ -168,6 +177,10 @@ impl Tuning {
                 return Err(entry.error(format!("`{}` is set twice", entry.key)));
             }
             self.parameters.push((entry.key.clone(), parameter(entry, own.as_ref(), self.pairs)?));
+        }
+        if self.has_default_steps {
+            let most = self.parameters.iter().map(|(_, each)| each.most_pairs_at_once(self.pairs));
+            self.steps_at_once = FEW_STEPS.max(most.min().unwrap_or(0) / self.pairs_per_step);
         }
         Ok(entries.into_iter().map(|entry| entry.origin).collect())
     }

@@ -10,7 +10,7 @@ use crate::config::{Openings, Plan, Tuning};
 use crate::error::{Error, Result};
 use crate::random::{combine, generator};
 use crate::results::{Folder, GameRow, Identity, Manifest, Shard, TuningFault, TuningRow};
-use crate::stats::{Parameter, Perturbation};
+use crate::stats::{Parameter, Perturbation, damping};
 
 /// The steps of a tuning.
 pub struct Tuner<'a> {
@@ -157,7 +157,9 @@ impl<'a> Tuner<'a> {
     fn end_step(&self, number: u64, step: Step, before: &[f64]) -> Entry<TuningRow> {
         let Step { perturbation, results, mut faults, .. } = step;
         let [wins, _, losses] = results;
-        let after = perturbation.update(&self.parameters, before, wins as f64 - losses as f64);
+        let share = damping([number, self.config.steps()], self.config.steps_at_once);
+        let lead = share * (wins as f64 - losses as f64);
+        let after = perturbation.update(&self.parameters, before, lead);
         let is_valid = self.plan.tuned(self.config, &after).is_ok();
         faults.sort_by_key(|game| game.game_id);
         let row = TuningRow {

@@ -217,3 +217,37 @@ fn a_forfeit_in_tuning_keeps_its_cause() {
     assert_eq!(distinct(&faults, "termination"), ["crash"].into());
     assert_eq!(sandbox.rows("out/tuning.csv")[0]["forfeits"], faults.len().to_string());
 }
+
+#[test]
+fn a_longer_tuning_has_more_games_under_way_unless_its_keys_say_otherwise() {
+    for (keys, parameter_keys, steps, games) in [
+        ("pairs = 100", "", 4, 64),
+        ("", "", 33, 528),
+        ("pairs = 16000", "", 128, 1024),
+        ("pairs = 16000", ", rate = 0.02", 20, 320),
+        ("pairs_per_step = 100", "", 4, 800),
+        ("steps_at_once = 64", "", 64, 1024),
+    ] {
+        let sandbox = peak(keys);
+        edit(&sandbox, "c.toml", "max = 100", &format!("max = 100{parameter_keys}"));
+        let plan = output(&mut run(&sandbox, "out", &["--dry-run", "--jobs", "1024"]));
+        let at_once = format!(" {games} games at a time");
+        assert_says(&plan, &[&format!("steps_at_once = {steps}\n"), &at_once]);
+    }
+}
+
+#[test]
+fn a_run_that_stored_no_steps_at_once_goes_on_with_four() {
+    let sandbox = peak("pairs = 600\nmatch_pairs = 1\nsteps_at_once = 4");
+    output(&mut run(&sandbox, "out", &[]));
+    let whole = sandbox.read("out/tuning.csv");
+    sandbox.write("out/tuning.csv", &whole[..=whole.find("\n560,").unwrap()]);
+    edit(&sandbox, "out/run.toml", "finished = true", "finished = false");
+    edit(&sandbox, "out/run.toml", "steps_at_once = 4\n", "");
+    edit(&sandbox, "c.toml", "steps_at_once = 4", "steps_at_once = 5");
+    assert_says(&refusal(&mut run(&sandbox, "out", &[])), &["steps_at_once` is 5, but was 4"]);
+    edit(&sandbox, "c.toml", "steps_at_once = 5", "");
+    assert_says(&output(&mut run(&sandbox, "new", &["--dry-run"])), &["steps_at_once = 5"]);
+    output(&mut run(&sandbox, "out", &[]));
+    assert_eq!(sandbox.read("out/tuning.csv"), whole);
+}
