@@ -98,6 +98,6 @@ fn timing(summary: &Summary) -> Vec<String> {
 }
 
 /// A run's warning, written for the terminal, as a sentence with quotation marks for its backticks.
-fn sentence(warning: &str) -> String {
+pub fn sentence(warning: &str) -> String {
     capitalised(&plain(warning).replace('`', "\"")) + "."
 }

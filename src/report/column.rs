@@ -10,8 +10,9 @@ use super::data_file::{DataFile, Datum};
 use super::table::Table;
 use super::words::{NOTHING, fixed, whole};
 
-/// Takes one cell from a row.
-type Getter<'a, Row, Cell> = Box<dyn Fn(&Row) -> Cell + 'a>;
+/// Takes one cell from a row. Each caller's closure becomes one at once, so that the code behind it
+/// is compiled for each kind of row and not for each column.
+type Getter<'a, Row, Cell> = Rc<dyn Fn(&Row) -> Cell + 'a>;
 
 /// The columns of one kind of row, in the order of its CSV file.
 pub struct Columns<'a, Row>(Vec<Column<'a, Row>>);
@@ -41,11 +42,7 @@ impl<Row> Default for Columns<'_, Row> {
 impl<'a, Row: 'a> Columns<'a, Row> {
     /// Adds a column of any kind of value.
     pub fn datum(&mut self, key: &str, value: impl Fn(&Row) -> Datum + 'a) -> &mut Column<'a, Row> {
-        let value = Rc::new(value);
-        let in_file = Rc::clone(&value);
-        let column = self.add(move |row| value(row).shown());
-        column.data = Some((key.into(), Box::new(move |row| in_file(row))));
-        column
+        self.add_datum(key, Rc::new(value))
     }
 
     /// Adds a column of names or words.
@@ -54,7 +51,7 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         key: &str,
         value: impl Fn(&Row) -> Text + 'a,
     ) -> &mut Column<'a, Row> {
-        self.datum(key, move |row| Datum::text(value(row)))
+        self.add_datum(key, Rc::new(move |row| Datum::text(value(row))))
     }
 
     /// Adds a column of whole numbers, which tables group in thousands.
@@ -63,14 +60,7 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         key: &str,
         value: impl Fn(&Row) -> Count + 'a,
     ) -> &mut Column<'a, Row> {
-        let value = Rc::new(move |row: &Row| value(row).into());
-        let in_file = Rc::clone(&value);
-        let column = self.datum(key, move |row| in_file(row));
-        column.text = Box::new(move |row| {
-            let digits = value(row).shown()?;
-            Some(digits.parse().map_or(digits, whole))
-        });
-        column
+        self.add_count(key, Rc::new(move |row| value(row).into()))
     }
 
     /// Adds a column of measurements, with that many `decimals` in its file.
@@ -80,10 +70,7 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         decimals: usize,
         value: impl Fn(&Row) -> Value + 'a,
     ) -> DecimalColumn<'_, 'a, Row> {
-        let value = Rc::new(move |row: &Row| value(row).into());
-        let in_file = Rc::clone(&value);
-        let column = self.datum(key, move |row| Datum::decimal(in_file(row), decimals));
-        DecimalColumn { column, value: Box::new(move |row| value(row)) }
+        self.add_decimal(key, decimals, Rc::new(move |row| value(row).into()))
     }
 
     /// Adds a figure that only tables have, such as a value with its interval.
@@ -92,12 +79,12 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         heading: &str,
         text: impl Fn(&Row) -> Text + 'a,
     ) -> &mut Column<'a, Row> {
-        self.add(move |row| text(row).into()).heading(heading)
+        self.add(Rc::new(move |row| text(row).into())).heading(heading)
     }
 
     /// Adds a label that only tables have.
     pub fn label(&mut self, heading: &str, text: impl Fn(&Row) -> String + 'a) {
-        self.add(move |row| Some(text(row))).label(heading);
+        self.add(Rc::new(move |row| Some(text(row)))).label(heading);
     }
 
     /// `NAME.csv`, with every column that has a key.
@@ -136,8 +123,35 @@ impl<'a, Row: 'a> Columns<'a, Row> {
         table(title.into(), headings.iter().map(column).collect(), rows)
     }
 
-    fn add(&mut self, text: impl Fn(&Row) -> Option<String> + 'a) -> &mut Column<'a, Row> {
-        let text = Box::new(text);
+    fn add_datum(&mut self, key: &str, value: Getter<'a, Row, Datum>) -> &mut Column<'a, Row> {
+        let data = Some((key.into(), Rc::clone(&value)));
+        let column = self.add(Rc::new(move |row| value(row).shown()));
+        column.data = data;
+        column
+    }
+
+    fn add_count(&mut self, key: &str, value: Getter<'a, Row, Datum>) -> &mut Column<'a, Row> {
+        let column = self.add_datum(key, Rc::clone(&value));
+        column.text = Rc::new(move |row| {
+            let digits = value(row).shown()?;
+            Some(digits.parse().map_or(digits, whole))
+        });
+        column
+    }
+
+    fn add_decimal(
+        &mut self,
+        key: &str,
+        decimals: usize,
+        value: Getter<'a, Row, Option<f64>>,
+    ) -> DecimalColumn<'_, 'a, Row> {
+        let in_file = Rc::clone(&value);
+        let column =
+            self.add_datum(key, Rc::new(move |row| Datum::decimal(in_file(row), decimals)));
+        DecimalColumn { column, value }
+    }
+
+    fn add(&mut self, text: Getter<'a, Row, Option<String>>) -> &mut Column<'a, Row> {
         self.0.push_mut(Column {
             data: None,
             heading: None,
@@ -174,7 +188,7 @@ impl<'c, 'a, Row: 'a> DecimalColumn<'c, 'a, Row> {
         text: impl Fn(f64) -> String + 'a,
     ) -> &'c mut Column<'a, Row> {
         let Self { column, value } = self;
-        column.text = Box::new(move |row| value(row).filter(|value| value.is_finite()).map(&text));
+        column.text = Rc::new(move |row| value(row).filter(|value| value.is_finite()).map(&text));
         column.heading(heading)
     }
 

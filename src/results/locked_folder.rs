@@ -150,6 +150,11 @@ impl LockedFolder {
 
     /// Replaces one of the CSV files with these rows.
     pub fn write_rows<R: Row>(&self, rows: impl IntoIterator<Item = Result<R>>) -> Result<()> {
+        self.replace_rows(&mut rows.into_iter())
+    }
+
+    /// The iterator's type is erased, so that this is compiled once for each kind of row.
+    fn replace_rows<R: Row>(&self, rows: &mut dyn Iterator<Item = Result<R>>) -> Result<()> {
         let path = self.path.join(R::FILE);
         let failed = |cause| Error::io("write", &path, &cause);
         let mut file = Replacement::open(&path).map_err(failed)?;

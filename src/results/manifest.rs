@@ -51,13 +51,6 @@ pub struct Manifest {
     pub games: BTreeSet<GameId>,
 }
 
-/// The keys that decide how the others are read.
-#[derive(Deserialize)]
-struct Header {
-    format: Option<toml::Value>,
-    game: Option<toml::Value>,
-}
-
 /// The file's keys, in its order.
 #[derive(Serialize, Deserialize)]
 struct Keys {
@@ -213,10 +206,11 @@ impl Manifest {
         let text = read_text(&path)?;
         let refuse =
             |cause: &str| Error::Input(format!("{}: {}", path.display(), cause.trim_end()));
+        let unfit = |cause: toml::de::Error| refuse(&cause.to_string());
 
         // The format comes first, since a newer one may have changed every other key.
-        let header: Header = toml::from_str(&text).map_err(|cause| refuse(&cause.to_string()))?;
-        match header.format.as_ref().and_then(toml::Value::as_integer) {
+        let table: toml::Table = text.parse().map_err(unfit)?;
+        match table.get("format").and_then(toml::Value::as_integer) {
             Some(FORMAT) => {}
             Some(format) if format > FORMAT => {
                 return Err(refuse(&format!(
@@ -226,12 +220,13 @@ impl Manifest {
             }
             _ => return Err(refuse("plybench did not write this file: it lacks `format = 1`")),
         }
-        let infos = header.game.map(toml::Value::try_into::<Vec<GameInfo>>).transpose();
-        let infos = infos.map_err(|cause| refuse(&cause.to_string()))?.unwrap_or_default();
+        // The config names these games, so they must be known before it is read.
+        let infos = table.get("game").cloned().map(toml::Value::try_into::<Vec<GameInfo>>);
+        let infos = infos.transpose().map_err(unfit)?.unwrap_or_default();
         let games =
             infos.into_iter().map(|info| GameId::declare(info).map_err(|cause| refuse(&cause)));
         let games = games.collect::<Result<_>>()?;
-        let keys: Keys = toml::from_str(&text).map_err(|cause| refuse(&cause.to_string()))?;
+        let keys: Keys = toml::Value::Table(table).try_into().map_err(unfit)?;
         keys.config.check().map_err(|cause| refuse(&cause))?;
         Ok(Self {
             version: keys.version,
@@ -270,7 +265,8 @@ impl Manifest {
             game: self.games.iter().map(|game| game.info().clone()).collect(),
             config: self.plan.clone(),
         };
-        toml::to_string(&keys)
+        toml::Table::try_from(keys)
+            .map(|table| table.to_string())
             .map_err(|cause| Error::Failure(format!("cannot write {}: {cause}", Self::FILE)))
     }
 }

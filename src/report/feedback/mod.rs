@@ -15,8 +15,8 @@ use super::privacy::Privacy;
 use super::summary::Summary;
 use super::table::Table;
 use super::tournament::{self, Standing, TournamentSummary};
-use super::words::{capitalised, count, decimal, percent, results};
-use super::{ladder, output, replay};
+use super::words::{count, decimal, percent, results};
+use super::{cautions, ladder, output, replay};
 use crate::error::Result;
 use crate::results::{ErrorOutput, PLAYER_PAGES, Shard};
 use dossier::{Dossier, ErrorIndex};
@@ -89,15 +89,15 @@ impl<'a> Pages<'a> {
             }
         }
         let warnings = self.warnings.get(name).into_iter().flatten();
-        let warnings = warnings.map(|warning| capitalised(&privacy.warning(warning)));
+        let warnings = warnings.map(|warning| cautions::sentence(&privacy.warning(warning)));
         if document.sections.is_empty() {
             let headline = match id {
                 Some(_) => "No game against another player has a result.",
                 None => "This entry was left out, and played no game.",
             };
-            let answer = Answer { headline: headline.into(), ..Answer::default() };
-            let block = Block::default().findings(warnings);
-            document.add(Section::new("result", "Result").answer(answer).block(block));
+            let details = warnings.collect();
+            let answer = Answer { headline: headline.into(), details, ..Answer::default() };
+            document.add(Section::new("result", "Result").answer(answer));
         } else {
             document.cautions.extend(warnings);
         }
@@ -161,15 +161,17 @@ fn results_section(summary: &Summary, tournament: &TournamentSummary, own: &Stan
         &headings,
         [(tournament, own)],
     );
-    let block = Block::new("Results")
+    let totals = Block::default()
         .table(totals)
-        .table(opponents_table(summary, tournament, own.id))
         .note("W-D-L is the games won, drawn and lost. A forfeit counts as a loss.")
         .note(tournament.scale_note());
+    let opponents =
+        Block::new("Against each opponent").table(opponents_table(summary, tournament, own.id));
     Section::of_game(tournament.game, "results")
         .answer(Answer { headline, details, ..Answer::default() })
+        .block(totals)
         .block(ladder::block_of_player(summary, tournament.game, summary.players.name(own.id)))
-        .block(block)
+        .block(opponents.folded())
 }
 
 /// The opponents stand in the config's order, since their ranks are their own business.

@@ -75,7 +75,7 @@ pub fn block_of_player(summary: &Summary, game: GameId, name: &str) -> Option<Bl
     columns.figure("Elo", |(stage, place)| elo_text(stage, place));
     columns.figure("Gain", |(_, place)| brief_elo(&place.gain));
     columns.figure("Began", |(stage, _)| stage.date.clone());
-    let block = Block::new("Earlier stages")
+    let block = Block::new("Stage by stage")
         .table(columns.table(format!("{} ladder", game.title()), rows).notes(break_note(ladder)))
         .note(SCALE_NOTE)
         .note("Gain is what a change won against the unchanged players, with its 95% interval.");
@@ -104,7 +104,7 @@ fn data_file(ladders: &[Ladder]) -> DataFile {
     columns.data_file("ladder", rows)
 }
 
-/// The players of the last stage, the strongest first.
+/// The players of the last stage, by rank.
 fn players(summary: &Summary, ladder: &Ladder) -> Vec<PlayerId> {
     let standings = summary.tournament(ladder.game).map(|tournament| &tournament.standings);
     standings.into_iter().flatten().map(|standing| standing.id).collect()
@@ -179,7 +179,10 @@ fn players_table(summary: &Summary, ladder: &Ladder) -> Table {
         .named(format!("{}-ladder", ladder.game))
         .limit(table::MAX_ROWS, "ladder.csv")
         .note_if(true, "A star marks a changed player.")
-        .note_if(has_off_scale, "Whoever won or lost every game is above or below the scale.")
+        .note_if(
+            has_off_scale,
+            "Whoever won or lost every game against the rated players is above or below the scale.",
+        )
         .notes(break_note(ladder))
         .note_if(shown.len() < ladder.stages.len(), "ladder.csv has the earlier stages.")
 }
@@ -225,7 +228,7 @@ fn lines_chart(summary: &Summary, ladder: &Ladder) -> Option<Figure> {
     let mut series: Vec<Series> =
         others.into_iter().map(|(_, points)| Series::new("", faint, points)).collect();
     let subtitle = format!(
-        "Elo on the scale of the last stage.{}{}",
+        "Elo on the scale of the last stage, without intervals: a move may be luck.{}{}",
         if series.is_empty() { "" } else { " The leaders are named, and the others are grey." },
         cut_note(total, most)
     );

@@ -100,6 +100,25 @@ fn a_page_has_its_players_output_and_nobody_elses() {
 }
 
 #[test]
+fn everyone_who_handed_something_in_gets_a_page() {
+    let sandbox = sandbox_with(
+        "[[player]]\neach = 'subs/*'\nmain = 'main.sh'\ncommand = ['sh', '{main}', 'unused', 'exit 1']\n\
+         [tournament]\ngames = 'connect6'\niterations = 1\n",
+    );
+    for name in ["ann", "王芳"] {
+        let script = STUDENT.replace("/a/b/", "/").replace("\"$1\"", name);
+        sandbox.write(&format!("subs/{name}/main.sh"), script);
+    }
+    sandbox.write("subs/cy/essay.txt", "");
+    output(&mut run(&sandbox, "out", &[]));
+    assert_eq!(write_pages(&sandbox).len(), 3);
+    let (page, _) = unpacked(&sandbox, "王芳");
+    assert_says(&page, "&quot;…/main.sh&quot; secret-王芳");
+    assert!(!page.contains("secret-ann") && !page.contains("cannot start"));
+    assert_says(&sandbox.read("out/players/cy.html"), "cannot start");
+}
+
+#[test]
 fn an_amendment_keeps_the_logs_of_kept_games_and_no_stale_page() {
     let sandbox = class(&[FANG, ANN, BOB]);
     output(&mut run(&sandbox, "out", &["--log-engines"]));
@@ -124,7 +143,7 @@ fn an_amendment_keeps_the_logs_of_kept_games_and_no_stale_page() {
     }
     assert_says(&sandbox.read("out/before-amend-1/engine-errors.log"), "secret-王芳");
     assert_eq!(write_pages(&sandbox).len(), 3);
-    assert_says(&sandbox.read("out/players/ann.html"), "Earlier stages");
+    assert_says(&sandbox.read("out/players/ann.html"), "Stage by stage");
 }
 
 #[test]
