@@ -3,10 +3,11 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use super::client::Fault;
+use super::client::{Fault, RulesQuery};
 use super::command::EngineSettings;
 use super::pool::EnginePool;
 use super::process::{Answer, EngineProcess, IdleUse};
+use super::ugi::set_position;
 use crate::error::{Error, Result};
 use crate::game::{State, Status};
 use crate::player::{Player, Reply, Request, Termination};
@@ -79,6 +80,30 @@ impl EnginePlayer {
     /// What the engine says of a game that has no referee.
     pub fn status(&mut self, state: &dyn State) -> Result<OrForfeit<Status>> {
         self.ask(|process, _| Ok(process.status(state)))
+    }
+
+    /// Whether a new process of the engine can read the first `known` turns of `state`, but fails
+    /// on reading them all. `label` marks its lines in the log.
+    pub fn fails_after(&self, known: usize, state: &dyn State, label: &str) -> Result<bool> {
+        let speaks_ugi = self.settings.engine.protocol.answers_queries;
+        let Some(pool) = self.pool.upgrade().filter(|_| speaks_ugi) else { return Ok(false) };
+        let mut player = Self::new(&self.settings, self.settings.seed, &pool, &self.stop, label)?;
+        let turns = state.turns();
+        Ok(player.reads(state, &turns[..known])? && !player.reads(state, turns)?)
+    }
+
+    /// Whether the engine still answers once it has the opening of `state` and these `turns`.
+    fn reads(&mut self, state: &dyn State, turns: &[String]) -> Result<bool> {
+        let timeout = self.settings.engine.start_timeout();
+        let answer = self.ask(|process, _| {
+            Ok(match state.status() {
+                Some(_) => set_position(&mut process.pipes, state.opening(), turns, timeout),
+                None => {
+                    process.ruling(&RulesQuery::status(state.opening(), turns, timeout)).map(drop)
+                }
+            })
+        })?;
+        Ok(answer.is_ok())
     }
 
     /// The end of what the engine has written to its error output since the last call.

@@ -23,6 +23,11 @@ impl End {
     pub fn loss(side: Side, termination: Termination, reason: String) -> Self {
         Self { result: Outcome::Win(side.other()).into(), termination, reason }
     }
+
+    /// An end with no result, since the players disagree on the rules.
+    pub fn disputed(reason: String) -> Self {
+        Self { result: GameResult::None, termination: Termination::Disputed, reason }
+    }
 }
 
 /// Follows the values of one game.

@@ -54,7 +54,8 @@ impl TimeControl {
         Self { clock: budget.clock, movetime: budget.movetime, margin: player.time_margin() }
     }
 
-    fn has_limit(&self) -> bool {
+    /// Whether the side can lose on time.
+    pub fn has_limit(&self) -> bool {
         self.clock.is_some() || self.movetime.is_some()
     }
 
@@ -117,11 +118,12 @@ impl<'a> Referee<'a> {
         attempt: &mut Attempt,
     ) -> Result<Rows> {
         let is_timed = self.time_controls.iter().any(TimeControl::has_limit);
-        let mut last_mover = Side::First;
+        // For each side, the length of the record after its last turn.
+        let mut last_turns = [0; 2];
         let end = loop {
             let status = match self.state.status() {
                 Some(status) => status,
-                None => match agreed_status(seats, &*self.state, last_mover)? {
+                None => match agreed_status(seats, &*self.state, last_turns)? {
                     Ok(status) => status,
                     Err(end) => break end,
                 },
@@ -130,10 +132,12 @@ impl<'a> Referee<'a> {
                 if let Some(roll) = dice.roll(request.side, &request.state.rolls()) {
                     return Ok(rolled(roll));
                 }
-                last_mover = request.side;
                 attempt.next_turn()?;
                 let watch = is_timed.then(PauseWatch::start);
                 let reply = seats[request.side.index()].choose(request)?;
+                if let Reply::Turn(_) = reply {
+                    last_turns[request.side.index()] = request.state.turns().len() + 1;
+                }
                 Ok(match watch {
                     Some(watch) => reply.without_paused_time(watch),
                     None => reply,
@@ -148,6 +152,7 @@ impl<'a> Referee<'a> {
             let cause = format!("{game} is already over in the opening `{}`", self.opening);
             return Err(Error::Failure(cause));
         }
+        let end = dispute_if_provoked(end, seats, &*self.state, last_turns)?;
         Ok(self.into_rows(end))
     }
 
@@ -285,8 +290,9 @@ pub fn rolled(outcome: String) -> Reply {
 fn agreed_status(
     seats: &mut [Seat; 2],
     state: &dyn State,
-    last_mover: Side,
+    last_turns: [usize; 2],
 ) -> Result<std::result::Result<Status, End>> {
+    let last_mover = if last_turns[1] > last_turns[0] { Side::Second } else { Side::First };
     let mut statuses = [Status::ToMove(Side::First); 2];
     for side in [last_mover, last_mover.other()] {
         match seats[side.index()].status(state)? {
@@ -301,7 +307,33 @@ fn agreed_status(
         return Ok(Ok(first));
     }
     let reason = format!("the first player says that {first}, and the second that {second}");
-    Ok(Err(End { result: GameResult::None, termination: Termination::Disputed, reason }))
+    Ok(Err(End::disputed(reason)))
+}
+
+/// Where nothing checks turns, a player may have failed only because its opponent's was illegal.
+/// So a forfeit becomes a dispute if reading the opponent's turns makes the player fail again.
+fn dispute_if_provoked(
+    end: End,
+    seats: &[Seat; 2],
+    state: &dyn State,
+    last_turns: [usize; 2],
+) -> Result<End> {
+    let loser = if end.result == GameResult::First { Side::Second } else { Side::First };
+    let known = last_turns[loser.index()];
+    let is_provoked = end.termination.is_forfeit()
+        && state.turn_count() == 0
+        && known < last_turns[loser.other().index()]
+        && seats[loser.index()].fails_after(known, state)?;
+    if !is_provoked {
+        return Ok(end);
+    }
+    let reason = format!(
+        "the {} player cannot read `{}`, which may be illegal: it {}",
+        ["first", "second"][loser.index()],
+        state.turns()[known..].join(" "),
+        end.reason
+    );
+    Ok(End::disputed(reason))
 }
 
 fn add<T: Add<Output = T> + Copy>(total: &mut Option<T>, amount: Option<T>) {

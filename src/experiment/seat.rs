@@ -15,13 +15,13 @@ use crate::search::Stop;
 
 /// Keeps a table, threads and engine processes from game to game, but nothing that a game could notice.
 pub struct Seat {
-    // It comes first so that an engine returns to the pool before that is dropped.
+    // This field comes first, so that an engine returns to the pool before the pool is dropped.
     seated: Option<Seated>,
     /// The last searching player, while one of another kind is seated.
     spare: Option<Box<SearchingPlayer>>,
     engines: Arc<EnginePool>,
     stop: Stop,
-    /// What marks its engine's lines in the log.
+    /// What marks the seated engine's lines in the log.
     label: String,
 }
 
@@ -127,6 +127,12 @@ impl Seat {
             Some(Seated::Engine(player)) => player.status(state),
             _ => Err(Error::Failure("only an engine can play without the game's rules".into())),
         }
+    }
+
+    /// [`EnginePlayer::fails_after`] for a seated engine.
+    pub fn fails_after(&self, known: usize, state: &dyn State) -> Result<bool> {
+        let Some(Seated::Engine(player)) = &self.seated else { return Ok(false) };
+        player.fails_after(known, state, &self.label)
     }
 }
 

@@ -90,8 +90,7 @@ impl LocalPlayer {
         }
         screen.draw_waiting(self.delay);
         // A pause changes a turn only under a limit on time.
-        let TimeControl { clock, movetime, .. } = self.participant.time_control();
-        let is_timed = clock.is_some() || movetime.is_some();
+        let is_timed = self.participant.time_control().has_limit();
         let mut searches_left =
             if is_timed && self.participant.takes_positions() { MAX_SEARCHES } else { 1 };
         loop {

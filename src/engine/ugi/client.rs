@@ -9,6 +9,7 @@ use crate::engine::client::{
     ClientSettings, EnginePipes, Fault, ProtocolClient, RulesQuery, Ruling, SearchInfo, TurnQuery,
     after_word, node_count, printable,
 };
+use crate::game::TextPosition;
 use crate::named::unknown;
 
 /// The value of a mate, less its distance.
@@ -247,6 +248,17 @@ fn rejects(line: &str, command: &str) -> bool {
     let mut words = line.split(|letter: char| !letter.is_alphanumeric());
     line == "? unknown command"
         || line.starts_with("unknown command") && words.any(|word| word == command)
+}
+
+/// Gives an engine the position after `turns`, and waits until it has read that.
+pub fn set_position(
+    pipes: &mut EnginePipes,
+    opening: &TextPosition,
+    turns: &[String],
+    limit: Duration,
+) -> Result<(), Fault> {
+    pipes.queue(&opening.command(turns));
+    wait_until_ready(pipes, limit)
 }
 
 /// Sends `isready` after whatever is queued, and waits for its answer.

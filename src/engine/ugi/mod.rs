@@ -9,7 +9,7 @@ mod server;
 use super::protocol::Protocol;
 use crate::search::MAX_DEPTH;
 
-pub use client::{Client, Dialect, mate_in};
+pub use client::{Client, Dialect, mate_in, set_position};
 pub use server::serve;
 
 const WORDS: Dialect = Dialect {

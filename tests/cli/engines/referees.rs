@@ -171,3 +171,47 @@ fn a_run_does_not_go_on_once_a_referee_rules_differently_on_a_stored_game() {
     output(&mut run(&sandbox, "out", &[]));
     assert_eq!(sandbox.rows("out/games.csv").len(), 4);
 }
+
+/// Players take 1 to 3 of 7 stones. Its arguments are its move, and what makes it crash: reading
+/// that move, or `go`.
+const FRAGILE: &str = r#"
+import sys
+best, fatal = sys.argv[1:]
+for line in sys.stdin:
+    word, *rest = line.split()
+    if word == "position":
+        moves = rest[2:]
+    if word in (fatal, "quit") or word == "position" and fatal in moves:
+        break
+    if word == "query":
+        is_over, p1turn = sum(map(int, moves)) >= 7, len(moves) % 2 == 0
+        result = "none" if not is_over else "p2win" if p1turn else "p1win"
+        print("response", result if rest == ["result"] else p1turn, flush=True)
+    answers = {"ugi": "ugiok", "isready": "readyok", "go": f"bestmove {best}"}
+    print(answers.get(word, ""), flush=True)
+"#;
+
+#[test]
+fn a_crash_on_the_opponents_unchecked_move_is_a_dispute_and_any_other_a_loss() {
+    for referee in ["", "referee = 'python3 -S nim.py 1 never'"] {
+        for (first, second, result, termination) in [
+            ("4 never", "1 4", "none", "disputed"),
+            ("4 4", "1 never", "second", "crash"),
+            ("4 never", "1 go", "first", "crash"),
+        ] {
+            let sandbox = sandbox_with(&format!(
+                "[[game]]\nname = 'nim'\n{referee}\n\
+                 [[player]]\nname = 'A'\ncommand = 'python3 -S nim.py {first}'\n\
+                 [[player]]\nname = 'B'\ncommand = 'python3 -S nim.py {second}'\n\
+                 [tournament]\niterations = 1\nswap_colours = false"
+            ));
+            sandbox.write("nim.py", FRAGILE);
+            output(&mut run(&sandbox, "out", &[]));
+            let game = &sandbox.rows("out/games.csv")[0];
+            assert_eq!([&game["result"], &game["termination"]], [result, termination], "{game:?}");
+            if result == "none" {
+                assert_says(&game["reason"], &["the second player cannot read `4`"]);
+            }
+        }
+    }
+}
