@@ -212,6 +212,9 @@ impl App {
     /// Games that were forfeited or disputed are left out, since their results say nothing of their
     /// positions. The folder's run may be unfinished.
     ///
+    /// The games of variants of `G` are included. A file among a variant's parameters is sought
+    /// from the working folder, and must be as it was in the run.
+    ///
     /// ```
     /// use plybench::{App, Game, Linja, Outcome};
     ///

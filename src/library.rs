@@ -1,14 +1,15 @@
 //! Searching positions and reading results from a user's own code.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::path::Path;
 
 use crate::config::{PlayerConfig, parse_spec};
 use crate::error;
-use crate::game::{Game, GameId, Outcome, Position, Side, Turn};
+use crate::game::{Fingerprints, Game, GameId, Outcome, Position, Rules, Side, Turn};
 use crate::player::{Analyst, Termination};
-use crate::results::{Folder, GameResult, GameRow};
+use crate::results::{Folder, GameResult, GameRow, Manifest, Part};
 use crate::search::Stop;
 
 /// Why a search or the reading of a results folder failed, in words.
@@ -31,7 +32,7 @@ impl std::error::Error for Error {}
 
 /// One of plybench's searching players for the game `G`, from [`App::searcher`](crate::App::searcher).
 pub struct Searcher<G> {
-    game: GameId,
+    rules: &'static dyn Rules,
     analyst: Analyst,
     positions: PhantomData<fn(&G)>,
 }
@@ -54,21 +55,19 @@ pub struct Analysis<G: Game> {
 
 impl<G: Game> Searcher<G> {
     pub(crate) fn new(spec: &str) -> Result<Self, Error> {
-        let game = G::NAME.parse().ok().filter(|&game| has_positions_of::<G>(game));
-        let game = game.ok_or_else(|| Error(not_added::<G>()))?;
+        let (game, rules) = registered::<G>()?;
         let (name, player) = parse_spec(game, spec).map_err(Error::new)?;
         let PlayerConfig::Search(settings) = player else {
             return Err(Error(format!("`{name}` is not one of plybench's searches")));
         };
         let analyst = Analyst::new(&settings, 1, Stop::default()).map_err(Error::new)?;
-        Ok(Self { game, analyst, positions: PhantomData })
+        Ok(Self { rules, analyst, positions: PhantomData })
     }
 
     /// Searches a position in which a player is to move. Each search starts with an empty table,
     /// uses no opening book, and knows none of the positions that came before.
     pub fn search(&mut self, position: &G) -> Result<Analysis<G>, Error> {
-        let rules = self.game.rules().map_err(Error::new)?;
-        let mut position = rules.position_of(position).ok_or_else(|| Error(not_added::<G>()))?;
+        let mut position = self.rules.position_of(position).ok_or_else(not_added::<G>)?;
         if position.is_over() {
             return Err(Error::new("the game is over in this position"));
         } else if position.is_roll() {
@@ -110,11 +109,17 @@ impl<G: Game> PlayedGame<G> {
         path: &Path,
     ) -> Result<impl Iterator<Item = Result<Self, Error>> + use<G>, Error> {
         let folder = Folder::open(path).map_err(Error::new)?;
-        let games: Vec<GameId> =
-            GameId::all().into_iter().filter(|&game| has_positions_of::<G>(game)).collect();
-        if games.is_empty() {
-            return Err(Error(not_added::<G>()));
+        let (game, rules) = registered::<G>()?;
+        let mut rules_by_game = HashMap::from([(game, rules)]);
+        for &variant in &folder.manifest.games {
+            if variant.info().rules.as_deref() == Some(G::NAME) {
+                let own = rules_of_variant(rules, variant, &folder.manifest).map_err(|cause| {
+                    Error(format!("{}: in the variant `{variant}`, {cause}", path.display()))
+                })?;
+                rules_by_game.insert(variant, own);
+            }
         }
+        let games: Vec<GameId> = rules_by_game.keys().copied().collect();
         let rows = folder.games().map_err(Error::new)?;
         let is_wanted = move |row: &error::Result<GameRow>| {
             row.as_ref().map_or(true, |row| games.contains(&row.game))
@@ -138,12 +143,15 @@ impl<G: Game> PlayedGame<G> {
                 GameResult::None => return None,
             };
             let place = |cause| format!("{}: game {}: {cause}", folder.path.display(), row.game_id);
-            Some(Self::replay(&row, outcome).map_err(|cause| Error(place(cause))))
+            Some(
+                Self::replay(rules_by_game[&row.game], &row, outcome)
+                    .map_err(|cause| Error(place(cause))),
+            )
         }))
     }
 
-    fn replay(row: &GameRow, outcome: Outcome) -> Result<Self, String> {
-        let mut position = row.game.parse(&row.opening)?;
+    fn replay(rules: &dyn Rules, row: &GameRow, outcome: Outcome) -> Result<Self, String> {
+        let mut position = rules.parse(&row.opening)?;
         let mut turns = Vec::new();
         for text in row.record.split_whitespace() {
             let before = (!position.is_roll()).then(|| typed::<G>(&*position));
@@ -158,13 +166,45 @@ impl<G: Game> PlayedGame<G> {
     }
 }
 
-fn has_positions_of<G: Game>(game: GameId) -> bool {
-    game.known_rules().is_some_and(|rules| rules.start().as_game().is::<G>())
+/// The `rules` with the parameters that a run gave its `variant`. They are not taken from the
+/// registry, where another folder's variant may have that name.
+fn rules_of_variant(
+    rules: &'static dyn Rules,
+    variant: GameId,
+    manifest: &Manifest,
+) -> Result<&'static dyn Rules, String> {
+    let declared = manifest.plan.engine_games.iter().find(|game| game.name == variant.name());
+    let values = declared.map_or(&variant.info().params, |declared| &declared.params);
+    if values.is_empty() {
+        return Ok(rules);
+    }
+    let mut params = rules.params();
+    for (name, value) in values {
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        params.set(name, &text, Path::new(""))?;
+    }
+    let rules = rules.with_params(&params)?;
+    if let Some(file) = params.files().next() {
+        let fingerprint = format!("{:016x}", Fingerprints::new(rules).of_rules());
+        let mut parts = manifest.identities.parts();
+        if parts.any(|(_, part, old)| *part == Part::Rules(variant) && !old.ends_with(&fingerprint))
+        {
+            return Err(format!("{} or the rules have changed since the run", file.display()));
+        }
+    }
+    Ok(rules)
 }
 
-fn not_added<G: Game>() -> String {
+/// The game `G` in the registry, with its rules.
+fn registered<G: Game>() -> Result<(GameId, &'static dyn Rules), Error> {
+    let game: GameId = G::NAME.parse().map_err(|_| not_added::<G>())?;
+    let rules = game.known_rules().filter(|rules| rules.start().as_game().is::<G>());
+    Ok((game, rules.ok_or_else(not_added::<G>)?))
+}
+
+fn not_added<G: Game>() -> Error {
     let name = std::any::type_name::<G>();
-    format!("`{name}` is not this program's `{}`: call `.game::<{name}>()` first", G::NAME)
+    Error(format!("`{name}` is not this program's `{}`: call `.game::<{name}>()` first", G::NAME))
 }
 
 fn typed<G: Game>(position: &dyn Position) -> G {

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use plybench::{Game, Outcome, Side};
+use plybench::{App, Game, Outcome, Param, Params, Side};
 
+use crate::connect_four::ConnectFour;
 use crate::einstein::Einstein;
 use crate::faulty::has_fault;
 use crate::playing::exact_searches;
@@ -13,6 +14,7 @@ use crate::{assert_has, failure, own};
 crate::tests!(
     a_variant_has_its_own_board_and_never_mixes_with_another,
     bad_parameters_are_refused_with_their_cause,
+    the_library_reads_each_variant_with_its_own_parameters,
     mirror_images_are_one_opening,
     a_game_with_no_images_gets_longer_openings,
     every_search_follows_rolls_repetitions_and_noisy_turns,
@@ -40,12 +42,20 @@ impl<const DICE: bool> Game for Ring<DICE> {
     const HAS_CHANCE: bool = DICE;
     const REPETITION_LIMIT: Option<u8> = Some(if DICE { 2 } else { 3 });
     const QUIESCENCE_DEPTH: u8 = 2;
+    /// The file holds the second side's first square.
+    const PARAMS: &'static [Param] = &[Param::file("square")];
 
     /// The squares to go forward.
     type Turn = u8;
 
     fn start() -> Self {
         Self { squares: [0, 3], hits: [0; 2], side: Side::First, is_roll: false }
+    }
+
+    fn start_with(params: &Params) -> Result<Self, String> {
+        let Some(file) = params.file("square") else { return Ok(Self::start()) };
+        let square = std::fs::read_to_string(file).unwrap().parse().unwrap();
+        Ok(Self { squares: [0, square], ..Self::start() })
     }
 
     fn to_move(&self) -> Side {
@@ -231,6 +241,36 @@ fn bad_parameters_are_refused_with_their_cause() {
         let sandbox = with_config(&format!("game = [{{ {keys} }}]\n[tournament]"));
         assert_has(&refusal(&mut own(&sandbox, "run c.toml")), cause);
     }
+}
+
+fn the_library_reads_each_variant_with_its_own_parameters() {
+    let sandbox = Sandbox::new();
+    let play = |game: &str, folder: &str| {
+        let config = format!(
+            "game = [{{ {game} }}]\nplayer = [{{ name = 'Random' }}]\n\
+             tournament = {{ self_play = true, iterations = 1, opening_turns = 0 }}"
+        );
+        sandbox.write("c.toml", config);
+        output(&mut own(&sandbox, &format!("run c.toml --quiet --out {folder}")));
+        sandbox.path(folder)
+    };
+    let app = App::new().game::<ConnectFour>().game::<Ring<false>>();
+    for columns in [6, 8] {
+        let game = format!("name = 'other', rules = 'connect4', params.columns = {columns}");
+        let folder = play(&game, &columns.to_string());
+        let first = app.read_games::<ConnectFour>(folder).unwrap().next().unwrap().unwrap();
+        assert_eq!(first.turns[0].0.turns().into_iter().count(), columns);
+    }
+
+    sandbox.write("square.txt", "5");
+    let file = sandbox.path("square.txt");
+    let game = format!("name = 'far', rules = 'ring', params.square = '{}'", file.display());
+    let folder = play(&game, "far");
+    let first = app.read_games::<Ring<false>>(&folder).unwrap().next().unwrap().unwrap();
+    assert_eq!(first.turns[0].0.squares, [0, 5]);
+    sandbox.write("square.txt", "4");
+    let refusal = app.read_games::<Ring<false>>(&folder).err().unwrap();
+    assert_has(&refusal.to_string(), "square.txt or the rules have changed");
 }
 
 fn mirror_images_are_one_opening() {
