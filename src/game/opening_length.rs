@@ -39,7 +39,13 @@ fn turns_for(rulebook: &dyn Rulebook, wanted_lines: f64) -> Result<u32> {
         let mut enough = DEFAULT_OPENING_TURNS;
         while played < 2 * enough {
             state.roll_on(&mut generator)?;
-            let Some(turn) = state.random_turn(&mut generator) else { break };
+            if state.is_over() {
+                break;
+            }
+            let Some(turn) = state.random_turn(&mut generator) else {
+                // The referee lists no turns, which is refused when an opening is drawn.
+                return Ok(DEFAULT_OPENING_TURNS);
+            };
             if lines < wanted_lines {
                 lines *= state.turn_count() as f64;
                 enough = (played + 1).clamp(enough, MAX_OPENING_TURNS);
