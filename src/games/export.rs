@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::chess::{Chess, write_pgn};
 use super::connect6::RecordFormat;
-use super::gtp;
+use super::gtp::GtpWriter;
 use crate::console::{print, tell};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -30,12 +30,13 @@ named_enum! {
 
 /// Write the games of a results folder as records that other programs read
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  plybench export results/quick --format sgf --out records")]
+#[command(after_help = "Examples:\n  plybench export results/quick --format sgf --out records\n  \
+    plybench export results/match --format pgn --out match.pgn")]
 pub struct Args {
     /// The results folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// pgn for chess; sgf for Connect6, and Go over GTP; c6 for Connect6
+    /// pgn for chess; sgf for Connect6 and games over GTP, such as Go; c6 for Connect6
     #[arg(long)]
     format: ExportFormat,
     /// The file for PGN, or else the folder for the records; no other record is replaced
@@ -138,9 +139,10 @@ impl Args {
         if self.out.exists() && !self.out.is_dir() {
             return Err(Error::Input(format!("{} is a file, not a folder", self.out.display())));
         }
+        let gtp = GtpWriter::of(folder)?;
         let mut counts = Counts::default();
         for row in folder.games()? {
-            match self.file_of(folder, &row?)? {
+            match self.file_of(&gtp, &row?)? {
                 Some((path, bytes)) if fs::read(&path).is_ok_and(|old| old != bytes) => {
                     let path = path.display();
                     return Err(Error::Input(format!(
@@ -155,7 +157,7 @@ impl Args {
         fs::create_dir_all(&self.out).map_err(|cause| Error::io("create", &self.out, &cause))?;
         for row in folder.games()?.take(counts.written + counts.left_out) {
             if let Some((path, bytes)) =
-                self.file_of(folder, &row?)?.filter(|(path, _)| !path.is_file())
+                self.file_of(&gtp, &row?)?.filter(|(path, _)| !path.is_file())
             {
                 fs::write(&path, bytes).map_err(|cause| {
                     let _ = fs::remove_file(&path);
@@ -167,11 +169,11 @@ impl Args {
     }
 
     /// The path and contents of a game's record, if the format can hold that game.
-    fn file_of(&self, folder: &Folder, row: &GameRow) -> Result<Option<(PathBuf, Vec<u8>)>> {
+    fn file_of(&self, gtp: &GtpWriter<'_>, row: &GameRow) -> Result<Option<(PathBuf, Vec<u8>)>> {
         let record = match self.format {
-            ExportFormat::Sgf => RecordFormat::Sgf
-                .record_of(row)
-                .or_else(|| gtp::record_of(row, &folder.manifest.plan.engine_games)),
+            ExportFormat::Sgf => {
+                RecordFormat::Sgf.record_of(row).or_else(|| gtp.record_of(row).map(Ok))
+            }
             ExportFormat::C6 => RecordFormat::C6.record_of(row),
             ExportFormat::Pgn => None,
         };
@@ -187,7 +189,7 @@ impl Args {
         }
         Err(Error::Input(format!(
             "{} has no game that `{}` can hold: `pgn` is for chess, `sgf` for Connect6 and \
-             Go over GTP, and `c6` for Connect6",
+             games over GTP, and `c6` for Connect6",
             self.folder.display(),
             self.format
         )))

@@ -1,5 +1,4 @@
-//! The Go Text Protocol, whose games have a referee engine and no rules in Rust. Only their SGF
-//! records take them to be Go.
+//! The Go Text Protocol, whose games have a referee engine and no rules in Rust.
 
 mod client;
 mod referee;
@@ -9,7 +8,7 @@ mod sgf;
 use crate::engine::Protocol;
 use crate::error::Error;
 
-pub use sgf::record_of;
+pub use sgf::GtpWriter;
 
 /// Version 2 of the protocol.
 pub const GTP: Protocol = Protocol {

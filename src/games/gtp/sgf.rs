@@ -1,4 +1,4 @@
-//! Games of Go in the Smart Game Format: as openings, and as the records of a results folder.
+//! The Smart Game Format: openings from games of Go, and the records of a results folder.
 
 use std::path::Path;
 
@@ -9,12 +9,14 @@ use crate::error::{self, Error, excerpt};
 use crate::game::{DEFAULT_OPENING_TURNS, TextPosition};
 use crate::games::sgf::{Property, escaped, main_lines, next_record, read_records, starts_sgf};
 use crate::player::Termination;
-use crate::results::{GameResult, GameRow};
+use crate::results::{Folder, GameResult, GameRow};
 
 /// The protocol's columns from the left. It counts rows from the bottom, and SGF from the top.
 const COLUMNS: &[u8] = b"abcdefghjklmnopqrstuvwxyz";
 /// The size of a board that neither a record nor a config gives.
 const USUAL_SIZE: u8 = 19;
+/// What the name of a game of Hex has in it.
+const HEX: &str = "hex";
 
 /// Reads SGF.
 #[derive(Debug)]
@@ -140,33 +142,91 @@ fn board_size(commands: &[String]) -> Result<u8, String> {
     size.ok_or_else(|| format!("`{}` is not the size of a Go board", excerpt(text)))
 }
 
-/// The contents of an SGF file that holds `row`, or what keeps that from being Go. Only those of
-/// the `declared` games that are played over GTP have any.
-pub fn record_of(row: &GameRow, declared: &[EngineGame]) -> Option<Result<Vec<u8>, String>> {
-    let game = declared.iter().find(|game| game.name == row.game.name())?;
-    game.protocol().keeps_board.then(|| write(row, game))
+/// Writes the games of one results folder that were played over GTP.
+pub struct GtpWriter<'a>(Vec<GtpGame<'a>>);
+
+struct GtpGame<'a> {
+    name: &'a str,
+    /// The referee's command and the game's `setup`.
+    commands: Vec<String>,
+    /// The board's size, unless the game is seen not to be Go.
+    go_size: Option<u8>,
 }
 
-fn write(row: &GameRow, game: &EngineGame) -> Result<Vec<u8>, String> {
-    let commands = [game.referee.as_deref().unwrap_or_default(), &game.setup].concat();
-    let size = board_size(&commands)?;
-    let mut text = format!("(;FF[4]GM[1]CA[UTF-8]SZ[{size}]");
-    if let Some(komi) = setting(&commands, "komi").and_then(|komi| komi.parse::<f64>().ok()) {
-        text += &format!("KM[{komi}]");
+impl<'a> GtpWriter<'a> {
+    /// Reads the rows of `folder` once for each such game.
+    pub fn of(folder: &'a Folder) -> error::Result<Self> {
+        let declared = folder.manifest.plan.engine_games.iter();
+        let over_gtp = declared.filter(|game| game.protocol().keeps_board);
+        over_gtp.map(|game| GtpGame::of(game, folder)).collect::<error::Result<_>>().map(Self)
     }
-    let [black, white, result] =
-        [&row.first, &row.second, &result_of(row)].map(|text| escaped(text));
-    text += &format!("PB[{black}]PW[{white}]RE[{result}]\n");
-    let opening = TextPosition::parse(&row.opening).turns;
-    let moves = opening.iter().map(String::as_str).chain(row.record.split_whitespace());
-    for (index, vertex) in moves.enumerate() {
-        let point = point_of(vertex, size).ok_or_else(|| {
-            let vertex = excerpt(vertex);
-            format!("`{vertex}` is no move on a Go board of size {size}, and only Go is written")
-        })?;
-        text += &format!(";{}[{point}]", colour_after(index).to_uppercase());
+
+    /// The contents of an SGF file that holds `row`, if its game was played over GTP.
+    pub fn record_of(&self, row: &GameRow) -> Option<Vec<u8>> {
+        let game = self.0.iter().find(|game| game.name == row.game.name())?;
+        Some(game.write(row).into())
     }
-    Ok((text + ")\n").into())
+}
+
+impl<'a> GtpGame<'a> {
+    /// The protocol does not name its game, so it is taken for Go unless a row shows otherwise.
+    fn of(declared: &'a EngineGame, folder: &Folder) -> error::Result<Self> {
+        let name = declared.name.as_str();
+        let commands = [declared.referee.as_deref().unwrap_or_default(), &declared.setup].concat();
+        let mut go_size = board_size(&commands).ok().filter(|_| !name.contains(HEX));
+        for row in folder.games()? {
+            let row = row?;
+            if row.game.name() == name {
+                go_size = go_size.filter(|&size| may_be_go(&row, size));
+            }
+        }
+        Ok(Self { name, commands, go_size })
+    }
+
+    /// Only Go's moves are converted. Others stay as the protocol has them, as SGF asks for Hex.
+    fn write(&self, row: &GameRow) -> String {
+        // The standard gives 0 to no game, and takes a record with no number for Go.
+        let (number, size) = match self.go_size {
+            Some(size) => (1, Some(size.to_string())),
+            None if self.name.contains(HEX) => {
+                (11, setting(&self.commands, "boardsize").map(escaped))
+            }
+            None => (0, setting(&self.commands, "boardsize").map(escaped)),
+        };
+        let mut text = format!("(;FF[4]GM[{number}]CA[UTF-8]");
+        if let Some(size) = size {
+            text += &format!("SZ[{size}]");
+        }
+        if let Some(komi) =
+            setting(&self.commands, "komi").and_then(|komi| komi.parse::<f64>().ok())
+        {
+            text += &format!("KM[{komi}]");
+        }
+        let [black, white, result] =
+            [&row.first, &row.second, &result_of(row)].map(|text| escaped(text));
+        text += &format!("PB[{black}]PW[{white}]RE[{result}]\n");
+        for (index, vertex) in moves_of(row).iter().enumerate() {
+            let point = self.go_size.and_then(|size| point_of(vertex, size));
+            let value = point.unwrap_or_else(|| escaped(vertex));
+            text += &format!(";{}[{value}]", colour_after(index).to_uppercase());
+        }
+        text + ")\n"
+    }
+}
+
+/// Whether every move of `row` lies on a Go board, and its rules ended it only after two passes.
+fn may_be_go(row: &GameRow, size: u8) -> bool {
+    let moves = moves_of(row);
+    let ends_in_passes = moves.ends_with(&[PASS.into(), PASS.into()]);
+    (ends_in_passes || row.termination != Termination::Normal)
+        && moves.iter().all(|vertex| point_of(vertex, size).is_some())
+}
+
+/// The moves from the empty board.
+fn moves_of(row: &GameRow) -> Vec<String> {
+    let mut moves = TextPosition::parse(&row.opening).turns;
+    moves.extend(row.record.split_whitespace().map(String::from));
+    moves
 }
 
 fn result_of(row: &GameRow) -> String {

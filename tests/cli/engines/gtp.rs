@@ -63,10 +63,17 @@ fn two_passes_end_a_game_which_the_referee_scores_and_draws() {
 }
 
 #[test]
-fn a_game_with_no_pass_ends_when_it_has_a_score() {
-    let games = games_of(&match_of("no_pass=1 lacks=all_legal,showboard", "", "", FROM_THE_START));
+fn a_game_with_no_pass_ends_when_it_has_a_score_and_is_not_exported_as_go() {
+    let sandbox = match_of("no_pass=1 lacks=all_legal,showboard", "", "", FROM_THE_START);
+    let games = games_of(&sandbox);
     assert_eq!(column(&games, "record"), ["a1 a2 a3"; 2]);
     assert_eq!(column(&games, "reason"), ["B+0.5"; 2]);
+    assert_says(&export(&sandbox), &["GM[0]", ";B[a1];W[a2];B[a3])"]);
+
+    let hex = match_of("no_pass=1", "says=resign", "", FROM_THE_START);
+    hex.write("c.toml", hex.read("c.toml").replace("stones", "hex3"));
+    games_of(&hex);
+    assert_says(&export(&hex), &["GM[11]CA[UTF-8]SZ[3]"]);
 }
 
 #[test]
