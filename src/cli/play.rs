@@ -14,6 +14,7 @@ use crate::play::network::{Host, Invitation};
 use crate::play::{GameSettings, InteractiveGame, Participant, Rows, check_folder, save};
 use crate::player::Termination;
 use crate::plugin::Run;
+use crate::random::hash_text;
 use crate::report;
 use crate::search::Stop;
 
@@ -158,14 +159,29 @@ impl Args {
     }
 }
 
-/// Keys are part of a name, so that the report never pools two different players.
 fn participant(game: GameId, spec: &str) -> Result<Participant> {
     if spec.trim().eq_ignore_ascii_case(HUMAN) {
         return Ok(Participant { name: HUMAN.into(), config: None });
     }
     let (name, config) = parse_spec(game, spec)?;
-    let name = if spec.contains('=') { spec.trim().replace(char::is_control, " ") } else { name };
+    let name = if spec.contains('=') { name_with_keys(&name, spec.trim()) } else { name };
     Ok(Participant { name, config: Some(config) })
+}
+
+/// Keys are part of a name, so that the report never pools two different players. A name goes into
+/// the report and over the network, so a hash stands for keys that have a command or a path.
+fn name_with_keys(name: &str, spec: &str) -> String {
+    let is_private = |word: &str| match word.split('=').next().unwrap_or_default().trim() {
+        "command" | "dir" | "files" => true,
+        "clock" => false,
+        _ => word.contains(['/', '\\']),
+    };
+    let name = if spec.to_lowercase().split(',').any(is_private) {
+        format!("{name} #{:06x}", hash_text(spec) & 0xff_ffff)
+    } else {
+        spec.into()
+    };
+    name.replace(char::is_control, " ")
 }
 
 fn check_opening<'a>(

@@ -157,3 +157,16 @@ fn a_learner_remembers_the_person_and_leaves_a_damaged_memory_alone() {
     assert_says(&refusal(sandbox.plybench(&["play"]).args(arguments)), &["damaged"]);
     assert_eq!(sandbox.read("m.toml"), "spoilt");
 }
+
+#[test]
+fn a_players_name_has_no_command_or_path() {
+    let sandbox = Sandbox::new();
+    for depth in [1, 2] {
+        let engine = format!("command='{BINARY}' engine linja,depth={depth}");
+        play(&sandbox, &["linja", "--first", &engine], "resign\n");
+    }
+    let games = games(&sandbox);
+    let names = column(&games, "first");
+    assert!(names.iter().all(|name| name.starts_with("plybench #")), "{names:?}");
+    assert_ne!(names[0], names[1]);
+}
