@@ -12,13 +12,13 @@ pub fn position(game: GameId, text: &str) -> Result<Box<dyn Position>> {
     game.parse(text).map_err(|cause| Error::Input(format!("bad --position: {cause}")))
 }
 
-/// The help of `--protocol`, which names every protocol of this program.
-pub fn protocol_help() -> String {
+/// The help of `--protocol`, which names each protocol that `suits` the command.
+pub fn protocol_help(suits: fn(&Protocol) -> bool) -> String {
     let describe = |protocol: Protocol| match protocol.game {
         Some(game) => format!("{protocol} (for {game})"),
         None => protocol.to_string(),
     };
-    let names: Vec<String> = Protocol::all().into_iter().map(describe).collect();
+    let names: Vec<String> = Protocol::all().into_iter().filter(suits).map(describe).collect();
     format!("One of {} [default: the game's own, or ugi]", names.join(", "))
 }
 

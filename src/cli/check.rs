@@ -27,7 +27,7 @@ pub struct Args {
     /// The engine's program and its arguments
     #[arg(trailing_var_arg = true, required_unless_present = "player")]
     command: Vec<String>,
-    #[arg(long, help = protocol_help())]
+    #[arg(long, help = protocol_help(|_| true))]
     protocol: Option<Protocol>,
     /// The engine's working folder
     #[arg(long, default_value = ".")]

@@ -8,15 +8,18 @@ use crate::game::GameId;
 use crate::player::{PerfectPlayer, RandomPlayer, Settings};
 use crate::plugin::Run;
 
-/// Serve a built-in player on standard input and output, for a GUI or a match runner
+/// Serve a player as an engine on standard input and output, for a GUI or a match runner
+///
+/// It may be a built-in player, or one that this program adds in Rust.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  printf 'ugi\\ngo depth 4\\n' | plybench engine linja --player drake"
+    after_help = "Examples:\n  printf 'ugi\\ngo depth 4\\n' | plybench engine linja --player drake\n  \
+    printf 'uci\\ngo depth 3\\n' | plybench engine chess"
 )]
 pub struct Args {
-    /// The game, such as linja or connect6
+    /// The game, such as linja, connect6 or chess
     game: GameId,
-    #[arg(long, help = protocol_help())]
+    #[arg(long, help = protocol_help(|protocol| !protocol.keeps_board))]
     protocol: Option<Protocol>,
     /// The player's keys, such as `drake,depth=4`, or `CONFIG.toml:NAME`
     #[arg(long, value_name = "SPEC", default_value = "neutral")]
@@ -53,8 +56,8 @@ impl Run for Args {
             }
         };
         player.sets_limit =
-            spec_sets(self.game, &self.player, &["depth", "nodes", "movetime", "clock"])?;
-        player.sets_selective = spec_sets(self.game, &self.player, &["selective"])?;
+            spec_sets(game, &self.player, &["depth", "nodes", "movetime", "clock"])?;
+        player.sets_selective = spec_sets(game, &self.player, &["selective"])?;
         (protocol.serve)(player)
     }
 }

@@ -16,7 +16,7 @@ config_table! {
         bare: bool = false, Entry::boolean;
         /// Whether charts tell series apart without colour.
         greyscale: bool = false, Entry::boolean;
-        /// Whether host names, paths and engines' messages are left out.
+        /// Whether the machine's description, text options and engines' messages are left out.
         private: bool = false, Entry::boolean;
     }
 }

@@ -32,7 +32,8 @@ impl Visit {
 impl History {
     /// The history of a game that begins at `position`.
     pub fn new<G: Game>(position: &G) -> Self {
-        Self { visits: G::REPETITION_LIMIT.iter().map(|_| Visit::first(position)).collect() }
+        let is_kept = G::REPETITION_LIMIT.is_some();
+        Self { visits: if is_kept { vec![Visit::first(position)] } else { Vec::new() } }
     }
 
     /// What it would add to the history if `turn` led from its last position, `before`, to `after`.

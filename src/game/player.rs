@@ -57,7 +57,8 @@ where
 ///
 /// The limits are the player's `depth`, `nodes`, `movetime` and `clock`. With none of those keys
 /// the depth is [`Game::DEFAULT_DEPTH`]. Keeping to them is up to the player, but one that overruns
-/// `movetime` or its clock by more than `time_margin` loses. The default context, for a test, has no limit and no weights.
+/// `movetime` or its clock by more than `time_margin` loses. The default context, for a test, has
+/// no limit and no weights.
 ///
 /// ```
 /// let mut context = plybench::Context::default();

@@ -23,7 +23,7 @@ pub struct OwnPlayer {
 }
 
 impl OwnPlayer {
-    /// A player whose turns' seeds follow from `seed`, and that is told of `stop`.
+    /// A player that is told of `stop`. The seed of each of its turns follows from `seed`.
     pub fn new(settings: &Settings, seed: u64, stop: Stop) -> Result<Self> {
         let no_player = || Error::Failure(format!("`{}` is not a player", settings.style));
         let player = settings.style.new_player().ok_or_else(no_player)?;

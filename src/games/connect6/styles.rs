@@ -8,7 +8,7 @@ const MAX_WEIGHT: i32 = 1300;
 /// The most that [`Tree::root_bonus`](crate::search::Tree::root_bonus) may be.
 const MAX_BONUS: i32 = 2000;
 
-/// The default weights, fitted to the results of games against itself.
+/// The default weights, which were tuned by SPSA in self-play.
 pub const NEUTRAL: &[(&str, i32)] = &[
     ("waiting1", 1),
     ("waiting2", 22),

@@ -98,7 +98,7 @@ impl Memory {
         let text =
             read_text_up_to(path, MAX_FILE_MB).map_err(|error| refuse(&error.to_string()))?;
         // The format comes first, since a newer one may have changed every other key.
-        let table: toml::Table = toml::from_str(&text).map_err(|error| refuse(error.message()))?;
+        let table = text.parse::<toml::Table>().map_err(|error| refuse(error.message()))?;
         match table.get("format").and_then(toml::Value::as_integer) {
             Some(FORMAT) => {}
             Some(format) if format > FORMAT => {
@@ -110,7 +110,7 @@ impl Memory {
             }
             _ => return Err(refuse("it lacks `format = 1`")),
         }
-        let file: MemoryFile = toml::from_str(&text).map_err(|error| refuse(error.message()))?;
+        let file: MemoryFile = table.try_into().map_err(|error| refuse(error.message()))?;
         if file.checksum != file.opponents.checksum() {
             return Err(refuse("its contents do not match its checksum"));
         }
@@ -129,10 +129,9 @@ impl Memory {
     pub fn write(&self, path: &Path) -> Result<()> {
         let file =
             MemoryFile { format: FORMAT, checksum: self.checksum(), opponents: self.clone() };
-        let text = toml::to_string(&file).map_err(std::io::Error::other);
-        let written =
-            text.and_then(|text| files::replace_file(path, format!("{PREAMBLE}{text}").as_bytes()));
-        written.map_err(|cause| Error::io("write", path, &cause))
+        let table = toml::Table::try_from(file).expect("a memory has only names and small numbers");
+        files::replace_file(path, format!("{PREAMBLE}{table}").as_bytes())
+            .map_err(|cause| Error::io("write", path, &cause))
     }
 
     /// Puts these profiles in the file, and keeps all others that it has by now.
@@ -152,7 +151,7 @@ impl Memory {
         merged.write(path)
     }
 
-    /// The checksum is of the values and not of the text, so that other line ends or spacing change nothing.
+    /// The checksum is of the values and not of the text, so line ends and spacing change nothing.
     fn checksum(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for (Reverse(Name(game)), opponents) in &self.0 {
