@@ -2,6 +2,7 @@
 
 mod analyse;
 mod arguments;
+mod batch;
 mod bench;
 mod check;
 mod check_game;
@@ -24,6 +25,7 @@ use clap::{Args, FromArgMatches};
 
 use crate::console::tell;
 use crate::error::{Error, Result};
+use crate::experiment::BATCH_COMMAND;
 use crate::games::export;
 use crate::os::run_main;
 use crate::plugin::{Command, Group, Plugin};
@@ -65,6 +67,7 @@ fn commands(plugins: &[Plugin]) -> Vec<Command> {
         Command::new::<check_game::Args>("check-game", Group::Checks),
         Command::new::<perft::Args>("perft", Group::Checks),
         Command::new::<bench::Args>("bench", Group::Checks),
+        Command::new::<batch::Args>(BATCH_COMMAND, Group::Other),
     ];
     general.into_iter().chain(plugins.iter().flat_map(|plugin| plugin.commands.clone())).collect()
 }
@@ -108,8 +111,9 @@ fn with_own_examples(mut command: clap::Command) -> clap::Command {
 fn with_groups(program: clap::Command, group_of: impl Fn(&str) -> Group) -> clap::Command {
     let heading = program.get_styles().get_header();
     let literal = program.get_styles().get_literal();
+    let shown = program.get_subcommands().filter(|command| !command.is_hide_set());
     let mut commands: Vec<_> =
-        program.get_subcommands().map(|command| (group_of(command.get_name()), command)).collect();
+        shown.map(|command| (group_of(command.get_name()), command)).collect();
     commands.sort_by_key(|&(group, _)| group);
     let width = commands.iter().map(|(_, command)| command.get_name().len()).max().unwrap_or(0);
     let mut text = String::new();

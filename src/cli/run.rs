@@ -11,7 +11,9 @@ use crate::config::{MAX_JOBS, MAX_SEED, Plan, Tournament};
 use crate::console::{print, stop_on_signal, tell};
 use crate::engine::{hide_from_sandboxes, log};
 use crate::error::{Error, Result};
-use crate::experiment::{Console, OnChange, Requirement, Run, Runner, check_engines};
+use crate::experiment::{
+    BatchOptions, Cluster, Console, OnChange, Requirement, Run, Runner, check_engines,
+};
 use crate::os::shell_command;
 use crate::plugin;
 use crate::report;
@@ -21,6 +23,9 @@ use crate::search::Stop;
 /// How often the stop flag is looked at, and how long a run then has to stop by itself.
 const STOP_POLL: Duration = Duration::from_millis(100);
 const STOP_GRACE: Duration = Duration::from_millis(400);
+
+/// Each slot holds a thread, two processes and four open files.
+const MAX_SLOTS: u64 = 4096;
 
 const SAVED: &str = "Finished games and searches are saved.";
 
@@ -39,7 +44,7 @@ pub struct Args {
     /// The results folder [default: results/<the config's name>]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Games to play at once [default: as many as fit the cores]
+    /// Games to play at once, or in each batch with --via [default: as many as fit the cores]
     #[arg(long, short, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
     jobs: Option<usize>,
@@ -49,6 +54,13 @@ pub struct Args {
     /// Run only part K of N; `plybench merge` joins the parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Play the games in batches through a launcher, such as "srun -n1 -c8" or "ssh node1"; repeatable
+    #[arg(long, value_name = "COMMAND")]
+    via: Vec<String>,
+    /// Batches at once for each --via
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "via")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_SLOTS))]
+    slots: usize,
     /// Replace the run in the folder; only files that plybench wrote are removed
     #[arg(long)]
     fresh: bool,
@@ -102,6 +114,9 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     if args.log_engines {
         log::start();
     }
+    let options =
+        BatchOptions { jobs: args.jobs, logs_engines: args.log_engines, results: out.clone() };
+    let cluster = Cluster::new(&args.via, args.slots, options)?;
     let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
     // A folder that cannot be read is refused later.
     let earlier = if args.fresh { None } else { Manifest::read(out).ok() };
@@ -112,7 +127,8 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     {
         tuning.keep_steps_of(stored);
     }
-    let mut run = Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs)?;
+    let mut run =
+        Run::prepare(&plan, args.shard.unwrap_or(Shard::WHOLE), args.jobs, cluster.as_ref())?;
     let console = Console { quiet: args.quiet };
     if args.seed.is_some() {
         for warning in run.seed_warnings() {

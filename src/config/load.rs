@@ -45,8 +45,11 @@ pub struct Declarations {
 impl Declarations {
     /// Reads the config file at `path`.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text_up_to(path, MAX_CONFIG_MB)?;
-        let config = document::parse(&Origin::file(path, home_of), &text)?;
+        Self::parse(&Origin::file(path, home_of), &read_text_up_to(path, MAX_CONFIG_MB)?)
+    }
+
+    fn parse(origin: &Origin, text: &str) -> Result<Self> {
+        let config = document::parse(origin, text)?;
         let top = config.table(TOP_KEYS)?;
         let games = declare_all(&top)?;
         let players = Players::read(&config, &top, &games)?;
@@ -88,7 +91,15 @@ fn tournament_tables<'a>(
 impl Plan {
     /// Reads and checks a config file, and then the files that it names.
     pub fn load(path: &Path) -> Result<Self> {
-        let Declarations { config, games, mut players } = Declarations::read(path)?;
+        Self::of(Declarations::read(path)?)
+    }
+
+    /// [`Plan::load`] for the `text` of a config whose paths start from `folder`.
+    pub fn from_text(text: &str, folder: &Path) -> Result<Self> {
+        Self::of(Declarations::parse(&Origin::new("the config".into(), folder), text)?)
+    }
+
+    fn of(Declarations { config, games, mut players }: Declarations) -> Result<Self> {
         let top = config.table(TOP_KEYS)?;
         let usual = default_games(&games);
         let mut plan = Self {

@@ -36,3 +36,4 @@ pub use tournament::{
     Adjudication, Format, MAX_JOBS, OpeningOrder, Openings, Tournament, ValueRule, opening_files,
 };
 pub use tuning::Tuning;
+pub use values::{split_unquoted, unquoted};

@@ -29,7 +29,7 @@ const BUSY_SAMPLE: Duration = Duration::from_millis(500);
 pub type Answer<T = ()> = std::result::Result<T, Fault>;
 
 /// The time that an engine spent waiting for its opponent, and the CPU time that it used meanwhile.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct IdleUse {
     /// Wall time.
     pub wall: Duration,

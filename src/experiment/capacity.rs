@@ -1,6 +1,6 @@
 //! How many games a machine can play at once, and whether their tables fit its memory.
 
-use crate::config::{MAX_JOBS, Plan, PlayerConfig, Tournament};
+use crate::config::{MAX_JOBS, Plan, PlayerConfig, Tournament, Tuning};
 use crate::error::{Error, Result};
 use crate::os::Machine;
 
@@ -16,14 +16,9 @@ pub fn choose_jobs(
     asked: Option<usize>,
     machine: &Machine,
 ) -> Result<(usize, Option<String>)> {
-    let players = tournament.players.iter();
-    let settings: Vec<&PlayerConfig> = players
-        .flat_map(|name| tournament.games.iter().filter_map(|&game| plan.settings(name, game)))
-        .collect();
-    let on_real_cores = settings.iter().filter(|player| !player.is_simulated());
-    let threads = on_real_cores.map(|player| player.threads()).max().unwrap_or(1);
+    let threads = most_threads(plan, tournament);
     // Each side of a game has a table of its own.
-    let job_mb = 2 * settings.iter().map(|player| table_mb(player)).max().unwrap_or(0);
+    let job_mb = 2 * players(plan, tournament).map(table_mb).max().unwrap_or(0);
     let games = tournament.games_per_iteration() * tournament.iterations;
     let jobs = asked
         .or(tournament.jobs)
@@ -45,6 +40,26 @@ pub fn choose_jobs(
         )
     });
     Ok((jobs, warning))
+}
+
+/// The most real cores that one of the tournament's games needs.
+pub fn most_threads(plan: &Plan, tournament: &Tournament) -> usize {
+    let on_real_cores = players(plan, tournament).filter(|player| !player.is_simulated());
+    on_real_cores.map(PlayerConfig::threads).max().unwrap_or(1)
+}
+
+fn players<'a>(
+    plan: &'a Plan,
+    tournament: &'a Tournament,
+) -> impl Iterator<Item = &'a PlayerConfig> {
+    let names = tournament.players.iter();
+    names.flat_map(|name| tournament.games.iter().filter_map(|&game| plan.settings(name, game)))
+}
+
+/// A match as demanding as any game of `tuning`, whose parameters may be `threads` or `hash_mb`.
+pub fn largest_match(plan: &Plan, tuning: &Tuning) -> Result<Plan> {
+    plan.closing_match(tuning, &tuning.values(|parameter| parameter.max))
+        .or_else(|_| plan.closing_match(tuning, &tuning.values(|parameter| parameter.start)))
 }
 
 /// How many jobs fit the machine, if each needs that many `threads` and `job_mb` MiB of tables.

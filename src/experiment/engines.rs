@@ -161,9 +161,13 @@ fn twin_warnings(plan: &Plan) -> Vec<String> {
     twins.map(warning).collect()
 }
 
+pub(super) fn uses_sandbox(plan: &Plan) -> bool {
+    engines(plan).any(|(_, engine)| engine.is_sandboxed())
+}
+
 /// A warning about the `gaps` in this system's sandbox, if it has any and an engine relies on it.
 fn sandbox_notice(plan: &Plan, gaps: Vec<&str>) -> Option<String> {
-    let is_needed = !gaps.is_empty() && engines(plan).any(|(_, engine)| engine.is_sandboxed());
+    let is_needed = !gaps.is_empty() && uses_sandbox(plan);
     let gaps = list(gaps.into_iter().map(String::from).collect());
     is_needed.then(|| format!("on this system the sandbox cannot keep an engine from {gaps}"))
 }

@@ -123,7 +123,7 @@ impl Task for GameTask {
                 job.add_idle_use(&player.name, used);
             }
         }
-        job.errors.add(&row, job.seats.each_mut().map(Seat::take_error_output));
+        (job.errors)(&row, job.seats.each_mut().map(Seat::take_error_output));
         if let Some(profiles) = &mut profiles {
             profiles.study(&row, job.seats.each_mut().map(Seat::learner))?;
         }
@@ -149,7 +149,8 @@ impl GameTask {
         }
     }
 
-    fn name(&self) -> String {
+    /// What messages and logs call the game.
+    pub fn name(&self) -> String {
         format!("{} {}", self.conditions.label, self.game_id)
     }
 

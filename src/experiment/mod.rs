@@ -4,6 +4,7 @@ mod adjudicator;
 mod amend;
 mod attempt;
 mod capacity;
+mod cluster;
 mod contest;
 mod engines;
 mod game_task;
@@ -28,6 +29,7 @@ mod tournament;
 mod tuning;
 mod words;
 
+pub use cluster::{BATCH_COMMAND, BatchOptions, Cluster, play_batch};
 pub use contest::{Contest, Match, System};
 pub use engines::check_engines;
 pub use grading::grade;

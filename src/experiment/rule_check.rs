@@ -40,6 +40,11 @@ impl<'a> RuleCheck<'a> {
         }
     }
 
+    /// Whether `plan` has a tournament in a game whose rules can change.
+    pub fn is_needed(plan: &Plan) -> bool {
+        plan.tournament.iter().flat_map(|table| &table.games).any(|game| !game.is_built_in())
+    }
+
     /// A sentence that says how today's rules differ on a stored game, if that is replayed and they
     /// do. The rules of a built-in game never change.
     pub fn difference(&mut self, row: &GameRow) -> Result<Option<String>> {

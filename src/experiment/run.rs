@@ -1,11 +1,13 @@
 //! A whole run: checked first, then begun or carried on in its folder.
 
 use super::amend::Amendment;
-use super::capacity::{choose_jobs, fitting_jobs};
+use super::capacity::{choose_jobs, fitting_jobs, largest_match};
+use super::cluster::{Brief, Cluster, Slots};
 use super::engines::refresh_manifest;
+use super::game_task::GameTask;
 use super::grading::{self, SolutionNeed};
 use super::rule_check::RuleCheck;
-use super::runner::{Console, Experiment, Local, Repair, Runner, replay};
+use super::runner::{Console, Experiment, Local, Notes, Repair, Runner, replay};
 use super::scaling::{self, Searches};
 use super::search_task::SearchRow;
 use super::tournament::Games;
@@ -17,7 +19,8 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
 use crate::results::{
-    EXCHANGE_LOG, Folder, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE, sort_games,
+    EXCHANGE_LOG, ErrorLog, Folder, GameRow, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE,
+    sort_games,
 };
 use crate::search::Stop;
 
@@ -36,6 +39,8 @@ pub struct Run<'a> {
     tournament_jobs: usize,
     simulation_jobs: usize,
     tuning_jobs: usize,
+    /// Where the games are played, unless that is here, and what the batches there are told.
+    via: Option<(&'a Cluster, Brief)>,
     to_solve: Vec<SolutionNeed>,
     /// What the user should know before it starts.
     pub warnings: Vec<String>,
@@ -53,8 +58,14 @@ pub enum OnChange {
 }
 
 impl<'a> Run<'a> {
-    /// Reads the files that `plan` names and fits it to this machine.
-    pub fn prepare(plan: &'a Plan, shard: Shard, jobs: Option<usize>) -> Result<Self> {
+    /// Reads the files that `plan` names and fits it to this machine. With a `cluster`, each of its
+    /// batches fits the games to its own.
+    pub fn prepare(
+        plan: &'a Plan,
+        shard: Shard,
+        jobs: Option<usize>,
+        cluster: Option<&'a Cluster>,
+    ) -> Result<Self> {
         let machine = Machine::current();
         let mut run = Self {
             plan,
@@ -66,9 +77,13 @@ impl<'a> Run<'a> {
             tournament_jobs: 1,
             simulation_jobs: 1,
             tuning_jobs: 1,
+            via: None,
             to_solve: Vec::new(),
             warnings: Vec::new(),
         };
+        if let Some(cluster) = cluster {
+            run.prepare_cluster(cluster)?;
+        }
         if let Some(tuning) = &plan.tuning {
             run.prepare_tuning(tuning, jobs, &machine)?;
         }
@@ -79,6 +94,35 @@ impl<'a> Run<'a> {
         Ok(run)
     }
 
+    fn prepare_cluster(&mut self, cluster: &'a Cluster) -> Result<()> {
+        self.via = Some((cluster, cluster.brief(self.plan, &self.manifest.identities)?));
+        if self.plan.scaling.is_some() {
+            self.warnings
+                .push("--via takes only games, so `[scaling]` runs on this machine".into());
+        } else {
+            // Batches add their machines as they play, and this one times nothing.
+            self.manifest.machines.clear();
+        }
+        Ok(())
+    }
+
+    /// How many games of `tournament` this machine plays at once.
+    fn fit_games(
+        &mut self,
+        plan: &Plan,
+        tournament: &Tournament,
+        asked_jobs: Option<usize>,
+        machine: &Machine,
+    ) -> Result<usize> {
+        if self.via.is_some() {
+            return Ok(0);
+        }
+        let (jobs, warning) = choose_jobs(plan, tournament, asked_jobs, machine)?;
+        self.manifest.jobs = jobs;
+        self.warnings.extend(warning);
+        Ok(jobs)
+    }
+
     fn prepare_tournament(
         &mut self,
         tournament: &'a Tournament,
@@ -86,10 +130,7 @@ impl<'a> Run<'a> {
         machine: &Machine,
     ) -> Result<()> {
         self.to_solve.extend(grading::solution_needs(self.plan, tournament)?);
-        let (jobs, warning) = choose_jobs(self.plan, tournament, asked_jobs, machine)?;
-        self.tournament_jobs = jobs;
-        self.manifest.jobs = jobs;
-        self.warnings.extend(warning);
+        self.tournament_jobs = self.fit_games(self.plan, tournament, asked_jobs, machine)?;
         if !tournament.swap_colours {
             let warning = "with `swap_colours = false`, wins and ratings mix a player's strength \
                            with the advantage of its colour";
@@ -152,15 +193,9 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let plan = self.plan;
         self.tuner = Some(Tuner::new(plan, tuning, &self.manifest)?);
-        // `threads` or `hash_mb` may be among the parameters.
-        let largest = plan
-            .closing_match(tuning, &tuning.values(|parameter| parameter.max))
-            .or_else(|_| plan.closing_match(tuning, &tuning.values(|parameter| parameter.start)))?;
+        let largest = largest_match(plan, tuning)?;
         let at_once = tuning.tournament(tuning.pairs_at_once());
-        let (jobs, warning) = choose_jobs(&largest, &at_once, asked_jobs, machine)?;
-        self.tuning_jobs = jobs;
-        self.manifest.jobs = jobs;
-        self.warnings.extend(warning);
+        self.tuning_jobs = self.fit_games(&largest, &at_once, asked_jobs, machine)?;
         self.to_solve.extend(grading::solution_needs(plan, &tuning.conditions)?);
         Ok(())
     }
@@ -196,6 +231,10 @@ impl<'a> Run<'a> {
     /// A line about each experiment.
     pub fn outline(&self) -> Vec<String> {
         let names = |games: &[GameId]| list(games.iter().map(GameId::to_string).collect());
+        let batches = self.via.as_ref().map(|(cluster, _)| match cluster.batches() {
+            1 => "1 batch".into(),
+            count => format!("{count} batches"),
+        });
         let mut lines = Vec::new();
         if let Some(games) = &self.games {
             let Tournament { players, sprt, .. } = games.config;
@@ -203,7 +242,7 @@ impl<'a> Run<'a> {
                 "Tournament: {}{} games, {} at a time ({}) of {} among {}",
                 if sprt.is_some() { "up to " } else { "" },
                 games.status().total,
-                self.tournament_jobs,
+                batches.clone().unwrap_or(self.tournament_jobs.to_string()),
                 games.config.outline(),
                 names(&games.config.games),
                 list(players.clone())
@@ -230,9 +269,9 @@ impl<'a> Run<'a> {
         if let Some(Tuning { game, player, pairs, match_pairs, parameters, .. }) = &self.plan.tuning
         {
             lines.push(format!(
-                "Tuning: {pairs} pairs of {game} and a closing match of {match_pairs}, {} games at \
+                "Tuning: {pairs} pairs of {game} and a closing match of {match_pairs}, {} at \
                  a time, of {player} (parameters: {})",
-                self.tuning_jobs,
+                batches.unwrap_or(format!("{} games", self.tuning_jobs)),
                 parameters.len()
             ));
         }
@@ -305,6 +344,9 @@ impl<'a> Run<'a> {
 
     /// Refuses a folder whose games would go differently under today's rules.
     fn check_rules(&self, Runner { folder: locked, stop, .. }: Runner<'_>) -> Result<()> {
+        if !RuleCheck::is_needed(self.plan) {
+            return Ok(());
+        }
         let mut check = RuleCheck::new(self.plan, stop);
         for row in Folder::open(locked.path())?.games()? {
             if let Some(difference) = check.difference(&row?)? {
@@ -338,6 +380,8 @@ impl<'a> Run<'a> {
             console.warn(&warning);
         }
         if resumed.has_work_left {
+            // A run through a launcher records no machine until one has played.
+            manifest.machines.retain(|machine| *machine != Machine::default());
             manifest.absorb(&self.manifest);
             manifest.finished = false;
             if let Some(warning) = manifest.mixed_machines() {
@@ -363,10 +407,34 @@ impl<'a> Run<'a> {
         jobs: usize,
         runner: Runner<'_>,
     ) -> Result<()> {
-        let executor = Local::new(jobs, runner.folder.path(), runner.console);
+        let log = ErrorLog::new(runner.folder.path());
+        let errors = |row: &GameRow, outputs| log.add(row, outputs);
+        let executor = Local::new(jobs, &errors, runner.console);
         let ending = runner.run(experiment, &executor);
-        // The warnings are about rows that are stored, even if the run has been interrupted.
-        let warnings = executor.into_warnings();
+        self.keep_notes(executor.take_notes(), ending, runner)
+    }
+
+    /// Carries the tournament or the tuning to its end, through the launchers if there are any.
+    fn play_out(
+        &mut self,
+        experiment: &mut impl Experiment<Task = GameTask>,
+        is_tuning: bool,
+        runner: Runner<'_>,
+    ) -> Result<()> {
+        let Some((cluster, brief)) = &self.via else {
+            let jobs = if is_tuning { self.tuning_jobs } else { self.tournament_jobs };
+            return self.carry_out(experiment, jobs, runner);
+        };
+        let brief = Brief { is_tuning, ..brief.clone() };
+        let slots = Slots::new(cluster, brief, &mut self.manifest, runner);
+        let ending = runner.run(experiment, &slots);
+        let notes = slots.into_notes();
+        self.keep_notes(notes, ending, runner)
+    }
+
+    /// Keeps an executor's warnings, which are about rows that are stored, whatever its `ending`.
+    fn keep_notes(&mut self, notes: Notes, ending: Result<()>, runner: Runner<'_>) -> Result<()> {
+        let warnings = notes.into_warnings();
         if warnings.is_empty() {
             return ending;
         }
@@ -377,7 +445,7 @@ impl<'a> Run<'a> {
     /// Plays the tournament, and leaves its rows in schedule order.
     fn play(&mut self, mut games: Games<'_>, runner: Runner<'_>) -> Result<()> {
         games.learners.keep_copies(runner.folder, games.status().done > 0)?;
-        self.carry_out(&mut games, self.tournament_jobs, runner)?;
+        self.play_out(&mut games, false, runner)?;
         sort_games(runner.folder, games.deciding_game().unwrap_or(u64::MAX))?;
         if games.deciding_game().is_some() {
             // Games after the test's verdict were given up or dropped, and must teach nothing.
@@ -402,11 +470,12 @@ impl<'a> Run<'a> {
         let warning = tuner.reserve_openings()?;
         self.keep_warnings(warning, runner.console);
         runner.folder.write_manifest(&self.manifest)?;
-        self.carry_out(&mut tuner, self.tuning_jobs, runner)?;
+        self.play_out(&mut tuner, true, runner)?;
         runner.folder.write_tuned(&self.plan.tuned_config(tuner.config, tuner.latest_values())?)?;
 
         let plan = self.plan.closing_match(tuner.config, tuner.latest_values())?;
-        let closing = Run::prepare(&plan, Shard::WHOLE, Some(self.tuning_jobs))?;
+        let cluster = self.via.as_ref().map(|&(cluster, _)| cluster);
+        let closing = Run::prepare(&plan, Shard::WHOLE, Some(self.tuning_jobs), cluster)?;
         // The match has hashed the files anew, and they must be the ones that were tuned.
         tuner.identity.check()?;
         let locked = runner.folder.take_closing_match(&closing.manifest.plan)?;

@@ -48,6 +48,12 @@ impl Machine {
         }
     }
 
+    /// The cores of the machine that this process runs on, whether or not it may use them.
+    pub fn installed_cores() -> usize {
+        let system = system_with(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        system.map_or(0, |system| system.cpus().len()).max(cores())
+    }
+
     /// The most MiB that this process could have: the machine's memory, or its cgroup's limit.
     pub fn usable_memory_mb(&self) -> Option<u64> {
         [self.memory_mb, ALLOWANCE.map(|bytes| bytes >> 20)].into_iter().flatten().min()

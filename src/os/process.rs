@@ -131,6 +131,16 @@ impl Process {
         Some(self.check_memory().unwrap_or(exit.description))
     }
 
+    /// Asks the process and its descendants to stop, as a shutdown does.
+    pub fn ask_to_stop(&self) {
+        self.group.ask_to_stop();
+    }
+
+    /// Has the process asked to stop, and given a few seconds, if plybench ends without dropping it.
+    pub fn warn_before_killing(&self) {
+        self.group.warn_before_killing();
+    }
+
     /// Whether the process has ended because it was asked to, as by Ctrl-C or a shutdown.
     pub fn was_asked_to_stop(&self) -> bool {
         exit_of(&self.child).is_some_and(|exit| exit.was_asked_to_stop)

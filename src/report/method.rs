@@ -1,6 +1,6 @@
 //! How a run was made, for the end of the page, and each player's keys.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use toml::Value;
 
@@ -52,11 +52,20 @@ fn origin(summary: &Summary) -> String {
             described.map(String::from).chain([format!("{build} build")]).collect();
         format!("{} ({})", count(*cores, "core"), parts.join(", "))
     };
+    // A cluster's many alike machines must not crowd an odd one out of the list.
+    let mut alike: BTreeMap<String, usize> = BTreeMap::new();
+    for described in manifest.machines.iter().map(machine) {
+        *alike.entry(described).or_default() += 1;
+    }
+    let machines = alike.into_iter().map(|(described, number)| match number {
+        1 => described,
+        _ => format!("{number} machines with {described}"),
+    });
     format!(
         "Made by plybench {} with seed {} on {}{}. run.toml has the whole config.",
         manifest.version,
         manifest.plan.seed,
-        short_list(manifest.machines.iter().map(machine), MAX_LISTED),
+        short_list(machines, MAX_LISTED),
         manifest.date.as_ref().map(|date| format!(", starting at {date}")).unwrap_or_default(),
     )
 }

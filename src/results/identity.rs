@@ -411,6 +411,16 @@ impl Identities {
         doubtful
     }
 
+    /// The label and the value of every part, but for the files that an engine may write as it plays.
+    pub fn fixed_parts(&self) -> BTreeMap<String, String> {
+        let is_fixed = |&(owner, part, _): &(&Owner, &Part, &String)| {
+            let mut watched = self.0[owner].watched.iter();
+            !matches!(part, Part::File(_)) || watched.any(|(label, _)| *label == part.label(owner))
+        };
+        let fixed = self.parts().filter(is_fixed);
+        fixed.map(|(owner, part, value)| (part.label(owner), value.clone())).collect()
+    }
+
     /// Whether `name` takes part in `game` in both runs, with the same keys, files and versions.
     pub fn has_same_player(&self, other: &Self, name: &str, game: GameId) -> bool {
         let owner = Owner::Player(name.into(), game);

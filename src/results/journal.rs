@@ -20,6 +20,11 @@ impl<R: Row> Lines<R> {
     pub fn of(rows: &[R]) -> Self {
         Self(lines(|writer| rows.iter().try_for_each(|row| row.write(writer))), PhantomData)
     }
+
+    /// The lines, for [`Rows::of_text`].
+    pub fn into_text(self) -> String {
+        String::from_utf8(self.0).expect("every cell is text")
+    }
 }
 
 /// A CSV file, open for appending.

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod chess;
+mod clusters;
 mod engines;
 mod experiments;
 mod file_systems;

@@ -9,6 +9,7 @@ use crate::{ConnectFour, assert_has, own};
 
 crate::tests!(
     a_player_of_a_built_in_game_plays_a_tournament,
+    own_games_and_players_go_through_a_launcher,
     a_player_is_told_its_limits_and_its_figures_are_kept,
     a_player_is_new_in_each_game_and_follows_the_seed,
     an_illegal_turn_forfeits,
@@ -76,6 +77,29 @@ fn a_player_of_a_built_in_game_plays_a_tournament() {
     let ends: Vec<_> = games.iter().map(|row| (&*row["game"], &*row["termination"])).collect();
     let [linja, connect6] = [("linja", "normal"), ("connect6", "normal")];
     assert_eq!(ends, [linja, linja, connect6, connect6]);
+}
+
+fn own_games_and_players_go_through_a_launcher() {
+    let config = "
+        game = [{ name = 'wide', rules = 'connect4', params = { columns = 8 } }]
+        player = [{ name = 'Own', depth = 2, hash_mb = 1 }, { name = 'Random' }]
+        tournament = { games = ['connect4', 'wide', 'einstein'], iterations = 2 }
+    ";
+    let whole_player = "
+        player = [{ name = 'Any' }, { name = 'Random' }]
+        tournament = { games = 'connect4', iterations = 2 }
+    ";
+    for (config, games) in [(config, 12), (whole_player, 4)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("c.toml", config);
+        let records = |flags: &str| -> Vec<String> {
+            output(&mut own(&sandbox, &format!("run c.toml --fresh {flags}")));
+            sandbox.rows("results/c/games.csv").iter().map(|row| row["record"].clone()).collect()
+        };
+        let launched = records("--via env --slots 2");
+        assert_eq!(launched.len(), games);
+        assert_eq!(launched, records("--jobs 1"));
+    }
 }
 
 fn a_player_is_told_its_limits_and_its_figures_are_kept() {

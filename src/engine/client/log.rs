@@ -58,6 +58,26 @@ pub fn append_to(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// If the log is on, adds a line that another process has logged.
+pub fn append(line: &str) {
+    if let Some(mut log) = log() {
+        log.add(line);
+    }
+}
+
+impl Log {
+    fn add(&mut self, line: &str) {
+        let line = line.replace(|letter: char| letter.is_control() && letter != '\t', " ") + "\n";
+        // The log is only an aid, and no reason to end a run.
+        let _ = match &mut self.target {
+            Target::Memory(lines) => lines.write_all(line.as_bytes()),
+            Target::File(file, _) => file.write_all(line.as_bytes()),
+            Target::StandardOutput => io::stdout().write_all(line.as_bytes()),
+        };
+        self.lines += 1;
+    }
+}
+
 fn log() -> Option<MutexGuard<'static, Log>> {
     Some(LOG.get()?.lock())
 }
@@ -135,15 +155,7 @@ impl Transcript {
     fn write(&mut self, mark: char, text: &str) {
         let Some(mut log) = log() else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now());
-        let line = format!("{time} {} {mark} {text}", self.label);
-        let line = line.replace(|letter: char| letter.is_control() && letter != '\t', " ") + "\n";
-        // The log is only an aid, and no reason to end a run.
-        let _ = match &mut log.target {
-            Target::Memory(lines) => lines.write_all(line.as_bytes()),
-            Target::File(file, _) => file.write_all(line.as_bytes()),
-            Target::StandardOutput => io::stdout().write_all(line.as_bytes()),
-        };
-        log.lines += 1;
+        log.add(&format!("{time} {} {mark} {text}", self.label));
         self.last_line = log.lines;
     }
 }

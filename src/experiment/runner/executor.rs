@@ -1,15 +1,13 @@
 //! Where tasks are carried out. The local executor tries again those that the machine disturbs.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use parking_lot::Mutex;
 
 use super::progress::Console;
-use super::task::{Attempted, Job, Notes, Task};
+use super::task::{Attempted, ErrorSink, Job, Notes, Task};
 use crate::error::Result;
 use crate::experiment::seat::Seat;
-use crate::results::ErrorLog;
 use crate::search::Stop;
 
 /// How often a task is tried. On a machine that is always busy or paused, a run must still end.
@@ -29,32 +27,43 @@ pub trait Queue<T: Task> {
     /// Waits for the next task, unless the run is ending.
     fn take(&self) -> Result<Option<T>>;
 
+    /// The next task, if there is one now.
+    fn try_take(&self) -> Result<Option<T>>;
+
+    /// Whether no outcome is wanted any more, not even of a task that was taken.
+    fn is_over(&self) -> bool;
+
     /// Hands in the outcome of a task that was taken.
     fn finish(&self, outcome: T::Outcome);
 }
 
 /// The executor that runs tasks on this process's threads.
-pub struct Local {
+pub struct Local<'a> {
     jobs: usize,
-    errors: ErrorLog,
+    errors: ErrorSink<'a>,
     console: Console,
     notes: Mutex<Notes>,
     /// Why tasks were tried again. Each cause is shown once.
     disturbances: Mutex<BTreeSet<String>>,
 }
 
-impl Local {
-    pub fn new(jobs: usize, folder: &Path, console: Console) -> Self {
-        let errors = ErrorLog::new(folder);
+impl<'a> Local<'a> {
+    pub fn new(jobs: usize, errors: ErrorSink<'a>, console: Console) -> Self {
         Self { jobs, errors, console, notes: Mutex::default(), disturbances: Mutex::default() }
     }
 
-    /// The warnings that the report should repeat.
-    pub fn into_warnings(self) -> BTreeSet<String> {
-        self.notes.into_inner().into_warnings()
+    /// What the jobs have noticed since the last call.
+    pub fn take_notes(&self) -> Notes {
+        std::mem::take(&mut self.notes.lock())
     }
 
-    fn carry_out<T: Task>(&self, task: &T, job: &mut Job<'_>) -> Result<T::Outcome> {
+    /// A job with empty seats, for one thread.
+    pub fn job<'b>(&'b self, halt: &'b Stop) -> Job<'b> {
+        let seats = [Seat::new(halt.clone()), Seat::new(halt.clone())];
+        Job { seats, halt, errors: self.errors, notes: &self.notes }
+    }
+
+    pub fn carry_out<T: Task>(&self, task: &T, job: &mut Job<'_>) -> Result<T::Outcome> {
         let mut tries = 0;
         loop {
             tries += 1;
@@ -70,14 +79,13 @@ impl Local {
     }
 }
 
-impl<T: Task> Executor<T> for Local {
+impl<T: Task> Executor<T> for Local<'_> {
     fn jobs(&self) -> usize {
         self.jobs
     }
 
     fn work(&self, queue: &dyn Queue<T>, halt: &Stop) -> Result<()> {
-        let seats = [Seat::new(halt.clone()), Seat::new(halt.clone())];
-        let mut job = Job { seats, halt, errors: &self.errors, notes: &self.notes };
+        let mut job = self.job(halt);
         while let Some(task) = queue.take()? {
             queue.finish(self.carry_out(&task, &mut job)?);
         }

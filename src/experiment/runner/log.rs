@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::results::{Folder, Journal, Lines, LockedFolder, Row, Watch, tidy};
 
 /// How long a fault waits to be stored. A shutdown may reach an engine before it reaches plybench.
-const FAULT_DELAY: Duration = Duration::from_secs(1);
+pub const FAULT_DELAY: Duration = Duration::from_secs(1);
 
 /// The row type of an experiment's log.
 pub trait Logged: Row + Send + 'static {

@@ -13,17 +13,16 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-pub use executor::Local;
+pub use executor::{Executor, Local, Queue};
 pub use experiment::{Experiment, Next, Repair, replay};
-pub use log::{Entry, Logged, WholeEntries};
+pub use log::{Entry, FAULT_DELAY, Logged, WholeEntries};
 pub use progress::{Console, Status};
-pub use task::{Attempted, Job, Task};
+pub use task::{Attempted, Job, Notes, Task};
 
 use crate::error::{Error, Result};
 use crate::os::STACK_BYTES;
 use crate::results::LockedFolder;
 use crate::search::Stop;
-use executor::{Executor, Queue};
 use experiment::Outcome;
 use log::Log;
 
@@ -168,6 +167,20 @@ impl<E: Experiment> Queue<E::Task> for Shared<'_, E> {
             }
         }
         Ok(None)
+    }
+
+    fn try_take(&self) -> Result<Option<E::Task>> {
+        let mut state = self.state.lock();
+        if self.halt.is_requested() || state.experiment.is_done() {
+            return Ok(None);
+        }
+        let Next::Task(task) = state.experiment.next()? else { return Ok(None) };
+        state.under_way += 1;
+        Ok(Some(task))
+    }
+
+    fn is_over(&self) -> bool {
+        self.halt.is_requested() || self.state.lock().experiment.is_done()
     }
 
     fn finish(&self, outcome: Outcome<E>) {

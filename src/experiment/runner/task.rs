@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::IdleUse;
 use crate::error::Result;
 use crate::experiment::seat::Seat;
-use crate::results::ErrorLog;
+use crate::results::GameRow;
 use crate::search::Stop;
 
 /// An engine is named once it has used this share of a core, over this much of its opponents' time.
@@ -31,8 +32,8 @@ pub enum Attempted<T> {
 }
 
 /// What the jobs have noticed besides their outcomes.
-#[derive(Default)]
-pub(super) struct Notes {
+#[derive(Default, Serialize, Deserialize)]
+pub struct Notes {
     /// By player: what its engine has used during its opponents' turns.
     idle_uses: BTreeMap<String, IdleUse>,
     /// Warnings that the report should repeat.
@@ -40,8 +41,20 @@ pub(super) struct Notes {
 }
 
 impl Notes {
+    /// Adds what other jobs have noticed.
+    pub fn add(&mut self, other: Self) {
+        for (player, used) in other.idle_uses {
+            self.idle_uses.entry(player).or_default().add(used);
+        }
+        self.warnings.extend(other.warnings);
+    }
+
+    pub fn add_warning(&mut self, warning: &str) {
+        self.warnings.insert(warning.into());
+    }
+
     /// The warnings that the report should repeat.
-    pub(super) fn into_warnings(self) -> BTreeSet<String> {
+    pub fn into_warnings(self) -> BTreeSet<String> {
         let Self { idle_uses, mut warnings } = self;
         for (name, used) in idle_uses {
             if used.wall >= LEAST_IDLE_TIME && used.cpu >= used.wall.mul_f64(BUSY_SHARE) {
@@ -56,13 +69,15 @@ impl Notes {
     }
 }
 
+/// What takes the error output of a game's first and second player.
+pub type ErrorSink<'a> = &'a (dyn Fn(&GameRow, [Vec<u8>; 2]) + Sync);
+
 /// What one thread keeps from task to task.
 pub struct Job<'a> {
     pub seats: [Seat; 2],
     /// Requested when the task should be given up.
     pub halt: &'a Stop,
-    /// Where the engines' error output goes.
-    pub errors: &'a ErrorLog,
+    pub errors: ErrorSink<'a>,
     pub(super) notes: &'a Mutex<Notes>,
 }
 
@@ -74,6 +89,6 @@ impl Job<'_> {
 
     /// Adds a warning for the report.
     pub fn add_warning(&self, warning: &str) {
-        self.notes.lock().warnings.insert(warning.into());
+        self.notes.lock().add_warning(warning);
     }
 }

@@ -24,9 +24,12 @@ const MARK: &str = "PLYBENCH_GROUP";
 
 /// Reads a process group's number, and then lists of descendants, which may leave the group. When
 /// its input closes, which it does however plybench ends, it kills the group and the last list.
-/// A parent-death signal would miss the process's own children.
+/// A parent-death signal would miss the process's own children. If the last line is `warn`, it
+/// first asks the group to stop, and gives it 5 s.
 const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r group || exit
-while read -r list; do others=$list; done; kill -s KILL -- "-$group" $others"#;
+others=; while read -r list; do others=$list; done
+if [ "$others" = warn ]; then kill -s TERM -- "-$group" || exit; sleep 5; others=; fi
+kill -s KILL -- "-$group" $others"#;
 
 /// Removes the folder in its argument when its input closes. It tries twice, since a process that
 /// is being killed may still write there.
@@ -101,6 +104,16 @@ impl Group {
         processes.filter(|&process| process != self.leader).collect()
     }
 
+    /// Sends SIGTERM to the processes that are still in the group.
+    pub fn ask_to_stop(&self) {
+        let _ = kill_process_group(self.leader, Signal::TERM);
+    }
+
+    /// Has the group asked to stop before it is killed, should plybench end first.
+    pub fn warn_before_killing(&self) {
+        self.watchdog.tell_line("warn");
+    }
+
     /// Holds all the processes to `cores`.
     pub fn move_to(&self, cores: &[usize]) {
         for process in self.tree.processes() {
@@ -159,9 +172,13 @@ impl Watchdog {
 
     fn tell(&self, ids: &[Pid]) {
         let ids: Vec<String> = ids.iter().map(|id| id.as_raw_pid().to_string()).collect();
+        self.tell_line(&ids.join(" "));
+    }
+
+    fn tell_line(&self, line: &str) {
         if let Some(mut input) = self.0.stdin.as_ref() {
             // It fails only if a shutdown has ended the watchdog before its `trap`.
-            let _ = input.write_all(format!("{}\n", ids.join(" ")).as_bytes());
+            let _ = input.write_all(format!("{line}\n").as_bytes());
         }
     }
 }

@@ -86,6 +86,14 @@ impl Group {
     /// Does nothing, as [`Group::suspend`] does.
     pub fn resume(&self) {}
 
+    /// Kills the processes, because Windows has no way to ask one that has no window.
+    pub fn ask_to_stop(&self) {
+        self.kill();
+    }
+
+    /// Does nothing: Windows ends a job as soon as plybench ends.
+    pub fn warn_before_killing(&self) {}
+
     /// Holds all the processes to `cores`.
     pub fn move_to(&self, cores: &[usize]) {
         // If it fails, they keep as many cores as before.

@@ -30,18 +30,19 @@ pub fn schedule(summary: &Summary, tournament: &Tournament) -> String {
         format!("{source} in {}", game.title())
     });
     let jobs = count(summary.manifest.jobs, "game");
+    let each = if summary.manifest.machines.len() > 1 { " in each process" } else { "" };
     if let Some(rules) = rules_of_rounds(tournament) {
         return format!(
             "The tournament is {rules} A match is {} of games with colours swapped, played {jobs} \
-             at a time. Each pair of a match has a new opening, which all the matches \
+             at a time{each}. Each pair of a match has a new opening, which all the matches \
              of the round share: {}.",
             count(tournament.iterations, "pair"),
             list(openings),
         );
     }
     format!(
-        "The tournament is a {} of {}{}{}, played {} at a time. In an iteration every pairing plays \
-         {} from one opening: {}.",
+        "The tournament is a {} of {}{}{}, played {} at a time{each}. In an iteration every pairing \
+         plays {} from one opening: {}.",
         tournament.format,
         if tournament.sprt.is_some() { "at most " } else { "" },
         count(tournament.iterations, "iteration"),

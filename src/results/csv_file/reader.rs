@@ -40,6 +40,28 @@ impl<R> Rows<R> {
     ) -> Result<Self> {
         Ok(Self(OpenFile::new(path, columns, may_be_torn)?.map(|file| (file, read))))
     }
+
+    /// The rows in lines that this program has just written, with no header.
+    pub fn of_text(text: String, columns: Columns, read: ReadRow<R>) -> Self {
+        let mut header = CsvHeader::new(&csv::ByteRecord::new(), b',');
+        header.width = columns.names.len();
+        let text: Box<dyn Read> = Box::new(Cursor::new(text));
+        let file = OpenFile {
+            path: "a message".into(),
+            reader: csv_reader(text.take(MAX_ROW_BYTES), header.separator),
+            least_cells: header.width,
+            layout: Layout {
+                places: (0..header.width).map(Some).collect(),
+                header,
+                title_lines: 0,
+                has_crlf: false,
+                decimal_mark: '.',
+            },
+            columns,
+            record: StringRecord::new(),
+        };
+        Self(Some((file, read)))
+    }
 }
 
 impl<R> Iterator for Rows<R> {

@@ -235,7 +235,7 @@ mod on_linux {
     use crate::support::BINARY;
 
     /// The deeds that a careless `zed` with these `keys` gets away with, and the run's messages.
-    fn successes(keys: &str) -> (Vec<&'static str>, String) {
+    fn successes(keys: &str, flags: &[&str]) -> (Vec<&'static str>, String) {
         let sandbox = class(&format!("{FOLDERS}\n{keys}"));
         let root = sandbox.path("");
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -258,7 +258,7 @@ mod on_linux {
         sandbox.write("subs/ann/main.sh", bot(""));
         sandbox.write("subs/zed/main.sh", bot(&script.collect::<String>()));
         // The class and the results lie below a folder of packages.
-        let said = messages(run(&sandbox, "out", &[]).env("PYTHONPATH", &root));
+        let said = messages(run(&sandbox, "out", flags).env("PYTHONPATH", &root));
         bystander.wait().unwrap();
         let log = sandbox.read("out/engine-errors.log");
         let names = deeds.iter().map(|&(name, _)| name);
@@ -267,7 +267,7 @@ mod on_linux {
 
     #[test]
     fn a_submission_reaches_only_its_own_files_and_packages() {
-        let (done, said) = successes("");
+        let (done, said) = successes("", &[]);
         let mut expected = vec!["copy", "temporary", "package"];
         let gaps: [(&str, &[&str]); 3] = [
             ("reading and changing", &["classmate", "results", "write"]),
@@ -278,7 +278,8 @@ mod on_linux {
             expected.extend(*deeds);
         }
         assert_eq!(done, expected);
-        assert_eq!(successes("sandbox = false").0.len(), 8);
+        assert_eq!(successes("", &["--via", "env"]).0, expected);
+        assert_eq!(successes("sandbox = false", &[]).0.len(), 8);
     }
 
     /// The state of a process that has not ended, such as `T` for stopped.
