@@ -38,7 +38,7 @@ pub struct Journal<R> {
 
 impl<R: Row> Journal<R> {
     /// Opens the file, creating it or cutting off a torn last line if need be.
-    /// Unless it is new, [`tidy`] must have passed it.
+    /// Unless the file is new, [`tidy`] must have passed it.
     pub fn open(locked: &LockedFolder) -> Result<Self> {
         let path = locked.path().join(R::FILE);
         let watch = locked.watch().clone();
@@ -60,7 +60,7 @@ impl<R: Row> Journal<R> {
         if self.file.seek(SeekFrom::End(0)).ok() != Some(self.length) {
             self.watch.check()?;
         }
-        self.watch.resize(&self.path, || {
+        self.watch.extend(&self.path, || {
             if let Err(cause) = self.file.write_all(&lines.0) {
                 // If even this fails, the next run's recovery removes the torn line.
                 let _ = cut(&self.path, self.length);

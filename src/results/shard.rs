@@ -11,7 +11,7 @@ const MAX_SHARDS: u64 = 100_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
-    /// Which part it is, from 1.
+    /// The number of this part, from 1.
     pub index: u64,
     /// How many parts there are.
     pub count: u64,
@@ -21,17 +21,17 @@ impl Shard {
     /// The run in one piece.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// Whether it takes the iteration or position `number`, counted from 1.
+    /// Whether this shard takes the iteration or position `number`, counted from 1.
     pub fn takes(self, number: u64) -> bool {
         number % self.count == self.index % self.count
     }
 
-    /// The numbers from 1 to `last` that it takes.
+    /// The numbers from 1 to `last` that this shard takes.
     pub fn numbers(self, last: u64) -> impl Iterator<Item = u64> {
         (self.index..=last).step_by(self.count as usize)
     }
 
-    /// How many of the numbers from 1 to `last` it takes.
+    /// How many of the numbers from 1 to `last` this shard takes.
     pub fn share(self, last: u64) -> u64 {
         (last + self.count - self.index) / self.count
     }

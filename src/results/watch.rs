@@ -53,8 +53,8 @@ impl Watch {
         changed
     }
 
-    /// Lets `write` extend the file at `path` or take rows back. It returns the new length.
-    pub(super) fn resize(&self, path: &Path, write: impl FnOnce() -> Result<u64>) -> Result<()> {
+    /// Lets `write` add to the file at `path`, and expects the length that it returns.
+    pub(super) fn extend(&self, path: &Path, write: impl FnOnce() -> Result<u64>) -> Result<()> {
         let mut state = self.0.lock();
         let length = write()?;
         if let Some(watched) = state.files.get_mut(path) {

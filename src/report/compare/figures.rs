@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::ratings::RatingChanges;
-use crate::error::Result;
 use crate::game::GameId;
 use crate::named::named_enum;
 use crate::report::scaling::ScalingSummary;
@@ -131,7 +130,7 @@ impl Subject {
 }
 
 /// Every figure that some run has, by game and measure, and then in the order of the runs.
-pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
+pub fn lines(runs: &[Summary]) -> Vec<Line> {
     let mut places = HashMap::new();
     let mut table: Vec<Vec<Option<Measured>>> = Vec::new();
     for (index, run) in runs.iter().enumerate() {
@@ -140,9 +139,9 @@ pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
             // A pairing keeps the order that the first run to have it gave its players.
             let is_known =
                 |subject| places.contains_key(&(tournament.game, Measure::PairingElo, subject));
-            figures.extend(strength(run, tournament, is_known));
+            figures.extend(of_tournament(run, tournament, is_known));
         }
-        figures.extend(effort(run)?.into_iter().chain(timed_searches(run)));
+        figures.extend(timed_searches(run));
         for measured in figures.into_iter().filter(|figure| figure.estimate != Estimate::default())
         {
             let place = *places.entry(measured.key.clone()).or_insert(table.len());
@@ -176,11 +175,11 @@ pub fn lines(runs: &[Summary]) -> Result<Vec<Line>> {
         let values = figures.iter().map(|figure| Some(figure.as_ref()?.estimate)).collect();
         lines.push(Line { game, measure, subject, values, changes, through_opponents });
     }
-    Ok(lines)
+    lines
 }
 
-/// Leads, ratings and regrets. A pairing is turned round if it `is_known` that way.
-fn strength(
+/// Leads, ratings, regrets and costs. A pairing is turned round if it `is_known` that way.
+fn of_tournament(
     run: &Summary,
     tournament: &TournamentSummary,
     is_known: impl Fn(Subject) -> bool,
@@ -198,53 +197,18 @@ fn strength(
         let player = Subject::player(run.players.name(standing.id));
         let regret = standing.grades.regret();
         let regret = Estimate { low: regret.low.map(|low| low.max(0.0)), ..regret };
-        figures.push(Measured::new(game, Measure::Elo, player.clone(), standing.rating));
-        figures.push(Measured::new(game, Measure::Regret, player, regret));
+        let [turn_ms, turn_nodes, nodes_per_second] = standing.costs();
+        for (measure, estimate) in [
+            (Measure::Elo, standing.rating),
+            (Measure::Regret, regret),
+            (Measure::TurnMs, turn_ms),
+            (Measure::TurnNodes, turn_nodes),
+            (Measure::NodesPerSecond, nodes_per_second),
+        ] {
+            figures.push(Measured::new(game, measure, player.clone(), estimate));
+        }
     }
     figures
-}
-
-/// Time and nodes over the same turns as in the standings. The turns from one opening are not
-/// independent, so the intervals take each iteration as one observation.
-fn effort(run: &Summary) -> Result<Vec<Measured>> {
-    const MEASURES: [Measure; 3] = [Measure::TurnMs, Measure::TurnNodes, Measure::NodesPerSecond];
-    let is_scheduled = run.manifest.plan.tournament.is_some();
-    let mut games = HashMap::new();
-    for row in run.folder.games()? {
-        let row = row?;
-        let has_standings = run.tournament(row.game).is_some_and(TournamentSummary::has_standings);
-        if row.half_points().is_some() && (row.first != row.second || !has_standings) {
-            let group = if is_scheduled { row.iteration } else { row.game_id };
-            games.insert(row.game_id, (row.game, group));
-        }
-    }
-    let mut sums: BTreeMap<_, BTreeMap<u64, [[f64; 2]; 3]>> = BTreeMap::new();
-    for row in run.folder.turns()? {
-        let row = row?;
-        let Some(&(game, group)) = games.get(&row.game_id) else { continue };
-        let nodes = row.nodes.map(|nodes| nodes as f64);
-        let seconds = row.wall_ms.map(|ms| ms / 1000.0);
-        let ratios = [row.wall_ms.zip(Some(1.0)), nodes.zip(Some(1.0)), nodes.zip(seconds)];
-        let group = sums.entry((game, row.player)).or_default().entry(group).or_default();
-        for ([sum, size], ratio) in group.iter_mut().zip(ratios) {
-            let (above, below) = ratio.unwrap_or_default();
-            *sum += above;
-            *size += below;
-        }
-    }
-    let mut figures = Vec::new();
-    for ((game, player), groups) in sums {
-        for (index, measure) in MEASURES.into_iter().enumerate() {
-            let groups = groups.values().map(|sums| sums[index]).filter(|&[_, size]| size > 0.0);
-            figures.push(Measured::new(
-                game,
-                measure,
-                Subject::player(&player),
-                positive_mean(groups),
-            ));
-        }
-    }
-    Ok(figures)
 }
 
 /// The mean time of each configuration, and the speed-up of each parallel one.

@@ -37,7 +37,7 @@ pub fn compare(paths: &[PathBuf], out: &Path, settings: &ReportSettings) -> Resu
         names: names(paths)?,
         settings: settings.clone(),
     };
-    let lines = figures::lines(&runs.summaries)?;
+    let lines = figures::lines(&runs.summaries);
     let mut document = Document {
         title: settings.title.clone().unwrap_or_else(|| "plybench comparison".into()),
         subtitle: format!("Of the runs {}.", list(runs.names.clone())),

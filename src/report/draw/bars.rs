@@ -200,7 +200,8 @@ fn bar(
     for &(length, colour) in parts.iter().filter(|(length, _)| *length != 0.0) {
         let end = &mut ends[usize::from(length > 0.0)];
         canvas.area((x(*end), y - half), (x(*end + length), y + half), colour);
-        let (text, room) = (with_minus(&fixed(length, decimals)), x(*end + length) - x(*end));
+        let text = with_minus(&fixed(length, decimals));
+        let room = x(*end + length) - x(*end);
         if parts.len() > 1 && SMALL.width(&text) + 6.0 < room.abs() {
             canvas.text_on(&text, (x(*end) + room / 2.0, y), SMALL, colour);
         }

@@ -200,7 +200,8 @@ impl Canvas {
 
     /// A horizontal or vertical line.
     pub(super) fn rule(&mut self, a: Point, b: Point, thickness: f64, colour: Colour) {
-        let ([(left, top), (right, bottom)], half) = (corners(a, b), thickness / 2.0);
+        let [(left, top), (right, bottom)] = corners(a, b);
+        let half = thickness / 2.0;
         self.rectangle((left - half, top - half), (right + half, bottom + half), colour);
     }
 

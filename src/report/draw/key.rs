@@ -77,7 +77,8 @@ impl Pen {
     /// Black pens for the `keys` of one chart, each with the next marker and the next dashes.
     /// The first solid line stays solid, and no dashed line becomes so.
     pub fn in_greyscale(keys: impl Iterator<Item = Key>) -> Vec<Self> {
-        let (mut markers, mut solid) = ((0..).map(Marker), Some(DASHES[0]));
+        let mut markers = (0..).map(Marker);
+        let mut solid = Some(DASHES[0]);
         let mut broken = DASHES[1..].iter().copied().cycle();
         let pen = |key: Key| {
             let colour = if key.colour() == Colour::MUTED { Colour::MUTED } else { Colour::INK };
@@ -131,7 +132,7 @@ mod tests {
     fn in_greyscale_series_that_differ_only_in_colour_get_their_own_marker_or_dashes() {
         for (count, marker) in [(14, Some(Marker(0))), (7, None)] {
             let keys = (0..count).map(|index| Key::Line(Colour::of_player(index), marker));
-            let look = |pen: &Pen| (pen.key.marker().map(|it| it.0 % 10), pen.dashes);
+            let look = |pen: &Pen| (pen.key.marker().map(|marker| marker.0 % 10), pen.dashes);
             let looks: Vec<_> = Pen::in_greyscale(keys).iter().map(look).collect();
             assert!((1..count).all(|index| !looks[..index].contains(&looks[index])), "{looks:?}");
         }

@@ -143,25 +143,38 @@ fn results_section(summary: &Summary, tournament: &TournamentSummary, own: &Stan
         0 => String::new(),
         _ => format!(", shared with {}", count(sharing, "other")),
     };
-    let mut details = vec![format!(
-        "Points: {} from {}, a share of {}.",
-        decimal(own.points()),
-        count(own.played() + own.disputed, "game"),
-        percent(own.percent())
-    )];
+    let mut details = Vec::new();
+    if let games @ 1.. = own.played() + own.disputed {
+        let [points, share] = [decimal(own.points()), percent(own.percent())];
+        details
+            .push(format!("Points: {points} from {}, a share of {share}.", count(games, "game")));
+    }
     if let Some(causes) = tournament.forfeits.get(&own.id) {
         details.push(format!("Forfeits: {}.", tournament::causes_in_words(causes)));
     }
     let headline = format!("Rank {} of {}{shared}.", own.rank, standings.len());
 
     let title = tournament.game.title();
-    let headings = ["Player", "Elo", "W-D-L", "Forfeits", "Resigned", "Disputed", "Time/turn"];
+    let headings = [
+        "Player",
+        "Swiss score",
+        "Buchholz",
+        "Byes",
+        "Out in round",
+        "Elo",
+        "W-D-L",
+        "Forfeits",
+        "Resigned",
+        "Disputed",
+        "Time/turn",
+    ];
     let totals = tournament::columns(summary).table_of(
         format!("{title} totals"),
         &headings,
         [(tournament, own)],
     );
     let totals = Block::default()
+        .findings(tournament.contest.as_ref().map(tournament::ranking_note).map(String::from))
         .table(totals)
         .note("W-D-L is the games won, drawn and lost. A forfeit counts as a loss.")
         .note(tournament.scale_note());

@@ -9,7 +9,7 @@ use crate::report::data_file::{DataFile, Datum};
 use crate::report::document::{Document, Section};
 use crate::report::table::Table;
 
-/// It rises only when a key is removed or changes its meaning.
+/// The version of the file's layout. It rises only when a key is removed or changes its meaning.
 const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
@@ -80,7 +80,8 @@ fn records(file: &DataFile) -> Vec<RowJson<'_>> {
 }
 
 fn section(section: &Section) -> SectionJson<'_> {
-    let (answer, blocks) = (section.answer.as_ref(), section.blocks.iter());
+    let answer = section.answer.as_ref();
+    let blocks = section.blocks.iter();
     let details = answer.into_iter().flat_map(|answer| &answer.details);
     SectionJson {
         title: &section.title,

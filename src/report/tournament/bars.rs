@@ -13,7 +13,7 @@ pub struct PlayerBars<'a> {
 }
 
 impl PlayerBars<'_> {
-    /// The players who get a row, the strongest first.
+    /// The players who get a row, by rank.
     pub fn standings(&self) -> impl Iterator<Item = &Standing> {
         self.tournament.standings.iter().take(MAX_ROWS)
     }

@@ -169,7 +169,7 @@ fn busy_machine(summary: &Summary, tournament: &TournamentSummary) -> Option<Str
         let is_telling = keys.algorithm().is_some()
             && keys.has_time_limit()
             && player.turn_ms.get()? >= SHORTEST_SOUND_MS;
-        let share = player.cpu_percent.get()? * summary.cores()? as f64;
+        let share = 100.0 * player.cores_used.get()?;
         (is_telling && share < LEAST_UNDISTURBED).then_some((player.id, share))
     };
     let shares = tournament.standings.iter().filter_map(share_of_a_core);

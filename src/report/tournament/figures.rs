@@ -118,7 +118,7 @@ impl TournamentSummary {
         self.ratings.scale == Scale::Common
     }
 
-    /// The players with graded turns, the strongest first.
+    /// The players with graded turns, by rank.
     pub fn graded(&self) -> Vec<&Standing> {
         self.standings.iter().filter(|standing| standing.grades.turns > 0).collect()
     }

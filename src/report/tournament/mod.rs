@@ -24,6 +24,7 @@ pub use figures::TournamentSummary;
 pub use match_stats::MatchStats;
 pub use method::{method, planned_games, schedule};
 pub use reader::read_tournaments;
+pub use rounds::ranking_note;
 pub use sentences::{elo_in_words, lead_sentence};
 pub use standing::Standing;
 pub use standings::{columns, entries};

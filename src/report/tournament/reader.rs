@@ -24,7 +24,8 @@ const SHOWN_ITERATIONS: usize = 3;
 struct GameKey {
     game_id: u64,
     game: GameId,
-    iteration: u32,
+    /// Games that share an opening by the schedule have the same.
+    group: u32,
     players: [PlayerId; 2],
     grading: GradingInfo,
 }
@@ -80,13 +81,14 @@ pub fn read_tournaments(
         }
         let tally = tallies.entry(row.game).or_insert_with(|| Tally::new(row.game, paired));
         tally.add_game(&row, players, plan);
-        if has_learners {
+        // Learning curves need every pairing in every iteration, which rounds do not give.
+        if has_learners && row.round.is_none() {
             tally.tournament.iteration_scores.add(&row, players);
         }
         keys.push(GameKey {
             game_id: row.game_id,
             game: row.game,
-            iteration: row.iteration as u32,
+            group: if config.is_some() { row.iteration } else { row.game_id } as u32,
             players,
             grading: GradingInfo::of(&row),
         });
@@ -136,7 +138,7 @@ fn read_turns(
             return Err(contradiction::<TurnRow>(folder, &cause));
         };
         if let Some(tally) = tallies.get_mut(&key.game) {
-            tally.add_turn(&row, player, key, !folder.manifest.plan.sweeps.is_empty());
+            tally.add_turn(&row, player, key);
         }
     }
     Ok(())
@@ -203,19 +205,14 @@ impl Tally {
         }
     }
 
-    fn add_turn(&mut self, row: &TurnRow, player: PlayerId, key: &GameKey, has_sweep: bool) {
+    fn add_turn(&mut self, row: &TurnRow, player: PlayerId, key: &GameKey) {
         self.tournament.turns_found += 1;
         self.tournament.value_curves.add(row, player, key.players);
         self.tournament.human_games.add_turn(row, player);
         let standings = &mut self.standings[usize::from(key.players[0] == key.players[1])];
         let Some(standing) = standings.get_mut(&player) else { return };
-        standing.add_turn(row);
+        standing.add_turn(row, key.group);
         standing.grades.add(row, key.grading);
-        if let Some(ms) = row.wall_ms.filter(|_| has_sweep) {
-            let [sum, turns] = standing.time_by_iteration.entry(key.iteration).or_default();
-            *sum += ms;
-            *turns += 1.0;
-        }
     }
 
     fn finish(
@@ -259,7 +256,7 @@ impl Tally {
 
 fn add_scores(tournament: &mut TournamentSummary, row: &GameRow, players: [PlayerId; 2]) {
     tournament.total.entry(players).or_default().add(row);
-    if tournament.paired {
+    if tournament.paired && row.round.is_none() {
         let matrix = tournament.iterations.entry(row.iteration).or_default();
         matrix.entry(players).or_default().add(row);
         if tournament.iterations.len() > SHOWN_ITERATIONS {

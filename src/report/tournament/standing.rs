@@ -13,6 +13,9 @@ use crate::stats::{Estimate, Mean, positive_mean};
 
 /// Replaying is the slow part of a report, and this many games measure a style well enough.
 pub const STYLE_GAMES: u64 = 2000;
+/// Further groups of games are joined to the first ones. That bounds the memory, and keeps the
+/// groups independent.
+const MAX_GROUPS: u32 = 1024;
 /// Ratings that differ by less than this differ only by the error of the fit.
 const TIED_ELO: f64 = 0.005;
 
@@ -25,13 +28,13 @@ pub struct Standing {
     /// Losses, draws and wins.
     pub results: [u64; 3],
     pub rating: Estimate,
-    /// In an unfinished run, what places it if its rating has no value.
+    /// In an unfinished run, what places a player whose rating has no value.
     pub performance: Option<f64>,
-    /// The games that it and its opponent disputed, which are not in `results`.
+    /// The disputed games, which are not in `results`.
     pub disputed: u64,
-    /// The losses that it forfeited.
+    /// The losses by forfeit.
     pub forfeits: u64,
-    /// The losses that it resigned.
+    /// The losses by resignation.
     pub resignations: u64,
     /// The games that were played to the end. `score`, `game_turns` and `game_ms` are over these.
     pub played_out: u64,
@@ -42,15 +45,18 @@ pub struct Standing {
     /// The player's own thinking time in a game.
     pub game_ms: Mean,
     pub turn_ms: Mean,
-    /// The player's milliseconds and turns in each iteration. Kept only if the run has a sweep.
-    pub time_by_iteration: BTreeMap<u32, [f64; 2]>,
     pub turn_nodes: Mean,
     pub nodes_per_second: Mean,
+    /// The parts of `turn_ms`, `turn_nodes` and `nodes_per_second` in each group of games, as a sum
+    /// and its divisor. Turns from one opening are not independent, so intervals are over groups.
+    pub(super) costs_by_group: BTreeMap<u32, [[f64; 2]; 3]>,
     pub cpu_percent: Mean,
+    /// CPU time over wall time. Unlike `cpu_percent`, it does not depend on a machine's size.
+    pub cores_used: Mean,
     pub depth: Mean,
     pub grades: Grades,
     pub style: Mean,
-    /// The most threads that it searched on.
+    /// The most threads that the player searched on.
     pub threads: Option<usize>,
     pub(super) is_simulated: bool,
     pub(super) limits: LimitWatch,
@@ -90,9 +96,17 @@ impl Standing {
             / (self.played() + self.disputed).max(1) as f64
     }
 
-    /// `turn_ms` with its interval, in a run with a sweep.
+    /// `turn_ms` with its interval.
     pub fn turn_time(&self) -> Estimate {
-        positive_mean(self.time_by_iteration.values().copied())
+        self.costs()[0]
+    }
+
+    /// `turn_ms`, `turn_nodes` and `nodes_per_second`, with their intervals.
+    pub fn costs(&self) -> [Estimate; 3] {
+        [0, 1, 2].map(|cost| {
+            let groups = self.costs_by_group.values().map(|costs| costs[cost]);
+            positive_mean(groups.filter(|&[_, divisor]| divisor > 0.0))
+        })
     }
 
     pub(super) fn add_game(&mut self, row: &GameRow, side: usize) {
@@ -115,11 +129,20 @@ impl Standing {
         }
     }
 
-    pub(super) fn add_turn(&mut self, row: &TurnRow) {
+    pub(super) fn add_turn(&mut self, row: &TurnRow, group: u32) {
         let nodes = row.nodes.map(|nodes| nodes as f64);
         self.turn_ms.add(row.wall_ms);
         self.turn_nodes.add(nodes);
-        self.nodes_per_second.add_ratio(nodes, row.wall_ms.map(|ms| ms / 1000.0));
+        let seconds = row.wall_ms.map(|ms| ms / 1000.0);
+        self.nodes_per_second.add_ratio(nodes, seconds);
+        let costs = [row.wall_ms.zip(Some(1.0)), nodes.zip(Some(1.0)), nodes.zip(seconds)];
+        let totals = self.costs_by_group.entry(group % MAX_GROUPS).or_default();
+        for ([sum, divisor], cost) in totals.iter_mut().zip(costs) {
+            let (amount, per) = cost.unwrap_or_default();
+            *sum += amount;
+            *divisor += per;
+        }
+        self.cores_used.add_ratio(row.cpu_ms, row.wall_ms);
         self.cpu_percent.add_share(row.cpu_percent, row.wall_ms);
         self.depth.add(row.depth.map(f64::from));
         // Simulated cores take their time on one real thread.

@@ -141,7 +141,7 @@ pub fn block(summary: &Summary, tournament: &TournamentSummary) -> Block {
 fn ratings_chart(summary: &Summary, tournament: &TournamentSummary) -> Option<Figure> {
     let bars = PlayerBars { summary, tournament };
     let marks = bars.standings().map(|standing| {
-        let text = brief_elo(&standing.rating).replace('-', "−");
+        let text = words::with_minus(&brief_elo(&standing.rating));
         (Mark::Interval(standing.rating, player_colour(standing.id)), text)
     });
     let panel = Panel { measure: "Rating (Elo)".into(), marks: marks.collect(), reach: 0.0 };

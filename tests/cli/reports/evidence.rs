@@ -237,5 +237,8 @@ fn a_search_that_waits_for_a_core_gets_a_caution_under_time_limits_only() {
         made.manifest = made.manifest.replace("depth = 3", limit);
         made.turns += "1,1,Ann,x,,,,1,100,50,25,search,\n";
         assert_eq!(made.brief().contains("Ann ran for only 50.0%"), is_cautioned);
+        // A whole core is a small share of a larger machine of the run.
+        made.turns = made.turns.replace(",100,50,25,", ",100,100,2,");
+        assert!(!made.brief().contains("ran for only"));
     }
 }

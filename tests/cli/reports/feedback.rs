@@ -119,6 +119,21 @@ fn everyone_who_handed_something_in_gets_a_page() {
 }
 
 #[test]
+fn a_page_has_the_rank_of_the_format() {
+    for (format, column) in [("'swiss'\nrounds = 2", "Buchholz"), ("'knockout'", "Out in round")] {
+        let sandbox = class(&[ANN, BOB, FANG]);
+        sandbox.write("c.toml", sandbox.read("c.toml") + "format = " + format);
+        output(&mut run(&sandbox, "out", &[]));
+        write_pages(&sandbox);
+        for row in sandbox.rows("out/standings.csv") {
+            let page = sandbox.read(&format!("out/players/{}.html", row["player"]));
+            assert_says(&page, &format!("Rank {} of 3", row["rank"]));
+            assert!(row["rank"] == "1" || page.contains(&format!(">{column}</th>")));
+        }
+    }
+}
+
+#[test]
 fn an_amendment_keeps_the_logs_of_kept_games_and_no_stale_page() {
     let sandbox = class(&[FANG, ANN, BOB]);
     output(&mut run(&sandbox, "out", &["--log-engines"]));
