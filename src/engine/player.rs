@@ -87,7 +87,9 @@ impl EnginePlayer {
     pub fn fails_after(&self, known: usize, state: &dyn State, label: &str) -> Result<bool> {
         let speaks_ugi = self.settings.engine.protocol.answers_queries;
         let Some(pool) = self.pool.upgrade().filter(|_| speaks_ugi) else { return Ok(false) };
-        let mut player = Self::new(&self.settings, self.settings.seed, &pool, &self.stop, label)?;
+        let mut settings = self.settings.clone();
+        settings.engine.restart = true;
+        let mut player = Self::new(&settings, settings.seed, &pool, &self.stop, label)?;
         let turns = state.turns();
         Ok(player.reads(state, &turns[..known])? && !player.reads(state, turns)?)
     }
