@@ -170,8 +170,8 @@ impl App {
     /// Declares the version of every search, evaluation and player that has been added as `name`.
     /// Change it whenever their code changes what they do, or how fast.
     ///
-    /// Without a version, any rebuild counts as a change to a search or a player: its run cannot be
-    /// resumed, and `--amend` plays its games again.
+    /// Without a version, any rebuild counts as a change to that code: its run cannot be resumed,
+    /// and `--amend` plays its games again.
     pub fn version(self, name: &str, version: &'static str) -> Self {
         self.with(|app| {
             if !app.additions.iter().any(|addition| addition.name == name) {

@@ -91,7 +91,7 @@ pub(super) fn refresh_manifest(
     stored.warnings.retain(|warning| !is_left_out(warning));
     stored.warnings.extend(current.warnings.iter().cloned().filter(is_left_out));
 
-    stored.identities.adopt_modules(&current.identities);
+    stored.identities.adopt_code(&current.identities);
     let date = stored.date.as_deref().and_then(|date| humantime::parse_rfc3339(date).ok());
     // The date is rounded down to a second.
     let began = date.unwrap_or(UNIX_EPOCH) + Duration::from_secs(1);

@@ -14,7 +14,7 @@ use crate::config::{Plan, PlayerConfig, StoredKeys, StoredPlan, opening_files};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::game::{Fingerprints, GameId};
-use crate::player::{Addition, AdditionKind};
+use crate::player::Addition;
 use crate::text::read_text;
 
 /// How the label of a [`Part::Module`] starts.
@@ -59,8 +59,8 @@ pub enum Part {
     Rules(GameId),
     /// A user's evaluation, which has a fingerprint too.
     Evaluation,
-    /// A user's search or whole player with no declared version. It may answer otherwise each
-    /// time, so it has the program's hash.
+    /// A user's search, evaluation or player with no declared version, which has the program's
+    /// hash. A fingerprint would miss a change that only rare positions show.
     Program,
     /// The user's search, evaluation or player of this name, with the version that it declares.
     Declared(String),
@@ -126,8 +126,10 @@ impl Identity {
         // Which kinds of behaviour count depends on the experiments, and not on the owner alone.
         values.filter(|(part, [old, new])| match part {
             Part::Version(..) => old.is_some() && new.is_some() && old != new,
-            // Release 0.1.0 stored neither.
-            Part::Module(_) | Part::Submission => old.is_some() && new.is_some() && old != new,
+            // Release 0.1.0 stored no modules, no submissions, and no program for an evaluation.
+            Part::Module(_) | Part::Submission | Part::Program => {
+                old.is_some() && new.is_some() && old != new
+            }
             _ => old != new,
         })
     }
@@ -174,12 +176,12 @@ impl Identity {
         self.watched.push((part.label(owner), file));
     }
 
-    /// Adds the version that `addition` declares, or else the program's hash. An evaluation needs
-    /// neither, since it has a fingerprint. `detail` is whatever the player's keys leave out.
+    /// Adds the version that `addition` declares, or else the program's hash. `detail` is whatever
+    /// the player's keys leave out.
     fn add_code(&mut self, addition: &Addition, detail: &str, files: &mut HashedFiles) {
         if let Some(version) = addition.version {
             self.parts.insert(Part::Declared(addition.name.into()), format!("{version}{detail}"));
-        } else if addition.kind != AdditionKind::Evaluation {
+        } else {
             let program = std::env::current_exe().unwrap_or_default();
             self.parts.insert(Part::Program, files.get(&program).hash.clone());
         }
@@ -365,10 +367,12 @@ impl Identities {
         })
     }
 
-    /// Adds the modules that only the `current` identities have, so that later edits are noticed.
-    pub fn adopt_modules(&mut self, current: &Self) {
+    /// Adds the modules and programs that only the `current` identities have, so that later edits
+    /// are noticed.
+    pub fn adopt_code(&mut self, current: &Self) {
         for (owner, part, hash) in current.parts() {
-            if let (Part::Module(_), Some(identity)) = (part, self.0.get_mut(owner)) {
+            if let (Part::Module(_) | Part::Program, Some(identity)) = (part, self.0.get_mut(owner))
+            {
                 identity.parts.entry(part.clone()).or_insert_with(|| hash.clone());
             }
         }

@@ -156,14 +156,14 @@ fn a_file_is_hashed_and_only_its_players_games_are_replayed() {
 fn a_version_decides_whether_a_rebuild_keeps_the_games() {
     let sandbox = Sandbox::new();
     let players = "{ name = 'Reader', params.value = 'n.txt' }, { name = 'First' }, \
-                   { name = 'Random' }";
+                   { name = 'Random' }, { name = 'Eager', depth = 1 }";
     sandbox.write("c.toml", config(players));
     sandbox.write("n.txt", "7");
     output(&mut own(&sandbox, "run c.toml --quiet"));
 
     let rebuilt = rebuilt(&sandbox);
     output(&mut own_at(&rebuilt, &sandbox, "run c.toml --quiet --amend"));
-    assert_has(&sandbox.read("results/c/run.toml"), "amended by changing First\"");
+    assert_has(&sandbox.read("results/c/run.toml"), "amended by changing First and Eager\"");
     let error = refusal(own_at(&rebuilt, &sandbox, "run c.toml").env("FAULT", "next version"));
     assert_has(&error, "`the version of reader (Reader in linja)` has changed");
 }
