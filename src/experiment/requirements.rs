@@ -66,8 +66,8 @@ fn other_verdict(folder: &Folder, wanted: Verdict) -> Result<Option<String>> {
     let outcomes = test.outcomes();
     let remedy = match verdict {
         Verdict::Undecided if outcomes.has_disputes() => {
-            "; disputed games count against either verdict, so give the game a `referee`, or play \
-             where plybench is not paused"
+            "; disputed games count against either verdict, so give the game a `referee` that \
+             lists moves, or play where plybench is not paused"
         }
         Verdict::Undecided if outcomes.repeats() > outcomes.distinct() => {
             "; most games repeat earlier ones, so give more `openings` or `opening_turns`"

@@ -179,9 +179,6 @@ impl Sequence {
             _ if !self.label.is_empty() => {
                 refuse("lost or cut a line; with srun, leave out --label, which cuts long ones")
             }
-            _ if !self.label.is_empty() => {
-                refuse("lost or cut a line; with srun, leave out --label, which cuts long ones")
-            }
             _ => refuse("lost or damaged a line"),
         }
     }
