@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, Value};
-use crate::engine::MAIN;
+use crate::engine::{MAIN, Submission};
 use crate::error::Result;
 use crate::os::portable;
 use crate::text::{Charset, decode};
@@ -166,6 +166,23 @@ fn number_twins(matches: &mut [Match]) {
             found.name = format!("{} ({count})", found.name);
         }
     }
+}
+
+/// Whether a match of `player` is in another language. Of the `players` that have one pattern and
+/// different `main`s, a match goes to the first whose `main` it has, or else to the first of all.
+pub fn is_for_another(player: &Entry, players: &[Entry], found: &Match) -> bool {
+    let Some(own) = word_of(player, "main") else { return false };
+    let alike = players.iter().filter(|other| word_of(other, "each") == word_of(player, "each"));
+    let mains: Vec<&str> = alike.filter_map(|other| word_of(other, "main")).collect();
+    let path = player.origin.folder().join(&found.submission);
+    let is_there = |main: &&&str| Submission::open(&path, Some(main)).is_ok();
+    mains.iter().any(|&main| main != own)
+        && *mains.iter().find(is_there).unwrap_or(&mains[0]) != own
+}
+
+fn word_of<'a>(table: &'a Entry, key: &str) -> Option<&'a str> {
+    let Value::Table(entries) = &table.value else { return None };
+    entries.iter().find(|entry| entry.is(key))?.word().ok()
 }
 
 /// The table of one `player`'s match, with `{path}` and `{name}` replaced, and with the keys that

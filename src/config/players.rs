@@ -105,6 +105,9 @@ impl Players {
                 let first = players.declared.len();
                 for found in each::find(pattern, MAX_PLAYERS + 1)? {
                     matched.insert(config.origin.folder().join(&found.submission));
+                    if each::is_for_another(entry, entries, &found) {
+                        continue;
+                    }
                     let filled_in = each::table_for(entry, &found, &sets)?;
                     let own = filled_in.table(&player_keys)?;
                     let file_name = pattern.origin.text("name", &found.name);

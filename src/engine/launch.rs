@@ -24,6 +24,7 @@ const SOUGHT_ABOVE: [&str; 4] =
     [".python-version", ".tool-versions", "package.json", "node_modules"];
 /// The environment variables that tell programs where to put files of their own.
 const TEMPORARY_FOLDERS: [&str; 4] = ["TMPDIR", "TMP", "TEMP", "XDG_CACHE_HOME"];
+const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 static HIDDEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
@@ -63,6 +64,7 @@ pub(super) fn launch(engine: &Engine) -> Result<(Process, Pipes), String> {
             let mut command = Command::new(engine.program().ok_or_else(no_program)?);
             command.args(&engine.command[1..]).current_dir(&folder);
             confinement.readable.extend(engine.command[1..].iter().map(|word| folder.join(word)));
+            confinement.readable.extend(engine.options.iter().map(|(_, value)| folder.join(value)));
             confinement.readable.push(folder.clone());
             confinement.listable.push(folder);
             command
@@ -72,6 +74,10 @@ pub(super) fn launch(engine: &Engine) -> Result<(Process, Pipes), String> {
     fs::create_dir(&temporary).map_err(cannot_prepare)?;
     if engine.is_sandboxed() {
         command.envs(TEMPORARY_FOLDERS.map(|variable| (variable, &temporary)));
+        // Java reads none of those.
+        let options = std::env::var(JAVA_OPTIONS).unwrap_or_default();
+        command
+            .env(JAVA_OPTIONS, format!("{options} -Djava.io.tmpdir=\"{}\"", temporary.display()));
         let own = engine.submission_path();
         for (_, file) in engine.files().into_iter().chain(engine.modules()) {
             // A submission's own link must not widen its sandbox.
@@ -160,6 +166,9 @@ impl<'a> PrivateCopy<'a> {
         for (name, module) in engine.modules() {
             self.share(&module, &self.place(Path::new(&name)))?;
         }
+        for (_, value) in &engine.options {
+            self.link_option(value, confinement)?;
+        }
         self.link_what_interpreters_seek(confinement);
 
         let name = engine.command[0].replace(MAIN, &self.main);
@@ -190,6 +199,12 @@ impl<'a> PrivateCopy<'a> {
         } else if path.is_absolute() {
             confinement.readable.push(original);
             return Ok(word.into());
+        } else if !word.contains(['/', '\\', '.']) {
+            // A word such as `kalah` may name a file only by chance, so it stays as it is.
+            let original = std::path::absolute(original)?;
+            self.link(&original, &self.working_folder.join(path));
+            confinement.readable.push(original);
+            return Ok(word.into());
         } else if original.is_file() && !is_executable(&original) || is_script(&original) {
             self.share(&original, &copy)?;
         } else {
@@ -199,9 +214,9 @@ impl<'a> PrivateCopy<'a> {
             if original.is_file() {
                 return Ok(original.into());
             }
-            link(&original, &copy);
+            self.link(&original, &copy);
             if stays_below(path) {
-                link(&original, &self.working_folder.join(path));
+                self.link(&original, &self.working_folder.join(path));
                 return Ok(word.into());
             }
         }
@@ -209,15 +224,41 @@ impl<'a> PrivateCopy<'a> {
         Ok(if is_as_written { word.into() } else { copy.into() })
     }
 
-    /// Copies a file from outside the submission to `place`, unless the submission has something
-    /// there, or a link on the way.
+    /// Puts the file or folder that an option's `value` may name within the process's reach. An
+    /// engine that misses its network may play on without it, and say nothing.
+    fn link_option(&self, value: &str, confinement: &mut Confinement) -> io::Result<()> {
+        let original = std::path::absolute(self.engine.folder().join(value))?;
+        let copy = self.place(&self.engine.dir.join(value));
+        if original.exists() && !self.own.starts_with(&copy) && !copy.starts_with(&self.own) {
+            self.link(&original, &copy);
+            if stays_below(Path::new(value)) {
+                self.link(&original, &self.working_folder.join(value));
+            }
+            confinement.readable.push(original);
+        }
+        Ok(())
+    }
+
+    /// Copies a file from outside the submission to `place`, if that is free.
     fn share(&self, original: &Path, place: &Path) -> io::Result<()> {
-        let mut way = place.ancestors().take_while(|folder| *folder != self.root);
-        if place.exists() || way.any(|step| step.is_symlink() || step.is_file()) {
+        if !self.is_free(place) {
             return Ok(());
         }
         fs::create_dir_all(folder_of(place))?;
         io::copy(&mut File::open(original)?, &mut create_program(place)?).map(drop)
+    }
+
+    /// Makes a link at `place`, if that is free. Windows may not allow it.
+    fn link(&self, target: &Path, place: &Path) {
+        if self.is_free(place) {
+            let _ = fs::create_dir_all(folder_of(place)).and_then(|()| make_link(target, place));
+        }
+    }
+
+    /// Whether the submission has nothing at `place`, and no link or file on the way there.
+    fn is_free(&self, place: &Path) -> bool {
+        let mut way = place.ancestors().take_while(|folder| *folder != self.root);
+        !place.exists() && !way.any(|step| step.is_symlink() || step.is_file())
     }
 
     /// Lets the copy choose the same interpreter and packages as its original would.
@@ -226,7 +267,7 @@ impl<'a> PrivateCopy<'a> {
         for folder in class.iter().flat_map(|class| class.ancestors()) {
             for original in SOUGHT_ABOVE.map(|name| folder.join(name)) {
                 if original.exists() {
-                    link(&original, &self.place(&original));
+                    self.link(&original, &self.place(&original));
                     confinement.readable.push(original);
                 }
             }
@@ -237,11 +278,6 @@ impl<'a> PrivateCopy<'a> {
 /// Whether `file` is run by an interpreter, which looks for its modules beside it.
 fn is_script(file: &Path) -> bool {
     file.is_file() && has_script_extension(file)
-}
-
-/// Makes a link where that is possible. Windows may not allow it, and the place may be taken.
-fn link(target: &Path, place: &Path) {
-    let _ = fs::create_dir_all(folder_of(place)).and_then(|()| make_link(target, place));
 }
 
 fn stays_below(path: &Path) -> bool {

@@ -57,7 +57,9 @@ impl Confinement {
         // The scratch folders of other processes are there.
         hidden.push(env::temp_dir());
         let mut confinement = Self { readable, listable, writable: scratch.path().into(), hidden };
-        for folder in listed_in("PATH") {
+        // The home folder holds far more than programs.
+        let home = env::home_dir().unwrap_or_default();
+        for folder in listed_in("PATH").into_iter().filter(|folder| !home.starts_with(folder)) {
             confinement.allow_installation(&folder);
             confinement.readable.push(folder);
         }

@@ -12,6 +12,9 @@ use crate::os::{PauseWatch, Pipes, Process, Scratch};
 use crate::search::Stop;
 use crate::text::{Charset, decode};
 
+/// How the lines start that Java and Node write around an error's message.
+const BOILERPLATE: [&str; 5] =
+    ["\tat ", "\t... ", "    at ", "Node.js v", "Picked up JAVA_TOOL_OPTIONS"];
 /// A longer line is ignored.
 const MAX_LINE: usize = 1 << 20;
 /// How much of the start of an engine's last line is kept, which is more than a message shows.
@@ -200,7 +203,10 @@ impl EnginePipes {
             text = text.replace(&*scratch.join(Scratch::COPY).to_string_lossy(), "");
             text = text.replace(&*scratch.to_string_lossy(), "");
         }
-        let line = text.lines().rfind(|line| !line.trim().is_empty());
+        let is_telling = |line: &&str| {
+            !line.trim().is_empty() && !BOILERPLATE.iter().any(|start| line.starts_with(start))
+        };
+        let line = text.lines().rfind(is_telling);
         line.map(|line| format!("; its last error output was: {}", printable(line)))
             .unwrap_or_default()
     }

@@ -120,6 +120,33 @@ fn an_unusable_entry_is_named_and_stops_nobody_else() {
 }
 
 #[test]
+fn each_language_takes_its_own_hand_ins() {
+    let other = "each = 'subs/*'\nmain = 'main.bash'\ncommand = ['bash', '{main}', 'kalah']";
+    let sandbox = class(&format!("{ANY_SHAPE}\n[[player]]\n{other}"));
+    sandbox.write("kalah", "an argument is not always meant as a file");
+    sandbox.write("subs/ann.sh", bot(""));
+    sandbox.write("subs/bob.zip", archive(&[("main.bash", &bot("[ $1 = kalah ] || exit"))]));
+    sandbox.write("subs/cy.pdf", "");
+    let said = messages(&mut run(&sandbox, "out", &[]));
+    assert_eq!(said.matches("left out").count(), 1, "{said}");
+    assert_all_resigned(&sandbox);
+    let players = ["Random", "ann", "bob"];
+    assert_eq!(distinct(&sandbox.rows("out/standings.csv"), "player"), players.into());
+}
+
+#[test]
+fn a_forfeit_quotes_an_error_and_not_its_stack() {
+    let sandbox = class(FOLDERS);
+    let error = r"printf 'Oops in %s\n\tat Main.main\n' $PWD >&2; exit 1";
+    sandbox.write("subs/ann/main.sh", bot(error));
+    output(&mut run(&sandbox, "out", &[]));
+    let original = sandbox.path("subs/ann").canonicalize().unwrap();
+    for game in sandbox.rows("out/games.csv") {
+        assert_says(&game["reason"], &[&format!("Oops in {}", original.display())]);
+    }
+}
+
+#[test]
 fn what_a_pattern_misses_is_named() {
     let sandbox = class(BY_PATH);
     sandbox.write("subs/ann/main.sh", bot(""));
@@ -130,6 +157,15 @@ fn what_a_pattern_misses_is_named() {
     assert_says(&sandbox.read("out/run.toml"), &causes);
     let mut check = sandbox.plybench(&["check", "connect6", "--player", "c.toml:nested"]);
     assert_says(&refusal(&mut check), &causes[..1]);
+
+    let sandbox =
+        class("each = 'subs/*.sh'\ncommand = ['sh', '{path}']\nfiles = 'subs/shared.txt'");
+    sandbox.write("subs/ann.sh", bot("cat subs/shared.txt || exit"));
+    sandbox.write("subs/bob/main.sh", bot(""));
+    sandbox.write("subs/shared.txt", "");
+    let said = messages(&mut run(&sandbox, "out", &[]));
+    assert!(said.contains("`bob` cannot start") && !said.contains("shared"), "{said}");
+    assert_all_resigned(&sandbox);
 }
 
 #[test]
@@ -188,6 +224,17 @@ fn the_teachers_files_are_in_every_copy() {
     sandbox.write("lib/shared", "");
     sandbox.write("subs/ann/wrapper.sh", "exit");
     sandbox.write("subs/ann/main.sh", bot("cat lib/shared ../../lib/shared || exit"));
+    output(&mut run(&sandbox, "out", &[]));
+    assert_all_resigned(&sandbox);
+}
+
+#[test]
+fn a_file_that_an_option_names_can_be_read() {
+    let sandbox = class(&format!("{ANY_SHAPE}\noptions = {{ Net = 'nets/big.nn' }}"));
+    sandbox.write("nets/big.nn", "");
+    let listing = "echo option name Net type string default none; echo ugiok";
+    sandbox
+        .write("subs/ann/main.sh", bot("cat nets/big.nn || exit").replace("echo ugiok", listing));
     output(&mut run(&sandbox, "out", &[]));
     assert_all_resigned(&sandbox);
 }
