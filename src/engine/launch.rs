@@ -16,7 +16,8 @@ use super::command::{Engine, MAIN, has_script_extension};
 use super::submission::Submission;
 use crate::os::files::{create_program, folder_of, make_link, real_path};
 use crate::os::{
-    Confinement, Pipes, Process, Scratch, confine, is_executable, portable, program_at,
+    Confinement, Pipes, Process, Scratch, confine, is_executable, portable, private_variables,
+    program_at,
 };
 
 /// What interpreters look for in the folders above a program.
@@ -73,6 +74,9 @@ pub(super) fn launch(engine: &Engine) -> Result<(Process, Pipes), String> {
     let temporary = scratch.path().join("tmp");
     fs::create_dir(&temporary).map_err(cannot_prepare)?;
     if engine.is_sandboxed() {
+        for variable in private_variables() {
+            command.env_remove(variable);
+        }
         command.envs(TEMPORARY_FOLDERS.map(|variable| (variable, &temporary)));
         // Java reads none of those.
         let options = std::env::var(JAVA_OPTIONS).unwrap_or_default();

@@ -31,7 +31,7 @@ pub use platform::{
     queued_time, raise_descriptor_limit, run_main, sandbox_gaps, wait_until_readable,
 };
 pub use process::Process;
-pub use sandbox::{Confinement, Scratch};
+pub use sandbox::{Confinement, Scratch, private_variables};
 pub use shell::{shell_command, shell_word};
 
 /// The stack size of a thread that searches. It is what Linux gives a main thread, and far more

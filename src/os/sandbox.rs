@@ -1,5 +1,6 @@
 //! What a confined process may touch, and the temporary folder that is its own.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs, io};
@@ -24,6 +25,30 @@ const BESIDE_BIN: &str =
 /// The environment variables that list where a language finds its packages.
 const SEARCH_PATHS: &str = "PYTHONPATH PYTHONHOME PYTHONUSERBASE CONDA_PREFIX NODE_PATH CLASSPATH \
                             JAVA_HOME LD_LIBRARY_PATH GEM_HOME GEM_PATH PERL5LIB R_LIBS DOTNET_ROOT";
+
+/// The other environment variables that systems, interpreters and numerical libraries read.
+const HARMLESS_VARIABLES: &str = "PATH PWD HOME USER LOGNAME SHELL TERM TZ LANG LANGUAGE LC_* \
+    PYTHON* VIRTUAL_ENV PYENV_* CONDA_* ASDF_* MISE_* RBENV_* NVM_* NODE_* JAVA_* JULIA_* R_* LUA_* \
+    DOTNET_* RUST* CARGO_HOME CC CXX CPATH LIBRARY_PATH DYLD_* DEVELOPER_DIR SDKROOT NIX_* \
+    OMP_* MKL_* OPENBLAS_* CUDA_* ROCR_* HIP_* TF_* PLYBENCH_* SYSTEMROOT SYSTEMDRIVE WINDIR \
+    COMSPEC PATHEXT USERNAME USERPROFILE APPDATA LOCALAPPDATA PROGRAM* PROCESSOR_* NUMBER_OF_PROCESSORS";
+/// Words that give away a secret among those, as in `NODE_AUTH_TOKEN`.
+const SECRET_WORDS: [&str; 5] = ["TOKEN", "SECRET", "KEY", "PASS", "AUTH"];
+
+/// The environment variables that a confined process does not get. One that prints its environment
+/// would otherwise put the user's tokens in a page that is sent to its author.
+pub fn private_variables() -> impl Iterator<Item = OsString> {
+    env::vars_os().map(|(name, _)| name).filter(|name| {
+        let name = name.to_string_lossy().to_uppercase();
+        let mut known =
+            SEARCH_PATHS.split_whitespace().chain(HARMLESS_VARIABLES.split_whitespace());
+        let is_known = known.any(|known| match known.strip_suffix('*') {
+            Some(start) => name.starts_with(start),
+            None => name == known,
+        });
+        !is_known || SECRET_WORDS.iter().any(|word| name.contains(word))
+    })
+}
 
 /// The files that a process and its descendants may use. They have no network, and may signal only
 /// each other.

@@ -240,6 +240,17 @@ fn a_file_that_an_option_names_can_be_read() {
 }
 
 #[test]
+fn a_submission_that_prints_its_environment_shows_no_secret() {
+    let sandbox = class("each = 'subs/*/'\ncommand = ['env', 'LEVEL=3', 'sh', 'main.sh']");
+    sandbox.write("subs/ann/main.sh", bot("env >&2"));
+    let variables = [("GRADEBOOK", "hush"), ("NODE_AUTH_TOKEN", "hush"), ("OMP_NUM_THREADS", "1")];
+    output(run(&sandbox, "out", &[]).envs(variables));
+    let log = sandbox.read("out/engine-errors.log");
+    assert_says(&log, &["OMP_NUM_THREADS=1", "LEVEL=3"]);
+    assert!(!log.contains("hush"), "{log}");
+}
+
+#[test]
 fn a_submission_that_fills_its_folder_forfeits() {
     let sandbox = class(FOLDERS);
     // The files are sparse, and so take no room.
