@@ -6,8 +6,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::learning::carry_memory_copies;
-use super::runner::Logged;
 use super::schedule::Schedule;
+use super::stored_games::whole_games;
 use super::words::list;
 use crate::config::{Plan, Player};
 use crate::error::Result;
@@ -57,7 +57,7 @@ impl<'a> Amendment<'a> {
     /// Gives each game that is kept its place in the new schedule.
     fn number_games(&mut self) -> Result<()> {
         let Some(tournament) = &self.new.plan.tournament else { return Ok(()) };
-        let whole = GameRow::whole_entries(&self.old)?;
+        let whole = whole_games(&self.old)?;
         let schedule = Schedule::new(tournament, self.new.shard);
         let id_of = schedule.ids();
         for row in self.old.games()? {

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::runner::Logged;
 use super::schedule::scheduler;
 use super::search_task::{SearchKey, SearchRow};
+use super::stored_games::whole_games;
 use crate::config::Positions;
 use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::results::{
-    ErrorOutput, Folder, GameRow, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard,
-    SimulatedRow, sort_games,
+    ErrorOutput, Folder, LockedFolder, Manifest, Row, Rows, ScalingRow, Shard, SimulatedRow,
+    sort_games,
 };
 
 /// The most missing shards that a message names.
@@ -143,8 +143,7 @@ fn incomplete(folder: &Folder, what: &str) -> Error {
 fn check_games(folder: &Folder) -> Result<()> {
     let Some(tournament) = &folder.manifest.plan.tournament else { return Ok(()) };
     let planned = scheduler(tournament, folder.manifest.plan.seed, folder.manifest.shard).total();
-    if GameRow::whole_entries(folder)?.torn.is_empty() && folder.games()?.count() as u64 == planned
-    {
+    if whole_games(folder)?.torn.is_empty() && folder.games()?.count() as u64 == planned {
         Ok(())
     } else {
         Err(incomplete(folder, "rows of games or turns"))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::percent;
-use super::runner::{Attempted, Job, Logged, Task};
+use super::runner::{Attempted, Job, Logged, Task, WholeEntries};
 use crate::config::{OrEngine, PlayerConfig, Scaling};
 use crate::error::{Error, Result};
 use crate::game::GameId;
@@ -158,8 +158,8 @@ impl<R: SearchRow> Task for SearchTask<R> {
 impl Logged for ScalingRow {
     type Detail = Self;
 
-    fn stored(folder: &Folder) -> Result<impl Iterator<Item = Result<Self>>> {
-        folder.scaling()
+    fn stored(folder: &Folder) -> Result<(impl Iterator<Item = Result<Self>>, WholeEntries)> {
+        Ok((folder.scaling()?, WholeEntries::all()))
     }
 }
 
@@ -224,8 +224,8 @@ fn warm_up(player: &PlayerConfig) -> PlayerConfig {
 impl Logged for SimulatedRow {
     type Detail = Self;
 
-    fn stored(folder: &Folder) -> Result<impl Iterator<Item = Result<Self>>> {
-        folder.simulated()
+    fn stored(folder: &Folder) -> Result<(impl Iterator<Item = Result<Self>>, WholeEntries)> {
+        Ok((folder.simulated()?, WholeEntries::all()))
     }
 }
 

@@ -255,12 +255,10 @@ impl Experiment for Tuner<'_> {
 impl Logged for TuningRow {
     type Detail = TuningFault;
 
-    fn stored(folder: &Folder) -> Result<impl Iterator<Item = Result<Self>>> {
-        Ok(folder.tuning()?.into_iter().map(Ok))
-    }
-
-    fn whole_entries(folder: &Folder) -> Result<WholeEntries> {
-        Ok(WholeEntries::up_to(folder.tuning()?.last().map_or(0, |step| step.pairs)))
+    fn stored(folder: &Folder) -> Result<(impl Iterator<Item = Result<Self>>, WholeEntries)> {
+        let steps = folder.tuning()?;
+        let whole = WholeEntries::up_to(steps.last().map_or(0, |step| step.pairs));
+        Ok((steps.into_iter().map(Ok), whole))
     }
 
     fn number(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! Reading a results folder.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::csv_file::Rows;
@@ -53,11 +54,7 @@ impl Folder {
     pub fn tuning(&self) -> Result<Vec<TuningRow>> {
         let Some(tuning) = &self.manifest.plan.tuning else { return Ok(Vec::new()) };
         let refuse = |pairs: u64, cause: &str| {
-            let file = self.path.join(TuningRow::FILE);
-            Err(Error::Input(format!(
-                "{}: the step with `pairs` = {pairs} {cause}",
-                file.display()
-            )))
+            Err(self.refusal::<TuningRow>(format!("the step with `pairs` = {pairs} {cause}")))
         };
         let mut rows: Vec<TuningRow> = self.rows()?.collect::<Result<_>>()?;
         rows.sort_by_key(|row| row.pairs);
@@ -89,6 +86,11 @@ impl Folder {
         let path = self.path.join(CLOSING_MATCH);
         let exists = self.manifest.plan.tuning.is_some() && path.join(Manifest::FILE).exists();
         exists.then(|| Self::open(&path)).transpose()
+    }
+
+    /// The error for rows of one of the CSV files that no run can have written.
+    pub fn refusal<R: Row>(&self, cause: impl Display) -> Error {
+        Error::Input(format!("{}: {cause}", self.path.join(R::FILE).display()))
     }
 
     /// The rows of one of the CSV files, in the file's order; none if there is no such file.

@@ -4,7 +4,7 @@ use super::log::{Entry, Logged, repair};
 use super::progress::{Console, Status};
 use super::task::Task;
 use crate::error::{Error, Result};
-use crate::results::{Folder, LockedFolder, Row};
+use crate::results::{Folder, LockedFolder};
 
 /// A tournament, a scaling experiment or a tuning. It never waits, stores or retries.
 pub trait Experiment: Send {
@@ -42,14 +42,12 @@ pub type Repair = Box<dyn FnOnce(&Folder, &LockedFolder, Console) -> Result<()>>
 
 /// Records every whole entry of `folder` in `experiment`. It writes nothing.
 pub fn replay<E: Experiment>(experiment: &mut E, folder: &Folder) -> Result<Repair> {
-    let whole = E::Row::whole_entries(folder)?;
+    let (rows, whole) = E::Row::stored(folder)?;
     let name_the_file = |error| match error {
-        Error::Input(cause) => {
-            Error::Input(format!("{}: {cause}", folder.path.join(E::Row::FILE).display()))
-        }
+        Error::Input(cause) => folder.refusal::<E::Row>(cause),
         other => other,
     };
-    for row in E::Row::stored(folder)? {
+    for row in rows {
         let row = row?;
         if whole.has(row.number()) {
             experiment.record(&row).map_err(name_the_file)?;

@@ -17,13 +17,9 @@ pub trait Logged: Row + Send + 'static {
     /// that has one file.
     type Detail: Row + Send + 'static;
 
-    /// The stored rows, in an order in which they can be recorded.
-    fn stored(folder: &Folder) -> Result<impl Iterator<Item = Result<Self>>>;
-
-    /// Which entries a crash has left whole.
-    fn whole_entries(_folder: &Folder) -> Result<WholeEntries> {
-        Ok(WholeEntries::up_to(u64::MAX))
-    }
+    /// The stored rows, in an order in which they can be recorded, and which entries a crash has left
+    /// whole.
+    fn stored(folder: &Folder) -> Result<(impl Iterator<Item = Result<Self>>, WholeEntries)>;
 
     /// The number by which [`WholeEntries`] knows the row.
     fn number(&self) -> u64 {
@@ -54,6 +50,10 @@ pub struct WholeEntries {
 }
 
 impl WholeEntries {
+    pub fn all() -> Self {
+        Self::up_to(u64::MAX)
+    }
+
     pub fn up_to(last: u64) -> Self {
         Self { last, torn: HashSet::new(), damaged: 0 }
     }
