@@ -20,4 +20,4 @@ pub use outcomes::{Lead, Outcomes};
 pub use ratings::{MAX_RATED_PLAYERS, Ratings, Scale};
 pub use speedup::{Timings, count_outliers, geometric_mean, median, speedup};
 pub use sprt::{Model, Sprt, Verdict};
-pub use spsa::{FEW_STEPS, Parameter, Perturbation, damping};
+pub use spsa::{FEW_STEPS, Parameter, Perturbation, damped_steps, damping};

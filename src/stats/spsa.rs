@@ -87,8 +87,12 @@ fn significant(value: f64, digits: usize) -> f64 {
 /// Late results make the values swing about the best ones. So the gain falls evenly toward zero in
 /// the last steps, which lets them settle.
 pub fn damping([number, steps]: [u64; 2], steps_at_once: u64) -> f64 {
-    let damped_steps = DAMPED_STEPS * steps_at_once.saturating_sub(FEW_STEPS);
-    ((steps + 1 - number) as f64 / damped_steps.max(1) as f64).min(1.0)
+    ((steps + 1 - number) as f64 / damped_steps(steps_at_once).max(1) as f64).min(1.0)
+}
+
+/// How many of the last steps have [`damping`].
+pub fn damped_steps(steps_at_once: u64) -> u64 {
+    DAMPED_STEPS * steps_at_once.saturating_sub(FEW_STEPS)
 }
 
 /// The two sets of values that play each other in one step.

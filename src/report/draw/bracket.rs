@@ -8,7 +8,7 @@ const GAP: f64 = 5.0;
 const ROW_HEIGHT: f64 = 24.0;
 /// The least and the most room for a player's name at the left, and for one round.
 const NAME_ROOM: [f64; 2] = [90.0, 200.0];
-const ROUND_ROOM: [f64; 2] = [58.0, 220.0];
+const ROUND_ROOM: [f64; 2] = [60.0, 220.0];
 
 #[derive(Clone)]
 pub struct Bracket {
@@ -42,16 +42,18 @@ impl Bracket {
         let rounds = self.rounds.len() as f64;
         let inset = MARGIN + SMALL.widest(players().map(|(seed, _)| seed.to_string()));
         let spare = width - inset - MARGIN - 4.0 * GAP;
-        let room = (spare - rounds * ROUND_ROOM[0]).clamp(NAME_ROOM[0], NAME_ROOM[1]);
+        let ties = self.rounds.iter().flat_map(|(_, ties)| ties);
+        let least_column = ROUND_ROOM[0].max(SMALL.widest(ties.map(|tie| &tie.score)) + 2.0 * GAP);
+        let room = (spare - rounds * least_column).clamp(NAME_ROOM[0], NAME_ROOM[1]);
         let room = room.min(STRONG.widest(players().map(|(_, name)| name)) + 1.0);
-        let column = ((spare - room) / rounds).clamp(ROUND_ROOM[0], ROUND_ROOM[1]);
+        let column = ((spare - room) / rounds).min(ROUND_ROOM[1]).max(least_column);
         let x = |round: usize| inset + room + 4.0 * GAP + round as f64 * column;
 
         let mut canvas = Canvas::new([&self.title, &self.subtitle], width, options);
         canvas.width = width.max(x(self.rounds.len()) + MARGIN);
         for (round, (heading, _)) in self.rounds.iter().enumerate() {
             let at = (x(round) + GAP, canvas.height + SMALL.leading());
-            canvas.lines(&SMALL.wrap(heading, column - GAP), at, Anchor::Start, SMALL);
+            canvas.lines(&SMALL.wrap(heading, column - 2.0 * GAP), at, Anchor::Start, SMALL);
         }
         canvas.height += 2.0 * SMALL.leading() + GAP;
 
@@ -107,8 +109,9 @@ impl Bracket {
         }
         if let Some((seed, name)) = self.lines.iter().flatten().find(|line| Some(line.0) == winner)
         {
-            let fits = BODY.width(name) <= column - 2.0 * GAP;
-            let label = if fits { name.clone() } else { format!("Seed {seed}") };
+            let fits = |label: &String| BODY.width(label) <= column - 1.5 * GAP;
+            let label = [name.clone(), format!("Seed {seed}")].into_iter().find(fits);
+            let label = label.unwrap_or_else(|| format!("#{seed}"));
             canvas.text(&label, (x + GAP, y - 9.0), Anchor::Start, BODY);
         }
         if let Some(tie) = tie {

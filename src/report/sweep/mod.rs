@@ -113,9 +113,9 @@ fn sentence(
 
     // Ranks also place those who have only a bound.
     let mut points: Vec<&SweepPoint> = line.points.iter().collect();
-    points.sort_by_key(|point| point.standing.rank);
+    points.sort_by_key(|point| point.standing.rank_by_elo());
     let [best, next] = [points[0], points[1]].map(|point| plain(point.value));
-    if points[0].standing.rank == points[1].standing.rank {
+    if points[0].standing.rank_by_elo() == points[1].standing.rank_by_elo() {
         return format!("For {name}, {best} and {next} share first place as the {key}.");
     }
     let result = format!("For {name}, {key} {best} did best");

@@ -42,19 +42,17 @@ pub fn answer(summary: &Summary, tournament: &TournamentSummary) -> Answer {
         None if tournament.contest.is_some() => of_contest(summary, tournament),
         None => (headline(summary, tournament), details(summary, tournament)),
     };
-    let headings = match tournament.contest {
-        Some(_) => {
-            &["#", "Player", "Swiss score", "Buchholz", "Out in round", "W-D-L", "Disputed", "Elo"]
-                [..]
-        }
-        None => &["#", "Player", "W-D-L", "Disputed", "Share", "Elo"],
-    };
+    let of_contests = ["Swiss score", "Buchholz", "Byes", "Out in round"];
+    let share = tournament.contest.is_none().then_some("Share");
+    let headings =
+        [&["#", "Player"][..], &of_contests, &["W-D-L", "Disputed"], share.as_slice(), &["Elo"]]
+            .concat();
     let ratings = tournament.has_common_scale().then_some("ratings");
     let charts = ["llr", "bracket"].into_iter().chain(ratings).chain(["standings"]);
     Answer {
         headline: headline + &ignored_limits(summary, tournament),
         details,
-        table: Some(columns(summary).table_of("Standings", headings, entries(tournament))),
+        table: Some(columns(summary).table_of("Standings", &headings, entries(tournament))),
         charts: charts.map(|name| format!("{}-{name}", tournament.game)).collect(),
     }
 }
@@ -121,7 +119,7 @@ fn of_contest(summary: &Summary, tournament: &TournamentSummary) -> (String, Vec
         }),
     };
     let findings = tournament.contest.iter().flat_map(|contest| rounds::findings(summary, contest));
-    (headline, findings.chain(details(summary, tournament)).collect())
+    (headline, findings.chain(details(summary, tournament).into_iter().take(1)).collect())
 }
 
 fn disputed(player: &str, others: &str) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::figures::TournamentSummary;
+use super::standing::Standing;
 use crate::experiment::{Contest, Match, System};
 use crate::report::chart::Chart;
 use crate::report::column::Columns;
@@ -26,6 +27,14 @@ pub struct Placing {
     pub buchholz: Option<f64>,
     /// In a knockout, the round that it lost, from 1.
     pub out_in_round: Option<usize>,
+    rank_by_elo: Option<usize>,
+}
+
+impl Standing {
+    /// The rank that the ratings give, whatever the format.
+    pub fn rank_by_elo(&self) -> usize {
+        self.placing.rank_by_elo.unwrap_or(self.rank)
+    }
 }
 
 /// Gives every player its placing and the format's rank, and sorts them by that.
@@ -39,13 +48,14 @@ pub fn place(tournament: &mut TournamentSummary, contest: &Contest) {
         let player = standing.id as usize;
         let score = scores.as_ref().map(|scores| scores[player]);
         let out_in_round = survived.as_ref().map(|survived| survived[player] + 1);
-        standing.rank = ranks[player];
         standing.placing = Placing {
             byes: Some(byes[player]),
             swiss_score: score.map(|score| points(score.total)),
             buchholz: score.map(|score| points(score.buchholz)),
             out_in_round: out_in_round.filter(|&round| round <= contest.round_count()),
+            rank_by_elo: Some(standing.rank),
         };
+        standing.rank = ranks[player];
     }
     tournament.standings.sort_by_key(|standing| standing.rank);
 }
@@ -89,7 +99,7 @@ pub fn progress(summary: &Summary, tournament: &TournamentSummary) -> Option<Str
     let contest = tournament.contest.as_ref().filter(|contest| !contest.is_finished())?;
     let first = tournament.standings.iter().filter(|standing| standing.rank == 1);
     let names = short_list(first.map(|standing| summary.players.shown(standing.id)), MAX_LISTED);
-    let label = if matches!(contest.system, System::Swiss { .. }) { "Leading" } else { "Still in" };
+    let label = if matches!(contest.system, System::Swiss { .. }) { "Leading" } else { "Unbeaten" };
     Some(format!(
         "{label} in round {} of {}: {names}.",
         contest.rounds.len(),

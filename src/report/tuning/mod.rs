@@ -15,7 +15,7 @@ use super::words::{self, MAX_LISTED, count, plain, short_list, whole, with_error
 use crate::config::Tuning;
 use crate::error::Result;
 use crate::results::{CLOSING_MATCH, Row, TUNED_FILE, TuningFault, TuningRow};
-use crate::stats::{Lead, Outcomes, Parameter};
+use crate::stats::{Lead, Outcomes, Parameter, damped_steps};
 
 const MAX_CHARTS: usize = 40;
 /// A value this near to a bound, as a share of its range, may have been held back by it.
@@ -133,7 +133,10 @@ fn closing_match((closing, games): (&Summary, &TournamentSummary)) -> Block {
 
 /// Signs that the values are not the best ones.
 fn doubts(tuning: &Tuning, steps: &[TuningRow]) -> Vec<String> {
-    let late = &steps[steps.len() * 3 / 4].values;
+    // A damped step moves the values half as far, on average.
+    let lost_to_damping = damped_steps(tuning.steps_at_once) as usize / 2;
+    let late =
+        &steps[(steps.len() * 3 / 4).saturating_sub(lost_to_damping).max(steps.len() / 2)].values;
     let last = &steps[steps.len() - 1].values;
     let mut at_bound = Vec::new();
     let mut moving = Vec::new();
@@ -152,9 +155,7 @@ fn doubts(tuning: &Tuning, steps: &[TuningRow]) -> Vec<String> {
     }
     if !moving.is_empty() {
         let keys = short_list(moving, MAX_LISTED);
-        doubts.push(format!(
-            "Still moving in the last quarter of tuning: {keys}. Tune for more pairs."
-        ));
+        doubts.push(format!("Still moving late in tuning: {keys}. Tune for more pairs."));
     }
     doubts
 }

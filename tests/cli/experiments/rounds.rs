@@ -217,3 +217,15 @@ fn what_cannot_apply_is_refused_with_the_reason() {
     let sandbox = random_players("format = 'knockout'\nrounds = 2");
     assert_says(&refusal(&mut run(&sandbox, "out", &[])), &["only to `format = \"swiss\"`"]);
 }
+
+#[test]
+fn broken_players_lose_by_forfeit_and_stop_nobody() {
+    // An engine that is given no number names no turn.
+    for (format, winner) in [("swiss", "D wins the Swiss"), ("knockout", "D wins the knockout")] {
+        let sandbox = engines(&["", "1", "", "2"], &format!("format = '{format}'\niterations = 1"));
+        assert_says(&answer(&sandbox), &[winner, "forfeit"]);
+        let standings = sandbox.rows("out/standings.csv");
+        assert_eq!(column(&standings, "player")[..2], ["D", "B"]);
+        assert_eq!(column(&standings, "forfeits")[..2], ["0", "0"]);
+    }
+}
