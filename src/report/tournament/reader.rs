@@ -7,14 +7,14 @@ use super::figures::{Pairing, TournamentSummary};
 use super::rounds;
 use super::standing::{STYLE_GAMES, Standing, rank, style_samples};
 use crate::config::StoredPlan;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::experiment::{Contest, Rounds};
 use crate::game::GameId;
 use crate::player::Termination;
 use crate::report::grades::GradingInfo;
 use crate::report::players::{PlayerId, PlayerList};
 use crate::report::replay::Samples;
-use crate::results::{Evidence, Folder, GameRow, Played, Row, Sequential, TurnRow};
+use crate::results::{Evidence, Folder, GameRow, Played, Sequential, TurnRow};
 use crate::stats::elo_of;
 
 /// The iterations that have a score matrix of their own.
@@ -64,9 +64,7 @@ pub fn read_tournaments(
             test.add(&row);
         }
         if let Some(rounds) = &mut rounds {
-            rounds
-                .add(&row)
-                .map_err(|cause| contradiction::<GameRow>(folder, &cause.to_string()))?;
+            rounds.add(&row).map_err(|cause| folder.refusal::<GameRow>(cause))?;
         }
         if row.half_points().is_none() {
             *without_result.entry((row.game, row.termination)).or_default() += 1;
@@ -77,7 +75,7 @@ pub fn read_tournaments(
         if config.is_some_and(|config| last as usize >= config.players.len()) {
             let name = names.shown(last);
             let cause = format!("game {}: run.toml enters no player `{name}`", row.game_id);
-            return Err(contradiction::<GameRow>(folder, &cause));
+            return Err(folder.refusal::<GameRow>(cause));
         }
         let tally = tallies.entry(row.game).or_insert_with(|| Tally::new(row.game, paired));
         tally.add_game(&row, players, plan);
@@ -121,7 +119,7 @@ fn read_turns(
     keys.sort_unstable_by_key(|key| key.game_id);
     if let Some(twins) = keys.windows(2).find(|twins| twins[0].game_id == twins[1].game_id) {
         let cause = format!("game {} has two rows", twins[0].game_id);
-        return Err(contradiction::<GameRow>(folder, &cause));
+        return Err(folder.refusal::<GameRow>(cause));
     }
     let mut current: Option<&GameKey> = None;
     for row in folder.turns()? {
@@ -135,17 +133,13 @@ fn read_turns(
         let Some(player) = key.players.into_iter().find(|&id| names.name(id) == row.player) else {
             let name = row.player.escape_debug();
             let cause = format!("`{name}` did not play in game {}", key.game_id);
-            return Err(contradiction::<TurnRow>(folder, &cause));
+            return Err(folder.refusal::<TurnRow>(cause));
         };
         if let Some(tally) = tallies.get_mut(&key.game) {
             tally.add_turn(&row, player, key);
         }
     }
     Ok(())
-}
-
-fn contradiction<R: Row>(folder: &Folder, cause: &str) -> Error {
-    Error::Input(format!("{}: {cause}", folder.path.join(R::FILE).display()))
 }
 
 impl Tally {
