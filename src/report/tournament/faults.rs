@@ -107,8 +107,8 @@ fn disputes(summary: &Summary, tournament: &TournamentSummary) -> Option<String>
     });
     Some(format!(
         "{} ended as \"disputed\": {}. A lead or a verdict is given only if it holds whoever won \
-         them. Give the game a referee if the players disagreed on the rules, and do not pause \
-         plybench, which leaves a loss on time in doubt.",
+         them. If the players disagreed on the rules, give the game a referee that lists moves. \
+         Do not pause plybench, since that leaves a loss on time in doubt.",
         count(
             tournament.disputes.values().sum::<u64>(),
             &format!("{} game", tournament.game.title())
