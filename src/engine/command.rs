@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::client::ClientSettings;
 use super::imports::{files_called, imported_by};
 use super::protocol::Protocol;
 use crate::game::GameId;
-use crate::os::files::{folder_of, real_path};
+use crate::os::files::{files_matching, folder_of, real_path};
 use crate::os::{ResourceLimits, is_executable, portable, program_at};
 use crate::player::{Budget, DEFAULT_TIME_MARGIN};
 
@@ -289,19 +289,4 @@ fn holds_code(file: &Path) -> bool {
     let is_read = File::open(file).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
     let is_program = !is_read || start.starts_with(b"#!") || start.contains(&0);
     is_program || file.extension().is_none() || has_script_extension(file)
-}
-
-/// The files that `pattern` matches from `folder`, each with its path from there.
-pub(super) fn files_matching(folder: &Path, pattern: &str) -> Vec<(String, PathBuf)> {
-    let without_dots = |path: &Path| -> PathBuf {
-        path.components().filter(|&part| part != Component::CurDir).collect()
-    };
-    let folder = without_dots(folder);
-    // A file's own name may hold brackets.
-    let literal = folder.join(pattern).is_file().then(|| glob::Pattern::escape(pattern));
-    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy()))
-        .join(literal.as_deref().unwrap_or(pattern));
-    let paths = glob::glob(&whole.to_string_lossy()).into_iter().flatten().flatten();
-    let files = paths.filter(|path| path.is_file()).map(|file| without_dots(&file));
-    files.map(|file| (portable(file.strip_prefix(&folder).unwrap_or(&file)), file)).collect()
 }

@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::files_matching;
-use crate::os::files::{folder_of, real_path};
+use crate::os::files::{files_matching, folder_of, real_path};
 
 /// The extensions of scripts, and the words that load a module in their language.
 const LANGUAGES: [(&str, &[&str]); 7] = [

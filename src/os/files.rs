@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::time::SystemTime;
 
 use tempfile::TempPath;
@@ -213,4 +213,19 @@ pub fn try_lock(file: &File) -> io::Result<Lock> {
         Err(TryLockError::Error(cause)) if is_unsupported(&cause) => Ok(Lock::Unsupported),
         Err(TryLockError::Error(cause)) => Err(cause),
     }
+}
+
+/// The files that `pattern` matches from `folder`, each with its path from there.
+pub fn files_matching(folder: &Path, pattern: &str) -> Vec<(String, PathBuf)> {
+    let without_dots = |path: &Path| -> PathBuf {
+        path.components().filter(|&part| part != Component::CurDir).collect()
+    };
+    let folder = without_dots(folder);
+    // A file's own name may hold brackets.
+    let literal = folder.join(pattern).is_file().then(|| glob::Pattern::escape(pattern));
+    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy()))
+        .join(literal.as_deref().unwrap_or(pattern));
+    let paths = glob::glob(&whole.to_string_lossy()).into_iter().flatten().flatten();
+    let files = paths.filter(|path| path.is_file()).map(|file| without_dots(&file));
+    files.map(|file| (portable(file.strip_prefix(&folder).unwrap_or(&file)), file)).collect()
 }
