@@ -233,7 +233,9 @@ impl<'a> PrivateCopy<'a> {
     fn link_option(&self, value: &str, confinement: &mut Confinement) -> io::Result<()> {
         let original = std::path::absolute(self.engine.folder().join(value))?;
         let copy = self.place(&self.engine.dir.join(value));
-        if original.exists() && !self.own.starts_with(&copy) && !copy.starts_with(&self.own) {
+        // An empty value would stand for the config's whole folder.
+        let names_a_file = !value.is_empty() && original.exists();
+        if names_a_file && !self.own.starts_with(&copy) && !copy.starts_with(&self.own) {
             self.link(&original, &copy);
             if stays_below(Path::new(value)) {
                 self.link(&original, &self.working_folder.join(value));

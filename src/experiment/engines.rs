@@ -89,7 +89,7 @@ pub(super) fn refresh_manifest(
     // This start has named all who are left out, perhaps with other causes.
     let is_left_out = |warning: &String| warning.starts_with(LEFT_OUT);
     stored.warnings.retain(|warning| !is_left_out(warning));
-    stored.warnings.extend(current.warnings.iter().cloned().filter(is_left_out));
+    stored.warnings.extend(current.warnings.iter().filter(|warning| is_left_out(warning)).cloned());
 
     stored.identities.adopt_code(&current.identities);
     let date = stored.date.as_deref().and_then(|date| humantime::parse_rfc3339(date).ok());

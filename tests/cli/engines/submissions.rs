@@ -324,6 +324,20 @@ mod on_linux {
     }
 
     #[test]
+    fn an_empty_option_does_not_open_the_configs_folder() {
+        let sandbox = class(&(ANY_SHAPE.replace("subs", "../subs") + "\noptions = { Book = '' }"));
+        sandbox.write("work/c.toml", sandbox.read("c.toml"));
+        sandbox.write("work/marks", "hush");
+        let listing = "echo option name Book type string default none; echo ugiok";
+        let peek = format!("cat {:?} >&2", sandbox.path("work/marks"));
+        sandbox.write("subs/ann/main.sh", bot(&peek).replace("echo ugiok", listing));
+        let said = messages(&mut sandbox.plybench(&["run", "work/c.toml", "--out", "out"]));
+        assert_all_resigned(&sandbox);
+        let log = sandbox.read("out/engine-errors.log");
+        assert!(!log.contains("hush") || said.contains("reading and changing"), "{log}");
+    }
+
+    #[test]
     fn a_submission_reaches_only_its_own_files_and_packages() {
         let (done, said) = successes("", &[]);
         let mut expected = vec!["copy", "temporary", "package"];
