@@ -15,24 +15,37 @@ use crate::text::{Charset, decode};
 /// The forfeits whose error output is shown without a click.
 const MAX_UNFOLDED: usize = 3;
 
-/// Games with the same forfeit, or none, and the same error output. Each has its `game_id`.
-type Group<'a> = Vec<(u64, &'a Incident<'a>)>;
+/// What a page shows of an incident. The raw text would set games apart by the paths of a
+/// submission's private copies.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Symptoms {
+    forfeit: Option<(Termination, String)>,
+    error_lines: Vec<String>,
+}
+
+/// The games that have the same symptoms.
+struct Group {
+    symptoms: Symptoms,
+    /// Each `game_id`, with the opponent's name.
+    games: Vec<(u64, String)>,
+}
 
 /// The section of forfeits, and that of the error output in the other games.
 pub fn sections(dossier: &Dossier<'_>, privacy: &Privacy) -> [Section; 2] {
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::new();
     for (&game_id, incident) in &dossier.incidents {
-        let key = (&incident.forfeit, incident.error_output);
-        let place = *places.entry(key).or_insert(groups.len());
-        groups.resize_with(places.len(), Vec::new);
-        groups[place].push((game_id, incident));
+        let place = *places.entry(symptoms(incident, privacy)).or_insert_with_key(|symptoms| {
+            groups.push(Group { symptoms: symptoms.clone(), games: Vec::new() });
+            groups.len() - 1
+        });
+        groups[place].games.push((game_id, plain(&privacy.text(&incident.opponent))));
     }
-    let (forfeits, others) = groups.into_iter().partition(|group| group[0].1.forfeit.is_some());
+    let (forfeits, others) = groups.into_iter().partition(|group| group.symptoms.forfeit.is_some());
     let section = |id, title, groups: Vec<Group>| {
         let markup = html! {
             @for (index, group) in groups.iter().enumerate() {
-                (describe(group, index < MAX_UNFOLDED, privacy))
+                (describe(group, index < MAX_UNFOLDED))
             }
         };
         let block = Block { html: (!groups.is_empty()).then_some(markup), ..Block::default() };
@@ -41,30 +54,39 @@ pub fn sections(dossier: &Dossier<'_>, privacy: &Privacy) -> [Section; 2] {
     [section("forfeits", "Forfeits", forfeits), section("errors", "Error output", others)]
 }
 
-fn describe(group: &Group<'_>, is_early: bool, privacy: &Privacy) -> Markup {
-    let Incident { forfeit, error_output, .. } = group[0].1;
-    let text = decode(error_output, Charset::UTF_8);
-    let lines: Vec<String> = text.lines().map(|line| readable(line, privacy)).collect();
+fn symptoms(incident: &Incident<'_>, privacy: &Privacy) -> Symptoms {
+    let error_output = decode(incident.error_output, Charset::UTF_8);
+    Symptoms {
+        forfeit: incident
+            .forfeit
+            .as_ref()
+            .map(|(cause, reason)| (*cause, readable(reason, privacy))),
+        error_lines: error_output.lines().map(|line| readable(line, privacy)).collect(),
+    }
+}
+
+fn describe(Group { symptoms, games }: &Group, is_early: bool) -> Markup {
+    let Symptoms { forfeit, error_lines } = symptoms;
     html! {
         div.incident {
             @if let Some((cause, reason)) = forfeit {
                 p {
-                    strong { (count(group.len(), "game")) " lost " (in_words(*cause)) }
-                    @if !reason.is_empty() { ": " (readable(reason, privacy)) }
+                    strong { (count(games.len(), "game")) " lost " (in_words(*cause)) }
+                    @if !reason.is_empty() { ": " (reason) }
                 }
             }
             p.note {
-                @if group.len() == 1 { "Game " } @else { "Games " }
-                @for (index, (game_id, incident)) in group.iter().enumerate() {
+                @if games.len() == 1 { "Game " } @else { "Games " }
+                @for (index, (game_id, opponent)) in games.iter().enumerate() {
                     @if index > 0 { ", " }
                     a href=(link(*game_id)) { (game_id) }
-                    " (" bdi { (plain(&privacy.text(&incident.opponent))) } ")"
+                    " (" bdi { (opponent) } ")"
                 }
             }
-            @if !lines.is_empty() {
+            @if !error_lines.is_empty() {
                 details open[is_early && forfeit.is_some()] {
-                    summary { (count(lines.len(), "line")) " of error output" }
-                    pre { (lines.join("\n")) }
+                    summary { (count(error_lines.len(), "line")) " of error output" }
+                    pre { (error_lines.join("\n")) }
                 }
             }
         }

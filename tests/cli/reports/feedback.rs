@@ -103,7 +103,7 @@ fn a_page_has_its_players_output_and_nobody_elses() {
 fn everyone_who_handed_something_in_gets_a_page() {
     let sandbox = sandbox_with(
         "[[player]]\neach = 'subs/*'\nmain = 'main.sh'\ncommand = ['sh', '{main}', 'unused', 'exit 1']\n\
-         [tournament]\ngames = 'connect6'\niterations = 1\n",
+         [tournament]\ngames = 'connect6'\niterations = 2\n",
     );
     for name in ["ann", "王芳"] {
         let script = STUDENT.replace("/a/b/", "/").replace("\"$1\"", name);
@@ -114,6 +114,7 @@ fn everyone_who_handed_something_in_gets_a_page() {
     assert_eq!(write_pages(&sandbox).len(), 3);
     let (page, _) = unpacked(&sandbox, "王芳");
     assert_says(&page, "&quot;…/main.sh&quot; secret-王芳");
+    assert_says(&page, "2 games lost by crashing");
     assert!(!page.contains("secret-ann") && !page.contains("cannot start"));
     assert_says(&sandbox.read("out/players/cy.html"), "cannot start");
 }
