@@ -8,7 +8,7 @@ use super::learning::{Knowledge, Profiles};
 use super::openings::Purpose;
 use super::referee::{Referee, Rows, TimeControl};
 use super::runner::{Attempted, Job, Task};
-use super::schedule::ScheduledGame;
+use super::scheduler::ScheduledGame;
 use super::seat::Seat;
 use crate::config::{Adjudication, Plan, PlayerConfig, Tournament, Tuning};
 use crate::engine::{RefereeSettings, rulebook};

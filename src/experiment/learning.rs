@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::schedule::ScheduledGame;
+use super::scheduler::ScheduledGame;
 use crate::config::{Plan, Tournament};
 use crate::error::{Error, Result};
 use crate::game::{GameId, Side};

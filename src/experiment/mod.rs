@@ -21,6 +21,7 @@ mod run;
 mod runner;
 mod scaling;
 mod schedule;
+mod scheduler;
 mod scoreboard;
 mod search_task;
 mod seat;
@@ -40,7 +41,7 @@ pub use requirements::Requirement;
 pub use rounds::Rounds;
 pub use run::{OnChange, Run};
 pub use runner::{Console, Runner};
-pub use schedule::ScheduledGame;
+pub use scheduler::ScheduledGame;
 pub use seat::Seat;
 
 use std::time::Duration;

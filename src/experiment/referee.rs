@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::adjudicator::{Adjudicator, End};
 use super::attempt::Attempt;
 use super::percent;
-use super::schedule::ScheduledGame;
+use super::scheduler::ScheduledGame;
 use super::seat::Seat;
 use crate::config::{Adjudication, PlayerConfig};
 use crate::engine::Forfeit;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::contest::{Contest, System};
 use super::openings::Purpose;
 use super::runner::Next;
-use super::schedule::{ScheduledGame, Scheduler, misplaced};
+use super::scheduler::{ScheduledGame, Scheduler, misplaced};
 use crate::config::{Format, Tournament};
 use crate::error::Result;
 use crate::game::GameId;

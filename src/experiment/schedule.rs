@@ -4,32 +4,10 @@ use std::collections::HashMap;
 
 use super::rounds::Rounds;
 use super::runner::Next;
+use super::scheduler::{ScheduledGame, Scheduler};
 use crate::config::Tournament;
-use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::results::{GameRow, Shard};
-
-/// A tournament's format. Openings, learners, the sequential test and resuming are not its concern.
-pub trait Scheduler<'a>: Send {
-    /// The next game, in the order of `game_id`. It may wait for the results of earlier ones.
-    fn next(&mut self) -> Next<ScheduledGame<'a>>;
-
-    /// Takes in a game. Games come in any order, and those of a resumed run before the first `next`.
-    fn record(&mut self, _row: &GameRow) -> Result<()> {
-        Ok(())
-    }
-
-    /// Whether a stored game has a place in this schedule, as far as is known without any results.
-    fn has(&self, row: &GameRow) -> bool;
-
-    /// The number of games, as far as is known.
-    fn total(&self) -> u64;
-
-    /// The round of the games under way, if the format has rounds.
-    fn round(&self) -> Option<u32> {
-        None
-    }
-}
 
 /// The scheduler of the part of `tournament` that `shard` takes.
 pub fn scheduler<'a>(
@@ -41,24 +19,6 @@ pub fn scheduler<'a>(
         Some(rounds) => Box::new(rounds),
         None => Box::new(Schedule::new(tournament, shard)),
     }
-}
-
-/// The refusal of a stored game that the schedule does not have.
-pub fn misplaced(game_id: u64) -> Error {
-    Error::Input(format!("game {game_id} is not the game that run.toml has in that place"))
-}
-
-/// A game's place in the schedule.
-#[derive(Debug, Clone, Copy)]
-pub struct ScheduledGame<'a> {
-    /// Its place, from 1.
-    pub game_id: u64,
-    /// Its iteration, from 1.
-    pub iteration: u64,
-    /// Which game is played.
-    pub game: GameId,
-    /// The names of the first and the second player.
-    pub players: [&'a str; 2],
 }
 
 /// One shard of a round robin or a gauntlet: by iteration, then game, then pairing.

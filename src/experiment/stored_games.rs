@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::rounds::Rounds;
 use super::runner::{Logged, WholeEntries};
-use super::schedule::{misplaced, scheduler};
+use super::schedule::scheduler;
+use super::scheduler::misplaced;
 use crate::error::Result;
 use crate::results::{Folder, GameRow, TurnRow};
 

@@ -10,6 +10,7 @@ mod human_games;
 mod match_stats;
 mod method;
 mod pairings;
+mod placing;
 mod reader;
 mod rounds;
 mod scores;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
 use super::figures::{Pairing, TournamentSummary};
-use super::rounds;
+use super::placing::place;
 use super::standing::{STYLE_GAMES, Standing, rank, style_samples};
 use crate::config::StoredPlan;
 use crate::error::Result;
@@ -241,7 +241,7 @@ impl Tally {
         }
         rank(&mut tournament.standings);
         if let Some(contest) = contest {
-            rounds::place(&mut tournament, contest);
+            place(&mut tournament, contest);
         }
         tournament.contest = contest.cloned();
         tournament

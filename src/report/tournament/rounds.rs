@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::figures::TournamentSummary;
-use super::standing::Standing;
+use super::placing::points;
 use crate::experiment::{Contest, Match, System};
 use crate::report::chart::Chart;
 use crate::report::column::Columns;
@@ -18,47 +18,6 @@ use crate::report::words::{count, short_list};
 const DRAWN_ROUNDS: usize = 6;
 /// The most names or matches in a sentence.
 const MAX_LISTED: usize = 3;
-
-/// What the format knows of a player. Points are as in the standings.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Placing {
-    pub byes: Option<u64>,
-    pub swiss_score: Option<f64>,
-    pub buchholz: Option<f64>,
-    /// In a knockout, the round that it lost, from 1.
-    pub out_in_round: Option<usize>,
-    rank_by_elo: Option<usize>,
-}
-
-impl Standing {
-    /// The rank that the ratings give, whatever the format.
-    pub fn rank_by_elo(&self) -> usize {
-        self.placing.rank_by_elo.unwrap_or(self.rank)
-    }
-}
-
-/// Gives every player its placing and the format's rank, and sorts them by that.
-pub fn place(tournament: &mut TournamentSummary, contest: &Contest) {
-    let ranks = contest.ranks();
-    let byes = contest.byes();
-    let is_swiss = matches!(contest.system, System::Swiss { .. });
-    let scores = is_swiss.then(|| contest.swiss_scores());
-    let survived = (!is_swiss).then(|| contest.rounds_survived());
-    for standing in &mut tournament.standings {
-        let player = standing.id as usize;
-        let score = scores.as_ref().map(|scores| scores[player]);
-        let out_in_round = survived.as_ref().map(|survived| survived[player] + 1);
-        standing.placing = Placing {
-            byes: Some(byes[player]),
-            swiss_score: score.map(|score| points(score.total)),
-            buchholz: score.map(|score| points(score.buchholz)),
-            out_in_round: out_in_round.filter(|&round| round <= contest.round_count()),
-            rank_by_elo: Some(standing.rank),
-        };
-        standing.rank = ranks[player];
-    }
-    tournament.standings.sort_by_key(|standing| standing.rank);
-}
 
 /// How the format ranks the players.
 pub fn ranking_note(contest: &Contest) -> &'static str {
@@ -243,10 +202,6 @@ fn leader_first(meeting: &Match) -> Option<[usize; 2]> {
 /// The leader's points, then the other's.
 fn score(Match { half_points: [one, other], .. }: &Match) -> String {
     format!("{}–{}", points(*one.max(other)), points(*one.min(other)))
-}
-
-fn points(half_points: u64) -> f64 {
-    half_points as f64 / 2.0
 }
 
 fn name(summary: &Summary, player: usize) -> String {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::ending::GameEnd;
-use super::rounds::Placing;
 use crate::config::StoredKeys;
 use crate::player::{Budget, Effort, IgnoredLimit, LimitWatch};
 use crate::report::grades::Grades;
@@ -18,6 +17,17 @@ pub const STYLE_GAMES: u64 = 2000;
 const MAX_GROUPS: u32 = 1024;
 /// Ratings that differ by less than this differ only by the error of the fit.
 const TIED_ELO: f64 = 0.005;
+
+/// What a Swiss or a knockout knows of a player. Points are as in the standings.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Placing {
+    pub byes: Option<u64>,
+    pub swiss_score: Option<f64>,
+    pub buchholz: Option<f64>,
+    /// In a knockout, the round that it lost, from 1.
+    pub out_in_round: Option<usize>,
+    pub rank_by_elo: Option<usize>,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Standing {
