@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that two builds have one signature and play the same games, and that each resumes, merges
-# and reports the other's folders.
+# Checks that two builds have one signature and play the same games, that each resumes, merges and
+# reports the other's folders, and that each can host a network game for the other.
 #   scripts/check-same-games.sh NATIVE [EMULATOR] OTHER
 set -euo pipefail
 native=$(realpath "$1")
@@ -44,4 +44,25 @@ sed -i 's/iterations = 2/iterations = 3/' games.toml
 "$native" run games.toml --out other --quiet >/dev/null
 "${other[@]}" run games.toml --out native --quiet >/dev/null
 diff <(turns native) <(turns other)
-echo "The same signature, and the same $(($(wc -l <native/turns.csv) - 1)) turns."
+
+# network_game NAME HOST GUEST: HOST and GUEST are the names of arrays that hold commands. The players
+# think for a while, so that the other end's reads time out.
+network_game() {
+    local -n host=$2 guest=$3
+    local limit=movetime=300ms,time_margin=10s invitation
+    : >"$1.txt"
+    "${host[@]}" play linja --host 0 --first drake,$limit --out "$1-host" >"$1.txt" 2>&1 &
+    for _ in {1..600}; do
+        ! invitation=$(grep -o -- '--join [0-9.:]* --code [0-9a-z]*' "$1.txt") || break
+        sleep 0.1
+    done
+    read -ra invitation <<<"$invitation"
+    "${guest[@]}" play "${invitation[@]}" --player kira,$limit --out "$1-guest" >/dev/null
+    wait $!
+    grep -q ',normal,' "$1-host/games.csv"
+    diff <(cut -d, -f1-4 "$1-host/turns.csv") <(cut -d, -f1-4 "$1-guest/turns.csv")
+}
+
+network_game native-hosts native other
+network_game other-hosts other native
+echo "The same signature, the same $(($(wc -l <native/turns.csv) - 1)) turns, and two network games."
