@@ -7,7 +7,7 @@
 //! cargo run --release --example probcut -- analyse linja --player search=probcut,depth=9
 //! ```
 //!
-//! `docs/ideas.md` sweeps its margin, and measures its strength and its scaling.
+//! `docs/guides/idea.md` sweeps its margin, and measures its strength and its scaling.
 
 use std::process::ExitCode;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reproduces the tables in docs/performance.md. It needs two idle cores.
+# Reproduces the tables in docs/measurements.md. It needs two idle cores.
 #   scripts/performance.sh [bench | cold | simulated | costs | speedup | ceiling | overrun | peer]...   (default: all)
 #   PLYBENCH  the program to measure; by default a release build of this tree
 set -euo pipefail
@@ -97,7 +97,7 @@ for part; do
     speedup) run configs/speed.toml speed ;;
     ceiling) ceiling linja 9 && ceiling connect6 8 ;;
     overrun) overrun ;;
-    peer) cargo bench --locked --bench peer -- ratios ;;
+    peer) cargo bench --locked --bench peer ;;
     *) echo "usage: $0 [bench | cold | simulated | costs | speedup | ceiling | overrun | peer]..." >&2 && exit 2 ;;
     esac
 done

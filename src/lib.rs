@@ -25,7 +25,7 @@
 //! }
 //! ```
 //!
-//! The search is compiled into your crate, so build that with `--release`. `docs/own-game.md` in
+//! The search is compiled into your crate, so build that with `--release`. `docs/guides/game.md` in
 //! the repository goes from `cargo new` to a report.
 
 // Each module uses only those declared above it.
@@ -82,7 +82,7 @@ pub use params::{Param, Params};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::game::{AnyTree, Position, Style, TreeKeys, neutral_style, rules_of};
-    pub use crate::games::{Connect6Tree, LinjaTree, training};
+    pub use crate::games::{Chess, Connect6Tree, LinjaTree, training};
     pub use crate::random::mix;
     pub use crate::search::*;
 }

@@ -1,218 +1,227 @@
 //! plybench's `pvs` against the `minimax` crate, with the same game code, evaluation, depth and
-//! table size. `cargo bench --bench peer -- ratios [GAME]` prints ratios from one interleaved run instead.
+//! table size, and games on the public trait on simulated cores. Nothing is tuned on the positions.
+//!
+//! `cargo bench --bench peer -- [serial | threads | cores]... [GAME]...` does all of a kind that is
+//! not named.
 
 mod adapter;
 #[allow(dead_code, reason = "the example's own `main`")]
 #[path = "../../examples/connect_four.rs"]
 mod connect_four;
+mod games {
+    pub mod breakthrough;
+    pub mod kalah;
+    pub mod othello;
+}
 mod simple;
+#[allow(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::marker::PhantomData;
-use std::time::{Duration, Instant};
+use std::ops::RangeInclusive;
+use std::time::Instant;
 
 use adapter::{Order, Rules, State};
 use connect_four::ConnectFour;
-use criterion::Criterion;
+use games::breakthrough::Breakthrough;
+use games::kalah::Kalah;
+use games::othello::Othello;
 use minimax::{
     Evaluator, IterativeOptions, IterativeSearch, ParallelOptions, ParallelSearch, Strategy,
 };
 use plybench::internals::{
-    AnyTree, Limits, Root, Scheme, Searcher, Task, Tree, TreeKeys, Value, neutral_style, rules_of,
+    AnyTree, Chess, DECISIVE, Limits, Method, Root, Scheme, SearchCost, Searcher, Stop, Task, Tree,
+    TreeKeys, Value, neutral_style, rules_of,
 };
 use plybench::{Connect6, Game, Linja};
-use simple::Simple;
-use support::{HASH_MB, Timed, searcher, value};
+use simple::{AS_LISTED, BY_ORDER, ENDING_FIRST, Simple};
+use support::{HASH_MB, Timed, positions, searcher};
 
-/// A position as the crate's game `P` has it.
-type PeerState<P> = <P as minimax::Game>::S;
+const PARTS: [&str; 3] = ["serial", "threads", "cores"];
+const GAMES: [&str; 7] =
+    ["linja", "connect6", "connect4", "kalah", "othello", "breakthrough", "chess"];
 
-/// One game's positions, in the forms that the two searches take.
-trait Comparison {
-    const TITLE: &str;
-    /// The depth at which a serial search of a position takes about 0.2 s or more.
-    const DEPTH: u8;
-    type Position;
-    type Peer: Evaluator<G = Self::Peer>
-        + minimax::Game<S: Clone + Send + Sync, M: Eq + Send + Sync>
-        + Clone
-        + Send
-        + Sync
-        + 'static;
-
-    fn positions() -> Vec<Self::Position>;
-    fn our_value(searcher: &mut Searcher, position: &Self::Position, depth: u8) -> Value;
-    fn for_peer(position: &Self::Position) -> (Self::Peer, PeerState<Self::Peer>);
+/// A position in the forms that plybench and the crate's game `P` take.
+struct Sample<P: minimax::Game> {
+    tree: AnyTree,
+    state: P::S,
 }
 
-/// A game with a tree of its own, and the order of moves in which the crate searches it fastest.
-trait Tuned: Timed<Tree: Tree<Undo: Clone> + 'static> {
-    const ORDER: Order;
+/// Whether the arguments name `word`, or none of its `kind`.
+fn is_wanted(word: &str, kind: &[&str]) -> bool {
+    let named: Vec<_> = std::env::args().filter(|given| kind.contains(&given.as_str())).collect();
+    named.is_empty() || named.iter().any(|given| given == word)
 }
 
-impl Tuned for Linja {
-    const ORDER: Order = Order::AsGenerated;
+fn geometric_mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = numbers.len() as f64;
+    (numbers.map(f64::ln).sum::<f64>() / count).exp()
 }
 
-impl Tuned for Connect6 {
-    const ORDER: Order = Order::MostUrgentFirst;
+fn search(searcher: &mut Searcher, tree: &AnyTree, depth: u8) -> (Value, SearchCost) {
+    let task = Task { limits: Limits::depth(depth), root: Root::Plain, seed: 0 };
+    let (result, cost) = tree.search(searcher, task).expect("nothing stops it");
+    (result.score.value, cost)
 }
 
-impl<G: Tuned> Comparison for G {
-    const TITLE: &str = <G as Game>::TITLE;
-    const DEPTH: u8 = <G as Timed>::DEPTH;
-    type Position = G::Tree;
-    type Peer = Rules<G::Tree>;
-
-    fn positions() -> Vec<G::Tree> {
-        G::trees()
-    }
-
-    fn our_value(searcher: &mut Searcher, tree: &G::Tree, depth: u8) -> Value {
-        value(searcher, tree, depth)
-    }
-
-    fn for_peer(tree: &G::Tree) -> (Self::Peer, State<G::Tree>) {
-        (Rules(PhantomData), State::new(tree, G::ORDER))
-    }
-}
-
-/// The example game, through the public trait alone.
-struct Example<const WINS_FIRST: bool>;
-
-impl<const WINS_FIRST: bool> Comparison for Example<WINS_FIRST> {
-    const TITLE: &str =
-        if WINS_FIRST { "Connect Four (wins first for the crate)" } else { "Connect Four" };
-    const DEPTH: u8 = 18;
-    type Position = (AnyTree, ConnectFour);
-    type Peer = Simple<ConnectFour, WINS_FIRST>;
-
-    fn positions() -> Vec<Self::Position> {
-        let keys = TreeKeys { width: 0, selective: false, exhaustive: None };
-        let read = |line| {
-            let position = rules_of::<ConnectFour>().parse(line).expect("a legal position");
-            let game = *position.as_game().downcast_ref().expect("Connect Four");
-            (position.tree(&neutral_style::<ConnectFour>(), keys), game)
-        };
-        include_str!("connect4.txt").lines().filter(|it| !it.starts_with('#')).map(read).collect()
-    }
-
-    fn our_value(searcher: &mut Searcher, (tree, _): &Self::Position, depth: u8) -> Value {
-        let task = Task { limits: Limits::depth(depth), root: Root::Plain, seed: 0 };
-        tree.search(searcher, task).expect("nothing stops it").0.score.value
-    }
-
-    fn for_peer(&(_, game): &Self::Position) -> (Self::Peer, ConnectFour) {
-        (Simple(neutral_style::<ConnectFour>().weights().into(), PhantomData), game)
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Contender {
-    OurSerial,
-    IterativeSearch,
-    OurTwoThreads,
-    ParallelSearch,
-}
-
-const CONTENDERS: [Contender; 4] = [
-    Contender::OurSerial,
-    Contender::IterativeSearch,
-    Contender::OurTwoThreads,
-    Contender::ParallelSearch,
-];
-
-fn timed(search: impl FnOnce() -> Value) -> (Duration, Value) {
+/// The milliseconds that `search` takes, and its value.
+fn timed(search: impl FnOnce() -> Value) -> (f64, Value) {
     let started = Instant::now();
     let value = search();
-    (started.elapsed(), value)
+    (1e3 * started.elapsed().as_secs_f64(), value)
 }
 
-impl Contender {
-    /// One search with an empty table. Making the table and the threads is not timed.
-    fn search<G: Comparison>(self, position: &G::Position, depth: u8) -> (Duration, Value) {
-        // The fastest of the options tried, in every game.
-        let options = IterativeOptions::new().with_table_byte_size(HASH_MB << 20);
-        let options = options.with_countermoves().with_double_step_increment().with_mtdf();
-        let (rules, state) = G::for_peer(position);
-        let ours = |mut searcher| timed(|| G::our_value(&mut searcher, position, depth));
-        match self {
-            Self::OurSerial => ours(searcher(Scheme::Serial, 1)),
-            Self::OurTwoThreads => ours(searcher(Scheme::Ybw, 2)),
-            Self::IterativeSearch => {
-                let mut search = IterativeSearch::new(rules, options);
-                search.set_max_depth(depth);
-                timed(|| search.choose_move(&state).map_or(0, |_| search.root_value().into()))
-            }
-            Self::ParallelSearch => {
-                let threads = ParallelOptions::new().with_num_threads(2);
-                let mut search = ParallelSearch::new(rules, options, threads);
-                search.set_max_depth(depth);
-                timed(|| search.choose_move(&state).map_or(0, |_| search.root_value().into()))
-            }
+/// Prints the geometric means of both searches' times at each of `depths`. The searches take
+/// turns, each with an empty table. Making the table and the threads is not timed.
+fn compare<P>(
+    title: &str,
+    peer: &P,
+    options: IterativeOptions,
+    samples: &[Sample<P>],
+    depths: RangeInclusive<u8>,
+    threads: usize,
+) where
+    P: Evaluator<G = P> + minimax::Game<S: Clone + Send + Sync, M: Eq + Send + Sync>,
+    P: Clone + Send + Sync + 'static,
+{
+    let ours = |sample: &Sample<P>, depth| {
+        let mut searcher =
+            searcher(if threads > 1 { Scheme::Ybw } else { Scheme::Serial }, threads);
+        timed(|| search(&mut searcher, &sample.tree, depth).0)
+    };
+    let theirs = |Sample { state, .. }: &Sample<P>, depth| {
+        if threads > 1 {
+            let threads = ParallelOptions::new().with_num_threads(threads);
+            let mut search = ParallelSearch::new(peer.clone(), options, threads);
+            search.set_max_depth(depth);
+            return timed(|| search.choose_move(state).map_or(0, |_| search.root_value().into()));
         }
-    }
-}
-
-/// Prints the geometric means of the times, and how many values differ from our serial search's.
-fn print_ratios<G: Comparison>() {
-    let positions = G::positions();
-    let (mut log_times, mut differing) = ([0.0; 4], [0; 4]);
-    for position in &positions {
-        let results = CONTENDERS.map(|contender| {
+        let mut search = IterativeSearch::new(peer.clone(), options);
+        search.set_max_depth(depth);
+        timed(|| search.choose_move(state).map_or(0, |_| search.root_value().into()))
+    };
+    for depth in depths {
+        let measure = |sample| {
             // A core that was idle is slow for a while.
-            contender.search::<G>(position, G::DEPTH - 1);
-            contender.search::<G>(position, G::DEPTH)
-        });
-        for (index, (time, value)) in results.iter().enumerate() {
-            log_times[index] += time.as_secs_f64().ln();
-            differing[index] += usize::from(*value != results[0].1);
-        }
+            ours(sample, depth - 1);
+            (ours(sample, depth), theirs(sample, depth))
+        };
+        let results: Vec<_> = samples.iter().map(measure).collect();
+        let our_time = geometric_mean(results.iter().map(|(ours, _)| ours.0));
+        let their_time = geometric_mean(results.iter().map(|(_, theirs)| theirs.0));
+        // The two have different numbers for a win.
+        let differ = |ours: Value, theirs: Value| ours != theirs && ours.abs() < DECISIVE;
+        let differing = results.iter().filter(|(ours, theirs)| differ(ours.1, theirs.1)).count();
+        println!(
+            "{title}, depth {depth}, threads {threads}: plybench {our_time:.1} ms, the crate \
+             {their_time:.1} ms, ratio {:.2}; {differing} of {} values differ",
+            their_time / our_time,
+            samples.len()
+        );
     }
-    let searches = positions.len();
-    let means = log_times.map(|sum| 1e3 * (sum / searches as f64).exp());
-    println!("{}, depth {}, {} positions", G::TITLE, G::DEPTH, positions.len());
-    for (index, contender) in CONTENDERS.iter().enumerate() {
-        let (mean, differing) = (means[index], differing[index]);
-        println!("  {contender:?}: {mean:.0} ms, {differing} of {searches} values differ");
-    }
-    println!("  ratios: serial {:.2}, two threads {:.2}", means[1] / means[0], means[3] / means[2]);
 }
 
-fn game<G: Comparison>(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group(format!("{} against the minimax crate", G::TITLE));
-    group.sample_size(10);
-    let positions = G::positions();
-    for contender in CONTENDERS {
-        group.bench_function(format!("{contender:?}"), |bencher| {
-            bencher.iter_custom(|passes| {
-                let searched = (0..passes).flat_map(|_| &positions);
-                searched.map(|position| contender.search::<G>(position, G::DEPTH - 1).0).sum()
+/// The options that are the crate's fastest in every game. Countermoves and aspiration windows
+/// were tried too.
+fn peer_options() -> IterativeOptions {
+    let options = IterativeOptions::new().with_table_byte_size(HASH_MB << 20);
+    options.with_double_step_increment().with_mtdf()
+}
+
+/// Compares the searches in a game with a tree of its own. The crate is fastest in this `order`.
+fn compare_built_in<G: Timed<Tree: Tree<Undo: Clone> + 'static>>(file: &str, order: Order) {
+    let read = |text| {
+        let tree = G::tree(text, &neutral_style::<G>());
+        Sample { state: State::new(&tree, order), tree: AnyTree::new(tree) }
+    };
+    let samples: Vec<_> = positions(file).map(read).collect();
+    let peer = Rules::<G::Tree>(PhantomData);
+    for (part, threads) in [("serial", 1), ("threads", 2)] {
+        if is_wanted(part, &PARTS) && is_wanted(G::NAME, &GAMES) {
+            compare(G::TITLE, &peer, peer_options(), &samples, G::DEPTH..=G::DEPTH, threads);
+        }
+    }
+}
+
+/// The positions in `file` of a game that has only the public trait.
+fn read_public<G: Game>(file: &str) -> impl Iterator<Item = (AnyTree, G)> {
+    let keys = TreeKeys { width: 0, selective: false, exhaustive: None };
+    positions(file).map(move |text| {
+        let position = rules_of::<G>().parse(text).expect("a legal position");
+        let game = position.as_game().downcast_ref::<G>().expect("the rules' own game").clone();
+        (position.tree(&neutral_style::<G>(), keys), game)
+    })
+}
+
+/// Compares the serial searches in a game on the public trait. The crate is fastest with this
+/// `ORDER` and these `options`.
+fn compare_public<G: Game<Turn: Eq>, const ORDER: u8>(
+    file: &str,
+    options: IterativeOptions,
+    depths: RangeInclusive<u8>,
+) {
+    if is_wanted("serial", &PARTS) && is_wanted(G::NAME, &GAMES) {
+        let samples: Vec<_> =
+            read_public(file).map(|(tree, state)| Sample { tree, state }).collect();
+        compare(G::TITLE, &Simple::<G, ORDER>::default(), options, &samples, depths, 1);
+    }
+}
+
+/// Prints the speed-up of `ybw` on 16 simulated cores over the serial search on one.
+fn simulate<G: Game>(file: &str, depths: [u8; 2]) {
+    if !is_wanted("cores", &PARTS) || !is_wanted(G::NAME, &GAMES) {
+        return;
+    }
+    let trees: Vec<_> = read_public::<G>(file).map(|(tree, _)| tree).collect();
+    for depth in depths {
+        let [serial, parallel] =
+            [(Scheme::Serial, 1), (Scheme::Ybw, 16)].map(|(scheme, threads)| {
+                let method =
+                    Method { scheme, threads, hash_mb: HASH_MB, simulate: true, ..Method::DEFAULT };
+                let mut searcher = Searcher::new(method, Stop::default()).expect("memory");
+                let measure = |tree| {
+                    searcher.reset(method).expect("memory");
+                    search(&mut searcher, tree, depth)
+                };
+                trees.iter().map(measure).collect::<Vec<_>>()
             });
-        });
+        assert!(serial.iter().zip(&parallel).all(|(serial, parallel)| serial.0 == parallel.0));
+        let ratio = |figure: fn(&SearchCost) -> f64| {
+            let pairs = serial.iter().zip(&parallel);
+            geometric_mean(pairs.map(|(serial, parallel)| figure(&parallel.1) / figure(&serial.1)))
+        };
+        println!(
+            "{}, depth {depth}, 16 simulated cores: speed-up {:.2}, extra nodes {:.0}%",
+            G::TITLE,
+            1.0 / ratio(|cost| cost.simulated.unwrap_or_default().elapsed.as_secs_f64()),
+            100.0 * (ratio(|cost| cost.nodes as f64) - 1.0)
+        );
     }
 }
 
 fn main() {
-    let is_given = |word| std::env::args().any(|argument| argument == word);
-    if is_given("ratios") {
-        let is_for_all = !["linja", "connect6", "connect4"].into_iter().any(is_given);
-        if is_for_all || is_given("linja") {
-            print_ratios::<Linja>();
-        }
-        if is_for_all || is_given("connect6") {
-            print_ratios::<Connect6>();
-        }
-        if is_for_all || is_given("connect4") {
-            print_ratios::<Example<false>>();
-            print_ratios::<Example<true>>();
-        }
-        return;
-    }
-    let mut criterion = Criterion::default().configure_from_args();
-    game::<Linja>(&mut criterion);
-    game::<Connect6>(&mut criterion);
-    game::<Example<true>>(&mut criterion);
-    criterion.final_summary();
+    let connect_four = include_str!("positions/connect4.txt");
+    let othello = include_str!("positions/othello.txt");
+    let breakthrough = include_str!("positions/breakthrough.txt");
+    // Each range begins where the crate takes under 10 ms. The crate cannot search Kalah, in which a
+    // side may move again, and its quiescence search, which chess needs, never stands pat.
+    compare_public::<ConnectFour, ENDING_FIRST>(connect_four, peer_options(), 11..=19);
+    compare_public::<Othello, AS_LISTED>(
+        othello,
+        peer_options().with_countermove_history(),
+        7..=11,
+    );
+    compare_public::<Breakthrough, BY_ORDER>(breakthrough, peer_options(), 5..=9);
+
+    let linja = include_str!("../../configs/positions/linja-held-out.txt");
+    let connect6 = include_str!("../../configs/positions/connect6-held-out.txt");
+    compare_built_in::<Linja>(linja, Order::AsGenerated);
+    compare_built_in::<Connect6>(connect6, Order::MostUrgentFirst);
+
+    simulate::<ConnectFour>(connect_four, [18, 22]);
+    simulate::<Kalah>(include_str!("positions/kalah.txt"), [16, 20]);
+    simulate::<Chess>(include_str!("positions/chess.txt"), [5, 7]);
+    simulate::<Othello>(othello, [10, 12]);
+    simulate::<Breakthrough>(breakthrough, [7, 9]);
 }

@@ -15,7 +15,7 @@ pub trait Timed: Game {
     type Tree: Tree;
     /// The depth at which a serial search of each position takes 0.2 s or more.
     const DEPTH: u8;
-    /// The text of its positions file.
+    /// The positions that the search is tuned on, as the text of their file.
     const POSITIONS: &'static str;
 
     /// The position `text`, as a player with `style` and no other key searches it.
@@ -24,9 +24,13 @@ pub trait Timed: Game {
     /// The positions, as the `neutral` player searches them.
     fn trees() -> Vec<Self::Tree> {
         let neutral = neutral_style::<Self>();
-        let lines = Self::POSITIONS.lines().filter(|line| !line.starts_with('#'));
-        lines.map(|line| Self::tree(line, &neutral)).collect()
+        positions(Self::POSITIONS).map(|text| Self::tree(text, &neutral)).collect()
     }
+}
+
+/// The lines of a positions `file` that are not comments.
+pub fn positions(file: &str) -> impl Iterator<Item = &str> {
+    file.lines().filter(|line| !line.starts_with('#'))
 }
 
 impl Timed for Linja {

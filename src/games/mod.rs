@@ -10,6 +10,7 @@ mod sgf;
 #[cfg(test)]
 mod tests;
 
+pub use chess::Chess;
 pub use connect6::{Connect6, Connect6Tree, training};
 pub use gtp::GTP;
 pub use linja::{Linja, LinjaTree};
