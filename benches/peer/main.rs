@@ -1,8 +1,8 @@
 //! plybench's `pvs` against the `minimax` crate, with the same game code, evaluation, depth and
 //! table size, and games on the public trait on simulated cores. Nothing is tuned on the positions.
 //!
-//! `cargo bench --bench peer -- [serial | threads | cores]... [GAME]...` does all of a kind that is
-//! not named.
+//! `cargo bench --bench peer -- [serial | threads | charges | cores]... [GAME]...` does all of a
+//! kind that is not named.
 
 mod adapter;
 #[allow(dead_code, reason = "the example's own `main`")]
@@ -38,7 +38,7 @@ use plybench::{Connect6, Game, Linja};
 use simple::{AS_LISTED, BY_ORDER, ENDING_FIRST, Simple};
 use support::{HASH_MB, Timed, positions, searcher};
 
-const PARTS: [&str; 3] = ["serial", "threads", "cores"];
+const PARTS: [&str; 4] = ["serial", "threads", "charges", "cores"];
 const GAMES: [&str; 7] =
     ["linja", "connect6", "connect4", "kalah", "othello", "breakthrough", "chess"];
 
@@ -168,8 +168,31 @@ fn compare_public<G: Game<Turn: Eq>, const ORDER: u8>(
     }
 }
 
+/// Prints how long serial searches take, beside what a simulated core is charged for them.
+fn weigh(name: &str, trees: impl Iterator<Item = AnyTree>, depth: u8) {
+    if !is_wanted("charges", &PARTS) || !is_wanted(name, &GAMES) {
+        return;
+    }
+    let method = Method { hash_mb: HASH_MB, simulate: true, ..Method::DEFAULT };
+    let measure = |tree: AnyTree| {
+        let mut simulated = Searcher::new(method, Stop::default()).expect("memory");
+        let cost = search(&mut simulated, &tree, depth).1;
+        let charged = 1e3 * cost.simulated.unwrap_or_default().elapsed.as_secs_f64();
+        let mut real = searcher(Scheme::Serial, 1);
+        let time = timed(|| search(&mut real, &tree, depth).0).0;
+        (1e6 * time / cost.nodes as f64, time / charged)
+    };
+    let results: Vec<_> = trees.map(measure).collect();
+    println!(
+        "{name}, depth {depth}: a node takes {:.0} ns, which is {:.2} times its charge",
+        geometric_mean(results.iter().map(|result| result.0)),
+        geometric_mean(results.iter().map(|result| result.1))
+    );
+}
+
 /// Prints the speed-up of `ybw` on 16 simulated cores over the serial search on one.
 fn simulate<G: Game>(file: &str, depths: [u8; 2]) {
+    weigh(G::NAME, read_public::<G>(file).map(|(tree, _)| tree), depths[0]);
     if !is_wanted("cores", &PARTS) || !is_wanted(G::NAME, &GAMES) {
         return;
     }
@@ -219,6 +242,8 @@ fn main() {
     compare_built_in::<Linja>(linja, Order::AsGenerated);
     compare_built_in::<Connect6>(connect6, Order::MostUrgentFirst);
 
+    // The charges are in the time of one machine. Linja's figure tells how much faster this one is.
+    weigh(Linja::NAME, Linja::trees().into_iter().map(AnyTree::new), 7);
     simulate::<ConnectFour>(connect_four, [18, 22]);
     simulate::<Kalah>(include_str!("positions/kalah.txt"), [16, 20]);
     simulate::<Chess>(include_str!("positions/chess.txt"), [5, 7]);

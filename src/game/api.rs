@@ -1,5 +1,7 @@
 //! The trait that a user's own game implements.
 
+use std::time::Duration;
+
 use super::diagram::Diagram;
 use super::side::{Outcome, Side};
 use super::turn::Turn;
@@ -204,6 +206,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn is_noisy(&self, _turn: Self::Turn) -> bool {
         false
     }
+
+    /// What a simulated core is charged for each node: the time of a serial search in `analyse`,
+    /// divided by its nodes. It must be below a second. The default charges are those of Connect
+    /// Four. A slower game that keeps them shows too low a speed-up, since sharing work then seems
+    /// to cost more than it does.
+    const NODE_TIME: Option<Duration> = None;
 
     /// Whether `perft` counts on through drawn positions, as published counts for chess do.
     /// [`Game::turns`] is then called in them too, and may give no turn.

@@ -159,6 +159,11 @@ impl<G: Game> Rules for SimpleRules<G> {
         Some(Box::new(SimplePosition::new(game.downcast_ref::<G>()?.clone())))
     }
 
+    /// Raise it when the nodes that a `SimpleTree` visits change, or what they are charged.
+    fn versions(&self) -> &'static [(&'static str, u32)] {
+        &[("search", 2)]
+    }
+
     fn has_quiescence(&self) -> bool {
         G::QUIESCENCE_DEPTH > 0
     }
@@ -171,6 +176,7 @@ impl<G: Game> Rules for SimpleRules<G> {
         let game = game_of::<G>(position);
         let mut parts = Vec::from_iter(G::REPETITION_LIMIT.map(u64::from));
         parts.extend(self.files_hash);
+        parts.extend(G::NODE_TIME.map(|time| u64::from(time.subsec_nanos())));
         parts.extend(position.rolls().iter().map(|roll| roll.weight.to_bits()));
         // The images' keys may change freely, as long as they tell as many positions apart.
         let mut images: Vec<_> =

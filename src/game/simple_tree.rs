@@ -1,13 +1,18 @@
 //! The search tree of a game that implements only [`Game`].
 
 use std::any::Any;
+use std::time::Duration;
 
 use super::api::{Game, MAX_ORDER};
 use super::history::History;
+use super::instructions::HotLoop;
 use super::side::Outcome;
 use super::turn::Turn;
 use crate::random::mix;
-use crate::search::{BestLeaf, Branch, Candidate, DECISIVE, MAX_EVALUATION, Score, Tree, Value};
+use crate::search::{
+    BestLeaf, Branch, Candidate, DECISIVE, Frontier, MAX_EVALUATION, Preview, Score, Tree, Value,
+    WorkTimes,
+};
 
 /// A win is worth this, less the number of turns that the game had.
 const WIN: Value = 30_000;
@@ -23,9 +28,9 @@ const _: () = assert!(LEAST_WIN_WITH_CHANCE > MAX_EVALUATION);
 const MAX_PLAYOUT: u32 = 2_000;
 /// Each step of [`Game::order`] outweighs this many places in the list of turns.
 const PLACES: i32 = 64;
-/// In ordering turns, what a place in the list and a unit of evaluation count, beside history.
-const PLACE_WEIGHT: i32 = 200;
-const EVALUATION_WEIGHT: i32 = 100;
+/// In ordering turns, what a step of [`Game::order`] and a place in the list count, beside history.
+const ORDER_WEIGHT: i32 = 12_800;
+const PLACE_WEIGHT: i32 = 30;
 
 /// A position and an evaluation. A branch is played on a copy, and taken back by restoring it.
 #[derive(Clone)]
@@ -64,11 +69,18 @@ pub struct Node<G> {
 impl<G: Game> Node<G> {
     #[inline(always)]
     fn after(&self, branch: Branch) -> Self {
-        let mut position = self.position.clone();
-        position.play(G::Turn::from_bits(branch));
-        let moves_again = position.to_move() == self.position.to_move();
-        let path = mix(self.path) ^ u64::from(branch);
-        Self { position, ply: self.ply + 1, path, moves_again }
+        let mut next = self.clone();
+        next.play(branch);
+        next
+    }
+
+    #[inline(always)]
+    fn play(&mut self, branch: Branch) {
+        let mover = self.position.to_move();
+        self.position.play(G::Turn::from_bits(branch));
+        self.moves_again = self.position.to_move() == mover;
+        self.path = mix(self.path) ^ u64::from(branch);
+        self.ply += 1;
     }
 
     /// The ply is part of it, because the value of a win depends on it.
@@ -88,6 +100,11 @@ impl<G: Game> Node<G> {
             None => most - adjustment(self.ply),
         };
         Some(if winner == self.position.to_move() { value } else { -value })
+    }
+
+    #[inline(always)]
+    fn history_key(&self, branch: Branch) -> u64 {
+        u64::from(branch) << 1 | self.position.to_move().index() as u64
     }
 
     /// The node's `score`, for the side that took the branch to the node.
@@ -121,21 +138,28 @@ impl<G: Game, E: Fn(&G) -> i32> SimpleTree<G, E> {
         (self.evaluate)(position).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 
-    /// What a branch of `node` is worth to it with no search.
+    /// What a `leaf` is worth with no search, to the side that took the branch to it.
     #[inline(always)]
-    fn leaf_after(&self, node: &Node<G>, branch: Branch) -> Score {
-        let leaf = node.after(branch);
+    fn score_of(&self, leaf: &Node<G>) -> Score {
         leaf.for_parent(match leaf.terminal_value() {
             Some(value) => Score::certain(value),
             None => Score::estimate(self.evaluation(&leaf.position)),
         })
     }
 
+    /// The key of `next`, which `branch` leads to.
+    #[inline(always)]
+    fn key_of(&self, branch: Branch, next: &Node<G>) -> u64 {
+        let turn = G::Turn::from_bits(branch);
+        let visit = self.history.visit(&self.node.position, turn, &next.position);
+        next.key() ^ visit.filter(|_| !self.is_selective).map_or(0, |visit| visit.live_hash)
+    }
+
     #[inline(always)]
     fn best_leaf_of(&self, node: &Node<G>, beta: Value) -> BestLeaf {
         let mut best = BestLeaf::new(beta);
         for turn in node.position.turns() {
-            if best.is_cut_by(self.leaf_after(node, turn.to_bits())) {
+            if best.is_cut_by(self.score_of(&node.after(turn.to_bits()))) {
                 break;
             }
         }
@@ -144,6 +168,65 @@ impl<G: Game, E: Fn(&G) -> i32> SimpleTree<G, E> {
         }
         best
     }
+
+    #[inline(always)]
+    fn best_of_depth_2(
+        &self,
+        mut alpha: Value,
+        beta: Value,
+        frontier: &mut Frontier,
+    ) -> (Branch, BestLeaf) {
+        let branches = self.node.position.turns().into_iter().map(Turn::to_bits);
+        let count = frontier.list(branches.map(|branch| (branch, self.node.history_key(branch))));
+        if count == 0 {
+            no_turns::<G>();
+        }
+        let mut best_branch = 0;
+        let mut best = BestLeaf::new(beta);
+        for tried in 0..count {
+            let branch = frontier.next(tried);
+            let child = self.node.after(branch);
+            let score = child.for_parent(match child.terminal_value() {
+                Some(value) => Score::certain(value),
+                None => {
+                    let reply =
+                        self.best_leaf_of(&child, if child.moves_again { beta } else { -alpha });
+                    best.leaves += reply.leaves;
+                    reply.score
+                }
+            });
+            if score.value > best.score.value {
+                best_branch = branch;
+                alpha = alpha.max(score.value);
+            }
+            let has_cut = best.is_cut_by(score);
+            frontier.note(self.node.history_key(branch), has_cut);
+            if has_cut {
+                break;
+            }
+        }
+        (best_branch, best)
+    }
+
+    #[inline(always)]
+    fn can_win_at_once(&self) -> bool {
+        let win = Some(Outcome::Win(self.node.position.to_move()));
+        for turn in self.node.position.turns() {
+            if self.node.after(turn.to_bits()).position.outcome() == win {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// What simulated cores are charged in a game that states this [`Game::NODE_TIME`]. One that states
+/// none is charged what was measured in Connect Four.
+const fn work_times(node_time: Option<Duration>) -> WorkTimes {
+    let connect_four = WorkTimes { node: 40, inner_node: 190, copy: 300 };
+    let Some(time) = node_time else { return connect_four };
+    assert!(!time.is_zero() && time.as_secs() == 0, "`NODE_TIME` must be above 0 and below 1 s");
+    WorkTimes { node: time.subsec_nanos() as u64, inner_node: 0, ..connect_four }
 }
 
 /// A legal turn, which has this `place` in its list.
@@ -165,9 +248,10 @@ pub fn no_turns<G: Game>() -> ! {
 impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> {
     type Undo = Node<G>;
 
-    const SPLIT_DEPTH: u8 = 5;
+    const SPLIT_DEPTH: u8 = 3;
     const DEEPENING_STRIDE: u8 = 4;
-    const TRANSPOSES_OFTEN: bool = true;
+    const ADAPTS: bool = true;
+    const WORK_TIMES: WorkTimes = work_times(G::NODE_TIME);
 
     fn position(&self) -> Box<dyn Any> {
         Box::new(self.node.position.clone())
@@ -182,10 +266,7 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
 
     #[inline]
     fn key_after(&self, branch: Branch) -> u64 {
-        let next = self.node.after(branch);
-        let turn = G::Turn::from_bits(branch);
-        let visit = self.history.visit(&self.node.position, turn, &next.position);
-        next.key() ^ visit.filter(|_| !self.is_selective).map_or(0, |visit| visit.live_hash)
+        self.key_of(branch, &self.node.after(branch))
     }
 
     #[inline]
@@ -225,9 +306,12 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
         if -most >= beta {
             return Some(-most);
         }
-        let win = Some(Outcome::Win(position.to_move()));
-        let wins = |turn: G::Turn| self.node.after(turn.to_bits()).position.outcome() == win;
-        (most <= alpha || position.turns().into_iter().any(wins)).then_some(most)
+        let wins = most <= alpha
+            || G::hot_loop(
+                #[inline(always)]
+                || self.can_win_at_once(),
+            );
+        wins.then_some(most)
     }
 
     #[inline]
@@ -258,14 +342,20 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
 
     #[inline]
     fn play(&mut self, branch: Branch) -> Node<G> {
-        let next = self.node.after(branch);
-        self.history.push(&self.node.position, G::Turn::from_bits(branch), &next.position);
-        std::mem::replace(&mut self.node, next)
+        let before = self.node.clone();
+        self.node.play(branch);
+        self.history.push(&before.position, G::Turn::from_bits(branch), &self.node.position);
+        before
     }
 
     #[inline]
     fn moves_again(&self) -> bool {
         self.node.moves_again
+    }
+
+    #[inline]
+    fn has_same_mover(&self, ancestor: &Self, _turns: u8) -> bool {
+        self.node.position.to_move() == ancestor.node.position.to_move()
     }
 
     #[inline]
@@ -276,14 +366,32 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
 
     #[inline]
     fn history_key(&self, branch: Branch) -> u64 {
-        u64::from(branch) << 1 | self.node.position.to_move().index() as u64
+        self.node.history_key(branch)
     }
 
-    /// Only nodes of depth 3 or more list their branches, so an evaluation of each costs little.
     #[inline]
     fn order_score(&self, candidate: Candidate, history: i32) -> i32 {
-        let value = self.leaf_after(&self.node, candidate.branch()).value;
-        PLACE_WEIGHT * candidate.priority() + EVALUATION_WEIGHT * value + history
+        let order = (candidate.priority() + PLACES - 1).div_euclid(PLACES);
+        let place = order * PLACES - candidate.priority();
+        ORDER_WEIGHT * order - PLACE_WEIGHT * place + history
+    }
+
+    #[inline]
+    fn preview(&self, candidates: &[Candidate], enough: Value, previews: &mut Vec<Preview>) {
+        G::hot_loop(
+            #[inline(always)]
+            || {
+                for candidate in candidates {
+                    let next = self.node.after(candidate.branch());
+                    let key = self.key_of(candidate.branch(), &next);
+                    let value = self.score_of(&next).value;
+                    previews.push(Preview { key, value, moves_again: next.moves_again });
+                    if value >= enough {
+                        break;
+                    }
+                }
+            },
+        );
     }
 
     #[inline]
@@ -295,34 +403,18 @@ impl<G: Game, E: Fn(&G) -> i32 + Clone + Send + Sync> Tree for SimpleTree<G, E> 
     }
 
     #[inline]
-    fn search_depth_2(&self, mut alpha: Value, beta: Value) -> Option<(Branch, BestLeaf)> {
+    fn search_depth_2(
+        &self,
+        alpha: Value,
+        beta: Value,
+        frontier: &mut Frontier,
+    ) -> Option<(Branch, BestLeaf)> {
         if G::HAS_CHANCE || G::REPETITION_LIMIT.is_some() {
             return None;
         }
-        let mut best_branch = 0;
-        let mut best = BestLeaf::new(beta);
-        for branch in self.node.position.turns().into_iter().map(Turn::to_bits) {
-            let child = self.node.after(branch);
-            let score = child.for_parent(match child.terminal_value() {
-                Some(value) => Score::certain(value),
-                None => {
-                    let reply =
-                        self.best_leaf_of(&child, if child.moves_again { beta } else { -alpha });
-                    best.leaves += reply.leaves;
-                    reply.score
-                }
-            });
-            if score.value > best.score.value {
-                best_branch = branch;
-                alpha = alpha.max(score.value);
-            }
-            if best.is_cut_by(score) {
-                break;
-            }
-        }
-        if best.leaves == 0 {
-            no_turns::<G>();
-        }
-        Some((best_branch, best))
+        Some(G::hot_loop(
+            #[inline(always)]
+            || self.best_of_depth_2(alpha, beta, frontier),
+        ))
     }
 }

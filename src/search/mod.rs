@@ -10,11 +10,13 @@ mod value;
 
 mod hooks;
 
+mod frontier;
 mod tree;
 
 mod history;
 mod pessimistic;
 mod root;
+mod shape;
 mod simulation;
 mod table;
 
@@ -35,6 +37,7 @@ mod tests;
 
 pub use algorithms::uct::UCT_WIN;
 pub use budget::NodeBudget;
+pub use frontier::Frontier;
 pub use hooks::{Explorer, Hooks, Progress};
 pub use limits::{Limits, MAX_DEPTH, SearchCost, SimulatedTime, Stop};
 pub use method::{Algorithm, Method, Scheme};
@@ -43,5 +46,5 @@ pub use pessimistic::PessimisticTree;
 pub use root::Root;
 pub use searcher::{Searcher, Task};
 pub use simulation::MAX_SIMULATED_CORES;
-pub use tree::{BestLeaf, Tree, WorkTimes};
+pub use tree::{BestLeaf, Preview, Tree, WorkTimes};
 pub use value::{Branch, Candidate, DECISIVE, INFINITE, MAX_EVALUATION, Score, Value};

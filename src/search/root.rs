@@ -13,6 +13,16 @@ const RANKS: i32 = 1 << 16;
 /// No root score is as far from zero as this.
 pub const INFINITE_ROOT_SCORE: Value = INFINITE * RANKS;
 
+/// The value with its bonus that gave a `root_score`.
+pub fn whole_value(root_score: Value) -> Value {
+    (root_score + (RANKS - 1)).div_euclid(RANKS)
+}
+
+/// The window of root scores for the values with their bonus from `least` to `most`.
+pub fn root_window(least: Value, most: Value) -> (Value, Value) {
+    ((least - 1).max(-INFINITE) * RANKS, (most.min(INFINITE - 1)) * RANKS + 1)
+}
+
 /// Which branches the root has, and how they are compared.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Root<'a> {

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::frontier::Frontier;
 use super::hooks::Hooks;
 use super::value::{Branch, Candidate, Score, Value};
 
@@ -52,6 +53,17 @@ impl BestLeaf {
     }
 }
 
+/// What the position after a branch shows with no search.
+#[derive(Debug, Clone, Copy)]
+pub struct Preview {
+    /// The position's key.
+    pub key: u64,
+    /// The position's value, for the side that takes the branch.
+    pub value: Value,
+    /// Whether that side is to move in the position.
+    pub moves_again: bool,
+}
+
 /// The nanoseconds that a simulated core is charged for a game's work.
 #[derive(Debug, Clone, Copy)]
 pub struct WorkTimes {
@@ -83,6 +95,11 @@ pub trait Tree: Clone + Send + Sync {
 
     /// Whether it pays to look up every branch in the table before any is searched.
     const TRANSPOSES_OFTEN: bool = false;
+
+    /// Whether the search fits itself to the tree as it goes, as it must for a game that it was not
+    /// tuned on. It then orders by [`Tree::preview`], narrows the root's window, and shares those
+    /// nodes from [`Tree::SPLIT_DEPTH`] that it measures to be large.
+    const ADAPTS: bool = false;
 
     /// What the tree's work costs on simulated cores. The default suits a small board.
     const WORK_TIMES: WorkTimes = WorkTimes { node: 20, inner_node: 100, copy: 300 };
@@ -158,6 +175,12 @@ pub trait Tree: Clone + Send + Sync {
         false
     }
 
+    /// Whether the side to move is also the one at an `ancestor` that is so many `turns` above.
+    #[inline]
+    fn has_same_mover(&self, _ancestor: &Self, turns: u8) -> bool {
+        turns.is_multiple_of(2)
+    }
+
     /// Takes the last branch back.
     fn undo(&mut self, branch: Branch, undo: Self::Undo);
 
@@ -170,6 +193,11 @@ pub trait Tree: Clone + Send + Sync {
         candidate.priority() + history
     }
 
+    /// Appends a preview of each of the `candidates` in turn, and stops after one that is worth
+    /// `enough`. Only a tree that the search [adapts](Tree::ADAPTS) to needs it.
+    #[inline]
+    fn preview(&self, _candidates: &[Candidate], _enough: Value, _previews: &mut Vec<Preview>) {}
+
     /// A search of depth 1 that need not list or play its branches.
     /// It may stop at any value of `beta` or more. The position is not terminal.
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
@@ -179,7 +207,12 @@ pub trait Tree: Clone + Send + Sync {
     /// The best branch at depth 2 and what [`Tree::best_leaf`] gives at depth 1, if the game has a
     /// quicker way than the general search. A value outside the window is a bound.
     #[inline]
-    fn search_depth_2(&self, _alpha: Value, _beta: Value) -> Option<(Branch, BestLeaf)> {
+    fn search_depth_2(
+        &self,
+        _alpha: Value,
+        _beta: Value,
+        _frontier: &mut Frontier,
+    ) -> Option<(Branch, BestLeaf)> {
         None
     }
 

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use super::control::{Control, Padded};
 use super::cores::Core;
+use super::frontier::Frontier;
 use super::history::History;
 use super::hooks::Hooks;
 use super::method::{Algorithm, Method, Scheme};
 use super::parallel::in_progress::InProgress;
 use super::parallel::split_point::Job;
 use super::parallel::split_queue::SplitQueue;
+use super::shape::Shape;
 use super::table::Table;
-use super::tree::Tree;
+use super::tree::{Preview, Tree};
 use super::value::Candidate;
 
 /// What every worker of one search can see.
@@ -46,6 +48,10 @@ pub struct Worker<'a, T> {
     /// The candidates of every node on the current path, so that no node allocates.
     pub stack: Vec<Candidate>,
     pub history: History<'a>,
+    pub frontier: Frontier,
+    /// The previews of the node that is being ordered.
+    pub previews: Vec<Preview>,
+    pub shape: Shape,
     /// The worker's job at the innermost shared node that it is searching under.
     pub job: Option<Job<T>>,
     /// The least depth at which inner nodes are shared.
@@ -86,12 +92,16 @@ impl<'a, T: Tree> Worker<'a, T> {
         } else {
             2
         };
+        let learns = shared.table.is_some() && shared.method.ordering && shared.method.history;
         Self {
             core,
             shared,
             tree,
             stack: Vec::with_capacity(4096),
             history,
+            frontier: Frontier::new(learns),
+            previews: Vec::new(),
+            shape: Shape::new(T::WORK_TIMES),
             job: None,
             split_depth: if splits { T::SPLIT_DEPTH } else { u8::MAX },
             has_hooks: !shared.hooks.is_empty(),
@@ -145,6 +155,10 @@ impl<'a, T: Tree> Worker<'a, T> {
         if self.nodes >= self.next_check {
             self.check_limits();
             self.history.merge_if_due(&self.core);
+            // One thread reads no clock, so that its search repeats.
+            if T::ADAPTS && self.shared.method.threads > 1 {
+                self.shape.note_time(self.core.now().saturating_sub(self.idle), self.nodes);
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! The rules of chess, as a [`Game`].
 
+use std::time::Duration;
+
 use arrayvec::ArrayVec;
 use cozy_chess::{
     BitBoard, Board, Color, File, Move, Piece, PieceMoves, Rank, Square, get_pawn_attacks,
@@ -100,6 +102,7 @@ impl Game for Chess {
     const VALUE_SCALE: u16 = 100;
     const REPETITION_LIMIT: Option<u8> = Some(3);
     const QUIESCENCE_DEPTH: u8 = 6;
+    const NODE_TIME: Option<Duration> = Some(Duration::from_nanos(620));
     const PERFT_IGNORES_DRAWS: bool = true;
     const HELP: Option<&'static str> = Some(HELP);
 

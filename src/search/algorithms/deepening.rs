@@ -1,12 +1,18 @@
-//! The root: iterative deepening, one pass over the root's branches, and MTD(f)'s series of passes.
+//! The root: iterative deepening, one pass over the root's branches, and series of passes with
+//! narrow windows.
 
 use crate::search::limits::MAX_DEPTH;
 use crate::search::method::{Algorithm, Method, Scheme};
 use crate::search::node::{Node, SearchResult};
-use crate::search::root::INFINITE_ROOT_SCORE;
+use crate::search::root::{INFINITE_ROOT_SCORE, root_window, whole_value};
 use crate::search::tree::Tree;
 use crate::search::value::{Candidate, Score, Value};
 use crate::search::worker::Worker;
+
+/// The least depth at which a guess is good enough for an aspiration window.
+const ASPIRATION_DEPTH: u8 = 5;
+/// After so many narrow windows the whole one is used. Inexact searches might never settle.
+const ASPIRATION_PASSES: u32 = 10;
 
 impl<T: Tree> Worker<'_, T> {
     /// Searches the root's `candidates` as deep as the limits allow; `None` only if stopped first.
@@ -36,6 +42,9 @@ impl<T: Tree> Worker<'_, T> {
             self.extensions_left = depth;
             let finished = match algorithm {
                 Algorithm::Mtdf => self.mtdf(&mut root, &mut candidates, *guess),
+                Algorithm::Pvs if T::ADAPTS && depth >= ASPIRATION_DEPTH && result.is_some() => {
+                    self.aspire(&mut root, &mut candidates, *guess)
+                }
                 _ => self.search_root(&mut root, &candidates),
             };
             if finished.is_none() {
@@ -96,6 +105,42 @@ impl<T: Tree> Worker<'_, T> {
             Scheme::Lazy => self.try_staggered(root, others),
             _ => self.try_each(root, others),
         }
+    }
+
+    /// Searches the root with a narrow window around `guess`, and with ever wider ones beside it
+    /// until one holds the value.
+    fn aspire(
+        &mut self,
+        root: &mut Node,
+        candidates: &mut [Candidate],
+        guess: Value,
+    ) -> Option<()> {
+        let mut width = (self.shape.spread() / 10).max(1);
+        let mut least = whole_value(guess) - width + 1;
+        let mut most = whole_value(guess) + width - 1;
+        for _ in 0..ASPIRATION_PASSES {
+            let (alpha, beta) = root_window(least, most);
+            let mut pass = Node::new(root.depth, true, alpha, beta);
+            if self.search_root(&mut pass, candidates).is_none() {
+                // Bounds below the window do not show which branch is better.
+                if pass.score.value > alpha {
+                    *root = pass;
+                }
+                return None;
+            }
+            let value = whole_value(pass.score.value);
+            width += (width + 1) / 2;
+            if pass.is_cut() {
+                self.promote(candidates, pass.best?);
+                (least, most) = (value, value + width - 1);
+            } else if pass.score.value <= alpha {
+                (least, most) = (value - width + 1, value);
+            } else {
+                *root = pass;
+                return Some(());
+            }
+        }
+        self.search_root(root, candidates)
     }
 
     /// MTD(f) makes null-window searches, starting from `guess`. Each raises the lower bound or drops

@@ -5,6 +5,7 @@ mod chance;
 mod deepening;
 mod hooked;
 mod negamax;
-mod ordering;
+pub mod ordering;
+mod previews;
 mod quiescence;
 pub mod uct;

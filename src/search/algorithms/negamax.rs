@@ -43,13 +43,41 @@ impl<T: Tree> Worker<'_, T> {
             self.nodes += best.leaves;
             return Some(best.score);
         }
+        let has_entry = !T::ADAPTS || depth > 2 || self.quick_depth < 2 || self.shape.is_wide();
+        if T::ADAPTS
+            && has_entry
+            && let Some(table) = self.shared.table
+        {
+            table.prefetch(self.tree.key());
+        }
         if depth > 1
-            && self.algorithm() != Algorithm::Minimax
-            && let Some(value) = self.tree.shortcut(alpha, beta)
+            && let Some(value) = self.shortcut(alpha, beta)
         {
             return Some(Score::certain(value));
         }
-        self.search_with_table(depth, alpha, beta)
+        if has_entry {
+            return self.search_with_table(depth, alpha, beta);
+        }
+        self.search_without_table(depth, alpha, beta)
+    }
+
+    /// [`Tree::shortcut`], where it is likely to pay.
+    #[inline]
+    fn shortcut(&mut self, alpha: Value, beta: Value) -> Option<Value> {
+        if self.algorithm() == Algorithm::Minimax {
+            return None;
+        }
+        // A proof of a win ends the search, and no hook may prune a win away.
+        let is_needed = alpha.abs() > DECISIVE || beta.abs() > DECISIVE || self.has_hooks;
+        if !T::ADAPTS || is_needed {
+            return self.tree.shortcut(alpha, beta);
+        }
+        if !self.shape.is_shortcut_due() {
+            return None;
+        }
+        let value = self.tree.shortcut(alpha, beta);
+        self.shape.note_shortcut(value.is_some());
+        value
     }
 
     /// One copy of [`Worker::search`] for all callers that are off the hottest path.
@@ -61,10 +89,10 @@ impl<T: Tree> Worker<'_, T> {
     /// Answers from the table if it can, and otherwise searches the branches and stores the result.
     #[inline(never)]
     fn search_with_table(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
-        let mut node = Node::new(depth, false, alpha, beta);
         let Some(table) = self.shared.table else {
-            return self.expand(&mut node, None).map(|()| node.score);
+            return self.search_without_table(depth, alpha, beta);
         };
+        let mut node = Node::new(depth, false, alpha, beta);
         let key = self.tree.key();
         match table.probe(key, depth, alpha, beta) {
             Probe::Answer(score) => return Some(score),
@@ -79,6 +107,12 @@ impl<T: Tree> Worker<'_, T> {
         Some(node.score)
     }
 
+    #[inline]
+    fn search_without_table(&mut self, depth: u8, alpha: Value, beta: Value) -> Option<Score> {
+        let mut node = Node::new(depth, false, alpha, beta);
+        self.expand(&mut node, None).map(|()| node.score)
+    }
+
     /// Searches the node's branches, `hint` first: if that cuts, the others are never listed.
     #[inline]
     fn expand(&mut self, node: &mut Node, hint: Option<Branch>) -> Option<()> {
@@ -87,13 +121,17 @@ impl<T: Tree> Worker<'_, T> {
         }
         if node.depth == 2
             && self.quick_depth == 2
-            && let Some((branch, best)) = self.tree.search_depth_2(node.alpha, node.beta)
+            && let Some((branch, best)) =
+                self.tree.search_depth_2(node.alpha, node.beta, &mut self.frontier)
         {
             self.nodes += best.leaves;
             node.record(Candidate::new(branch, 0), best.score);
             return Some(());
         }
         let hint = hint.filter(|_| self.shared.method.ordering).or_else(|| self.guess(node));
+        if T::ADAPTS && node.depth >= self.split_depth && self.shares_eldest(node) {
+            return self.try_all_siblings(node, hint);
+        }
         if let Some(branch) = hint {
             self.try_branch(node, Candidate::new(branch, 0))?;
         }
@@ -111,7 +149,7 @@ impl<T: Tree> Worker<'_, T> {
     }
 
     /// Searches the candidates on the stack from `start`, the most promising first.
-    fn try_listed(&mut self, node: &mut Node, start: usize) -> Option<()> {
+    pub fn try_listed(&mut self, node: &mut Node, start: usize) -> Option<()> {
         let end = self.stack.len();
         let breadth = if self.has_hooks { self.order_and_limit(node, start)? } else { usize::MAX };
         let orders = self.algorithm() != Algorithm::Minimax;
@@ -145,7 +183,7 @@ impl<T: Tree> Worker<'_, T> {
     /// Searches these candidates on the stack until one cuts.
     #[inline]
     fn try_range(&mut self, node: &mut Node, range: Range<usize>) -> Option<()> {
-        if node.depth >= self.split_depth {
+        if node.depth >= self.split_depth && self.may_share(node) {
             return self.try_range_in_parallel(node, range);
         }
         for index in range {
@@ -197,7 +235,12 @@ impl<T: Tree> Worker<'_, T> {
         if node.is_root {
             return self.score_root_branch(node, candidate);
         }
-        self.descend(node, candidate.branch(), node.alpha, node.beta)
+        let nodes_before = self.nodes;
+        let score = self.descend(node, candidate.branch(), node.alpha, node.beta)?;
+        if T::ADAPTS && node.depth >= self.split_depth {
+            self.shape.note_branch(node.depth, self.nodes - nodes_before);
+        }
+        Some(score)
     }
 
     #[inline(never)]
@@ -212,8 +255,9 @@ impl<T: Tree> Worker<'_, T> {
     /// Plays `branch`, searches the position that it leads to, and takes it back.
     #[inline]
     fn descend(&mut self, node: &Node, branch: Branch, alpha: Value, beta: Value) -> Option<Score> {
-        // The entry arrives while the branch is played. A quick search of depth 1 has none.
-        if let Some(table) = self.shared.table.filter(|_| node.depth > 2) {
+        // The entry arrives while the branch is played. A quick search of depth 1 has none. An adapting
+        // search asks later, since its trees must play a branch to know its key.
+        if let Some(table) = self.shared.table.filter(|_| node.depth > 2 && !T::ADAPTS) {
             table.prefetch(self.tree.key_after(branch));
         }
         if self.has_hooks {

@@ -10,7 +10,7 @@ use crate::search::value::{Branch, Candidate};
 use crate::search::worker::Worker;
 
 /// The priority of a branch that the table shows to cut: above any other.
-const KNOWN_CUT: i32 = 1 << 30;
+pub const KNOWN_CUT: i32 = 1 << 30;
 /// The priority added for a branch that was searched before, since much below it is in the table too.
 const SEEN_BONUS: i32 = 500;
 
@@ -64,6 +64,10 @@ impl<T: Tree> Worker<'_, T> {
             let learnt = self.history.score(self.tree.history_key(candidate.branch()));
             *candidate =
                 Candidate::new(candidate.branch(), self.tree.order_score(*candidate, learnt));
+        }
+        // Nearer the horizon, previews cost as much as the search that they would shorten.
+        if T::ADAPTS && (node.depth > 2 || self.has_hooks) {
+            self.order_by_previews(table, node, start);
         }
         // The table holds no search of depth 1.
         if T::TRANSPOSES_OFTEN && node.depth > 2 {

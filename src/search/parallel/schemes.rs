@@ -2,11 +2,20 @@
 
 use std::ops::Range;
 
+use super::risk::NodeType;
+use crate::search::algorithms::ordering::KNOWN_CUT;
+use crate::search::method::Scheme;
 use crate::search::node::Node;
 use crate::search::table::Probe;
 use crate::search::tree::Tree;
-use crate::search::value::Candidate;
+use crate::search::value::{Branch, Candidate};
 use crate::search::worker::Worker;
+
+/// In a tree that the search adapts to, a node is shared with an idle thread if a branch takes this
+/// many nanoseconds. Finding and taking work costs a thread a few thousand.
+const SMALL_BRANCH: f32 = 8_000.0;
+/// Such a node is shared unasked if a branch takes this many nanoseconds.
+const LARGE_BRANCH: f32 = 30_000.0;
 
 impl<T: Tree> Worker<'_, T> {
     /// Root splitting searches all the root's branches side by side, the first included. Each is a
@@ -36,7 +45,54 @@ impl<T: Tree> Worker<'_, T> {
     #[inline]
     fn shares(&self, node: &Node) -> bool {
         let queues = &self.shared.queues;
-        node.depth > self.split_depth || queues.len() == 1 || queues[self.core.id].0.is_asked()
+        let is_large = if T::ADAPTS {
+            self.shape.branch_nanos(node.depth) >= LARGE_BRANCH
+        } else {
+            node.depth > self.split_depth
+        };
+        is_large || queues.len() == 1 || queues[self.core.id].0.is_asked()
+    }
+
+    /// Whether a node of at least the split depth is large enough to share at all.
+    #[inline]
+    pub fn may_share(&self, node: &Node) -> bool {
+        !T::ADAPTS || self.shape.branch_nanos(node.depth) >= SMALL_BRANCH
+    }
+
+    /// Whether young brothers need not wait at `node`, because it is large and no branch is expected
+    /// to cut. A narrow tree has too little other work for many threads.
+    #[inline]
+    pub fn shares_eldest(&self, node: &Node) -> bool {
+        let method = &self.shared.method;
+        method.scheme == Scheme::Ybw
+            && method.threads > 1
+            && self.shape.branch_nanos(node.depth) >= LARGE_BRANCH
+            && node.alpha + 1 == node.beta
+            && self.shared.table.is_some()
+            && !self.has_hooks
+            && self.node_type(node) == NodeType::All
+    }
+
+    /// Searches all the branches of `node` together with any threads that are idle, `hint` first.
+    #[inline(never)]
+    pub fn try_all_siblings(&mut self, node: &mut Node, hint: Option<Branch>) -> Option<()> {
+        let start = self.stack.len();
+        self.list_candidates(node, None);
+        let listed = &mut self.stack[start..];
+        listed.sort_unstable_by(|left, right| right.cmp(left));
+        let outcome = if listed.len() == 1 || listed[0].priority() == KNOWN_CUT {
+            self.try_listed(node, start)
+        } else {
+            if let Some(index) = listed.iter().position(|listed| Some(listed.branch()) == hint) {
+                listed[..=index].rotate_right(1);
+            }
+            self.share(node, self.split_point(node, &self.stack[start..]))
+        };
+        if node.is_cut() {
+            self.update_history(node, start);
+        }
+        self.stack.truncate(start);
+        outcome
     }
 
     /// In Lazy SMP every thread searches the whole tree, and they share only the table. Each thread

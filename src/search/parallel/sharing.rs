@@ -15,16 +15,22 @@ use crate::search::value::{Candidate, Score};
 use crate::search::worker::Worker;
 
 impl<T: Tree> Worker<'_, T> {
+    /// What `node`, whose position is on the board, is expected to do.
+    pub fn node_type(&self, node: &Node) -> NodeType {
+        let job = match (self.algorithm(), &self.job) {
+            (Algorithm::Minimax, _) => return NodeType::Unpruned,
+            (Algorithm::Pvs, _) if node.alpha + 1 < node.beta => return NodeType::Pv,
+            (_, None) => return NodeType::Pv,
+            (_, Some(job)) => job,
+        };
+        // A later branch is expected to fail, and the nodes in between are on their first.
+        let turns = job.split.depth - node.depth;
+        if self.tree.has_same_mover(&job.split.tree, turns) { NodeType::All } else { NodeType::Cut }
+    }
+
     /// A split point for `candidates` of `node`, whose position is on the board.
     pub fn split_point(&self, node: &Node, candidates: &[Candidate]) -> Arc<SplitPoint<T>> {
-        let node_type = match (self.algorithm(), &self.job) {
-            (Algorithm::Minimax, _) => NodeType::Unpruned,
-            (_, None) => NodeType::Pv,
-            (Algorithm::Pvs, _) if node.alpha + 1 < node.beta => NodeType::Pv,
-            // A later branch is expected to fail, and the nodes in between are on their first.
-            (_, Some(job)) if (job.split.depth - node.depth) % 2 == 1 => NodeType::Cut,
-            _ => NodeType::All,
-        };
+        let node_type = self.node_type(node);
         let height = node.depth.saturating_sub(self.split_depth);
         let tree = self.tree.clone();
         let node = Node { extensions_left: self.extensions_left, ..*node };

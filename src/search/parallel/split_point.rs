@@ -113,8 +113,7 @@ impl<T> SplitPoint<T> {
     /// The risk of the next branch, if there is one: that of every other branch in progress, here
     /// and in the split points above, and a penalty for being small.
     pub fn next_risk(&self, core: &Core) -> Option<Risk> {
-        core.charge_read(&self.line);
-        if self.taken.load(Relaxed) >= self.branches.len() || self.is_aborted() {
+        if !self.has_branch(core) {
             return None;
         }
         let above = self.ancestors().map(|Job { split, index, .. }| {
@@ -122,6 +121,12 @@ impl<T> SplitPoint<T> {
             split.risk.load(Relaxed) - split.branches[*index].1.load(Relaxed)
         });
         Some(above.sum::<Risk>() + self.risk.load(Relaxed) + self.size_penalty)
+    }
+
+    /// Whether a branch is left to take.
+    pub fn has_branch(&self, core: &Core) -> bool {
+        core.charge_read(&self.line);
+        self.taken.load(Relaxed) < self.branches.len() && !self.is_aborted()
     }
 
     /// The index of the next branch that nobody has taken.
@@ -149,7 +154,7 @@ impl<T> SplitPoint<T> {
         let failed = self.tried + self.finished.load(Relaxed);
         let risk = match self.node_type {
             NodeType::Pv => NodeType::RESEARCH_RISK,
-            _ if parent.depth != self.depth + 1 => return,
+            _ if parent.depth != self.depth + 1 || failed == 0 => return,
             _ => parent.node_type.unrefuted_risk(parent.tried + index, failed),
         };
         core.charge_write(&parent.line);

@@ -13,6 +13,8 @@ use crate::search::worker::Worker;
 const MAX_NESTING: u32 = 48;
 /// Between small branches, a worker looks for work with less risk this often.
 const LOOK_INTERVAL: Duration = Duration::from_micros(20);
+/// In a tree that the search adapts to, depth says little of size, and this is the time between looks.
+const ADAPTING_LOOK_INTERVAL: Duration = Duration::from_micros(200);
 /// A worker that has work locks at most so many other queues in one look.
 const QUEUES_PER_LOOK: usize = 2;
 
@@ -27,6 +29,16 @@ impl<T: Tree> Worker<'_, T> {
         let own = own.map(|own| &**own);
         if self.is_finished(own) {
             return None;
+        }
+        // Even working out the risk of staying reads cache lines that other threads keep changing.
+        if T::ADAPTS
+            && self.core.now() < self.next_look
+            && current.is_some_and(|split| split.has_branch(&self.core))
+        {
+            return current.cloned();
+        }
+        if T::ADAPTS {
+            self.next_look = self.core.now() + ADAPTING_LOOK_INTERVAL;
         }
         let staying = current.and_then(|split| Some((split.next_risk(&self.core)?, split)));
         let Some((risk, split)) = staying else {
@@ -46,6 +58,9 @@ impl<T: Tree> Worker<'_, T> {
     fn is_look_due(&mut self, split: &SplitPoint<T>) -> bool {
         if self.shared.queues.len() == 1 {
             return false;
+        }
+        if T::ADAPTS {
+            return true;
         }
         let now = self.core.now();
         let is_due = split.depth.saturating_sub(self.split_depth) >= 2 || now >= self.next_look;
