@@ -9,7 +9,7 @@ use super::launcher::{Connection, Launcher};
 use super::message::{Capacity, GameOrder, Order, Report};
 use super::pairs::Pair;
 use super::place::Place;
-use super::slots::Slots;
+use super::shared::Shared;
 use crate::error::{Error, Result};
 use crate::experiment::game_task::{GameTask, PlayedGame};
 use crate::experiment::runner::{FAULT_DELAY, Queue};
@@ -25,7 +25,7 @@ const SHARED_HOST: &str = "some batches shared a host that has fewer cores than 
 
 /// One launch, and the games that it has.
 pub struct Batch<'a, 'run> {
-    slots: &'a Slots<'run>,
+    shared: &'a Shared<'run>,
     queue: &'a dyn Queue<GameTask>,
     /// Where the batch runs, once it is ready for games.
     place: Option<Place>,
@@ -49,9 +49,9 @@ struct Held {
 }
 
 impl<'a, 'run> Batch<'a, 'run> {
-    pub fn new(slots: &'a Slots<'run>, queue: &'a dyn Queue<GameTask>) -> Self {
+    pub fn new(shared: &'a Shared<'run>, queue: &'a dyn Queue<GameTask>) -> Self {
         Self {
-            slots,
+            shared,
             queue,
             place: None,
             held: BTreeMap::new(),
@@ -63,19 +63,19 @@ impl<'a, 'run> Batch<'a, 'run> {
 
     /// Plays games until the run is over, or returns why the batch has failed. An error is the run's.
     pub fn run(&mut self, launcher: &Launcher, patience: Duration) -> Result<Option<Error>> {
-        let mut connection = match launcher.start(&self.slots.cluster.program.path, patience) {
+        let mut connection = match launcher.start(&self.shared.cluster.program.path, patience) {
             Ok(connection) => connection,
             Err(cause) => return Ok(Some(cause)),
         };
-        let hungry_wait = BUSY_WAIT.min(LOOK_INTERVAL * self.slots.cluster.batches() as u32);
+        let hungry_wait = BUSY_WAIT.min(LOOK_INTERVAL * self.shared.cluster.batches() as u32);
         while !self.queue.is_over() {
             let is_hungry = self.feed(&mut connection)?;
             let report = connection.receive(if is_hungry { hungry_wait } else { BUSY_WAIT });
             for warning in connection.warnings.drain(..) {
-                self.slots.warn_once(launcher, &warning);
+                self.shared.warn_once(launcher, &warning);
             }
             if connection.is_in_queue() {
-                self.slots.warn_once(launcher, &format!("{launcher} is waiting in a queue"));
+                self.shared.warn_once(launcher, &format!("{launcher} is waiting in a queue"));
             }
             let taken = report.and_then(|report| {
                 report.map(|report| self.take_in(report, &mut connection)).transpose()
@@ -98,12 +98,12 @@ impl<'a, 'run> Batch<'a, 'run> {
         self.held.into_values().map(|held| held.pair).collect()
     }
 
-    /// Sends a game for each free core. Says whether the batch would take more.
+    /// Sends the games that the batch has room for. Says whether the batch would take more.
     fn feed(&mut self, connection: &mut Connection) -> Result<bool> {
         let Some(place) = &mut self.place else { return Ok(false) };
         while place.has_room() {
             if self.unsent.is_empty()
-                && let Some(pair) = self.slots.pairs.lock().take(self.queue)?
+                && let Some(pair) = self.shared.pairs.lock().take(self.queue)?
             {
                 self.unsent.extend(pair.tasks.iter().map(GameOrder::of));
                 let held = Held { pair, played: Vec::new(), due: Instant::now() };
@@ -111,7 +111,7 @@ impl<'a, 'run> Batch<'a, 'run> {
             }
             let Some(order) = self.unsent.pop_front() else { return Ok(true) };
             connection.send(&Order::Play(order));
-            place.begin_game();
+            place.send_game();
         }
         Ok(false)
     }
@@ -119,12 +119,12 @@ impl<'a, 'run> Batch<'a, 'run> {
     /// Acts on a report. An error is the batch's, as a sentence without its subject.
     fn take_in(&mut self, report: Report, connection: &mut Connection) -> Result<()> {
         match report {
-            Report::Hello { host, build } if build != self.slots.cluster.program.hash => {
+            Report::Hello { host, build } if build != self.shared.cluster.program.hash => {
                 return Err(Error::Failure(format!(
                     "started another build of the program on {host}, so that host is refused"
                 )));
             }
-            Report::Hello { .. } => connection.send(&Order::Prepare(self.slots.brief.clone())),
+            Report::Hello { .. } => connection.send(&Order::Prepare(self.shared.brief.clone())),
             Report::Alive => {}
             Report::Ready(capacity) => self.take_place(capacity),
             Report::ErrorOutput { game_id, outputs } => {
@@ -143,16 +143,16 @@ impl<'a, 'run> Batch<'a, 'run> {
                 }
                 held.played.push(game);
                 place.end_game();
-                self.slots.notes.lock().add(notes);
+                self.shared.notes.lock().add(notes);
             }
         }
         Ok(())
     }
 
     fn take_place(&mut self, capacity: Capacity) {
-        let place = self.place.insert(self.slots.hosts.admit(capacity));
+        let place = self.place.insert(self.shared.hosts.admit(capacity));
         if place.is_crowded {
-            self.slots.notes.lock().add_warning(SHARED_HOST);
+            self.shared.notes.lock().add_warning(SHARED_HOST);
         }
     }
 
@@ -165,12 +165,12 @@ impl<'a, 'run> Batch<'a, 'run> {
         };
         for (_, held) in self.held.extract_if(.., is_finished) {
             if !self.has_delivered {
-                self.slots.record(&place.capacity)?;
+                self.shared.record(&place.capacity)?;
                 self.has_delivered = true;
             }
             for game in held.played {
                 let outputs = self.error_outputs.remove(&game.row.game_id).unwrap_or_default();
-                self.slots.errors.add(&game.row, outputs);
+                self.shared.errors.add(&game.row, outputs);
                 self.queue.finish(game);
             }
         }

@@ -11,6 +11,7 @@ mod message;
 mod pairs;
 mod place;
 mod runner_line;
+mod shared;
 mod slots;
 
 use std::path::Path;

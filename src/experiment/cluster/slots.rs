@@ -1,22 +1,17 @@
 //! The executor that keeps a batch going in each slot, and plays again what a failed one had.
 
-use std::collections::HashSet;
-use std::mem;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-
-use parking_lot::Mutex;
 
 use super::Cluster;
 use super::batch::Batch;
 use super::launcher::Launcher;
-use super::message::{Brief, Capacity};
-use super::pairs::Pairs;
-use super::place::Hosts;
+use super::message::Brief;
+use super::shared::Shared;
 use crate::error::{Error, Result};
 use crate::experiment::game_task::GameTask;
 use crate::experiment::runner::{Executor, Notes, Queue, Runner};
-use crate::results::{ErrorLog, Manifest};
+use crate::results::Manifest;
 use crate::search::Stop;
 
 /// A slot that has never worked is given up after this many batches.
@@ -32,18 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(15);
 
 /// The slots of all launchers, for one experiment.
 pub struct Slots<'a> {
-    pub(super) cluster: &'a Cluster,
-    pub(super) brief: Brief,
-    pub(super) errors: ErrorLog,
-    pub(super) pairs: Mutex<Pairs>,
-    pub(super) hosts: Hosts,
-    pub(super) notes: Mutex<Notes>,
-    runner: Runner<'a>,
-    manifest: Mutex<&'a mut Manifest>,
-    /// The batches that wait to be added to the manifest.
-    unrecorded: Mutex<Vec<Capacity>>,
-    /// The warnings that have been shown, as [`Slots::warn_once`] compares them.
-    shown: Mutex<HashSet<String>>,
+    shared: Shared<'a>,
     started: AtomicUsize,
     given_up: AtomicUsize,
 }
@@ -57,16 +41,7 @@ impl<'a> Slots<'a> {
         runner: Runner<'a>,
     ) -> Self {
         Self {
-            cluster,
-            brief,
-            errors: ErrorLog::new(runner.folder.path()),
-            pairs: Mutex::default(),
-            hosts: Hosts::new(),
-            notes: Mutex::default(),
-            runner,
-            manifest: Mutex::new(manifest),
-            unrecorded: Mutex::default(),
-            shown: Mutex::default(),
+            shared: Shared::new(cluster, brief, manifest, runner),
             started: AtomicUsize::new(0),
             given_up: AtomicUsize::new(0),
         }
@@ -74,36 +49,7 @@ impl<'a> Slots<'a> {
 
     /// What the batches have noticed besides their games.
     pub fn into_notes(self) -> Notes {
-        self.notes.into_inner()
-    }
-
-    /// Shows a warning about `launcher`, unless one has been shown that differs only in its numbers.
-    /// A scheduler's messages name a new job each time.
-    pub(super) fn warn_once(&self, launcher: &Launcher, warning: &str) {
-        let words = warning.replace(|letter: char| letter.is_ascii_digit(), "");
-        if self.shown.lock().insert(format!("{launcher} {words}")) {
-            self.runner.console.warn(warning);
-        }
-    }
-
-    /// Adds the machine of a batch that has played to `run.toml`. The batches that come during one
-    /// write share the next, since a thousand hosts may come at once.
-    pub(super) fn record(&self, capacity: &Capacity) -> Result<()> {
-        self.unrecorded.lock().push(capacity.clone());
-        let mut manifest = self.manifest.lock();
-        let mut has_changed = false;
-        let unrecorded = mem::take(&mut *self.unrecorded.lock());
-        for Capacity { machine, jobs, .. } in unrecorded {
-            if !manifest.machines.contains(&machine) {
-                manifest.machines.push(machine);
-                has_changed = true;
-            }
-            if jobs > manifest.jobs {
-                manifest.jobs = jobs;
-                has_changed = true;
-            }
-        }
-        if has_changed { self.runner.folder.write_manifest(&manifest) } else { Ok(()) }
+        self.shared.notes.into_inner()
     }
 
     /// Hands back the pairs of a batch that has failed with `cause`.
@@ -118,33 +64,34 @@ impl<'a> Slots<'a> {
                     pair.tasks[0].name()
                 )));
             }
-            self.pairs.lock().put_back(pair);
+            self.shared.pairs.lock().put_back(pair);
         }
         Ok(())
     }
 
     /// Leaves the games to the other slots, or fails with `cause` if none is left.
     fn give_up(&self, launcher: &Launcher, cause: &str) -> Result<()> {
-        if self.given_up.fetch_add(1, Relaxed) + 1 == self.cluster.batches() {
+        if self.given_up.fetch_add(1, Relaxed) + 1 == self.shared.cluster.batches() {
             return Err(Error::Failure(format!("no launcher works: {cause}")));
         }
-        self.warn_once(launcher, &format!("{launcher} keeps failing, so a slot of it is given up"));
+        self.shared
+            .warn_once(launcher, &format!("{launcher} keeps failing, so a slot of it is given up"));
         Ok(())
     }
 }
 
 impl Executor<GameTask> for Slots<'_> {
     fn jobs(&self) -> usize {
-        self.cluster.batches()
+        self.shared.cluster.batches()
     }
 
     fn work(&self, queue: &dyn Queue<GameTask>, _: &Stop) -> Result<()> {
-        let launchers = &self.cluster.launchers;
+        let launchers = &self.shared.cluster.launchers;
         let launcher = &launchers[self.started.fetch_add(1, Relaxed) % launchers.len()];
         let mut most_failures = MAX_FIRST_FAILURES;
         let mut failures = 0;
         while !queue.is_over() {
-            let mut batch = Batch::new(self, queue);
+            let mut batch = Batch::new(&self.shared, queue);
             let Some(cause) = batch.run(launcher, PATIENCE * (failures + 1))? else { break };
             if queue.is_over() {
                 break;
@@ -160,7 +107,7 @@ impl Executor<GameTask> for Slots<'_> {
             if failures == most_failures {
                 return self.give_up(launcher, &cause);
             }
-            self.warn_once(launcher, &format!("a batch is started again, since {cause}"));
+            self.shared.warn_once(launcher, &format!("a batch is started again, since {cause}"));
             let restart = Instant::now() + FIRST_DELAY * (1 << failures.saturating_sub(1));
             while Instant::now() < restart && !queue.is_over() {
                 std::thread::sleep(FIRST_DELAY);
