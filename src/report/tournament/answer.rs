@@ -95,7 +95,12 @@ fn of_test(summary: &Summary, pairing: &Pairing, test: &Sequential) -> (String, 
         Verdict::Undecided => format!("It has had {pairs}; play more iterations to go on."),
         _ => format!("It stopped after {pairs}. Stopping at a bound tends to exaggerate the Elo."),
     };
-    (headline, vec![test_sentence([&player, &opponent], test.sprt(), test.llr()), extent])
+    let mut details = vec![test_sentence([&player, &opponent], test.sprt(), test.llr()), extent];
+    // The table rates both players from their mean, so it shows only half of the lead.
+    if pairing.outcomes.total() > 0 {
+        details.insert(0, format!("{player} has {}.", evidence(&pairing.outcomes)));
+    }
+    (headline, details)
 }
 
 /// The headline and the details of a Swiss or a knockout. To win one is not to be the strongest.

@@ -77,7 +77,9 @@ fn a_gauntlet_is_rated_through_its_first_player() {
 #[test]
 fn the_sequential_test_has_its_verdict_and_its_path() {
     let mut made = Made::of_pairs([1, 2, 3, 4, 5], "sprt = { elo0 = 0, elo1 = 20 }");
-    assert_says(&made.report(), "too few games to tell. - The sequential test is undecided");
+    let text = made.report();
+    assert_says(&text, "too few games to tell. - Ann has 66.7% of the points in 30 games, +120 ");
+    assert_says(&text, "The sequential test is undecided");
     let llr = &figures("--pairs 1,2,3,4,5 --sprt 0,20")["llr"];
     assert_figures(&made.rows("pairings.csv")[0], &[("llr", llr), ("verdict", "undecided")]);
     assert_says(&made.read("charts/connect6-llr.svg"), "Accept H1 at 2.94");
