@@ -4,7 +4,7 @@
 ///
 /// They reach only as far as code is inlined into the loop. So this is a trait and not a function:
 /// rustc compiles a type's methods in one unit, where a user's game can be inlined though it has no
-/// `#[inline]`. That makes a search of Othello 1.5 times as fast, and the instructions 1.2 times more.
+/// `#[inline]`. That saves a tenth of a search of Connect Four, and the instructions another.
 pub trait HotLoop {
     /// Runs `work`, which must be `#[inline(always)]`.
     #[inline(always)]
