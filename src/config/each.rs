@@ -1,11 +1,12 @@
 //! The key `each`: one `[[player]]` as a player for each file or folder that a pattern matches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, Value};
-use crate::engine::{MAIN, Submission};
+use super::players::is_unfit_for_name;
+use crate::engine::{MAIN, Submission, is_archive};
 use crate::error::Result;
 use crate::os::portable;
 use crate::text::{Charset, decode};
@@ -16,6 +17,9 @@ pub const NAME: &str = "{name}";
 /// The folder that runs are kept in by default.
 const RESULTS: &str = "results";
 
+/// The most characters that a name takes from a match. It leaves room for a twin's number.
+const MAX_NAME_LENGTH: usize = super::players::MAX_NAME_LENGTH - " (1000)".len();
+
 const ANY_SHAPE: &str = "; with the key `main`, files, nested folders and zip archives all play";
 
 /// A file or folder that a pattern matches.
@@ -24,7 +28,9 @@ pub struct Match {
     pub path: String,
     pub name: String,
     pub is_folder: bool,
-    /// The start of the path, up to the first part with a wildcard: all that was handed in.
+    /// The start of the path, up to the first part with a wildcard.
+    pub top: String,
+    /// All that was handed in: the match, or a folder on the way to it from `top`.
     pub submission: String,
 }
 
@@ -40,8 +46,8 @@ pub struct Unmatched {
 }
 
 /// The first `most` matches of the pattern in `entry`, in the order of their paths. Each is named
-/// after what the pattern's wildcards stand for.
-pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
+/// after what the pattern's wildcards stand for, and none gets a name that is `taken`.
+pub fn find(entry: &Entry, most: usize, has_main: bool, taken: &[&str]) -> Result<Vec<Match>> {
     let pattern = entry.pattern()?;
     let base = entry.origin.folder();
     let own = parts_of(Path::new(&pattern));
@@ -62,11 +68,14 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
         // A bare name would be sought on `PATH`, or be taken for a flag.
         let mut relative = PathBuf::from(if parts.len() == 1 { "." } else { "" });
         relative.extend(&parts);
+        let top = portable(&PathBuf::from_iter(&parts[..=before]));
+        let is_whole = has_main && (after == 0 || path.is_dir() || is_archive(&path));
         found.push(Match {
             path: portable(&relative),
-            name: wild.join("/").replace(char::is_control, " "),
+            name: wild.join("/"),
             is_folder: path.is_dir(),
-            submission: portable(&PathBuf::from_iter(&parts[..=before])),
+            submission: if is_whole { portable(&PathBuf::from_iter(&parts)) } else { top.clone() },
+            top,
         });
         if found.len() == most {
             break;
@@ -78,7 +87,8 @@ pub fn find(entry: &Entry, most: usize) -> Result<Vec<Match>> {
     if after == 0 {
         drop_extensions(&mut found);
     }
-    number_twins(&mut found);
+    part_shared_submissions(&mut found);
+    make_names_usable(&mut found, taken);
     Ok(found)
 }
 
@@ -156,16 +166,43 @@ fn drop_extensions(matches: &mut [Match]) {
     }
 }
 
-/// Gives a number to each name that an earlier match has in another letter case.
-fn number_twins(matches: &mut [Match]) {
-    let mut uses = HashMap::new();
+/// Narrows each submission that holds other matches to a folder of its own, if it has one. In
+/// `class/*/*/main.py`, the first wildcard stands for a group of students.
+fn part_shared_submissions(matches: &mut [Match]) {
+    let mut holds: HashMap<PathBuf, usize> = HashMap::new();
+    for folder in matches.iter().flat_map(|found| Path::new(&found.path).ancestors()) {
+        *holds.entry(folder.into()).or_default() += 1;
+    }
     for found in matches {
-        let count = uses.entry(found.name.trim().to_lowercase()).or_insert(0);
-        *count += 1;
-        if *count > 1 {
-            found.name = format!("{} ({count})", found.name);
+        let folders = Path::new(&found.path).ancestors().skip(usize::from(!found.is_folder));
+        let within = folders.take_while(|folder| folder.starts_with(&found.submission));
+        if let Some(own) = within.filter(|&folder| holds[folder] == 1).last() {
+            found.submission = portable(own);
         }
     }
+}
+
+/// Mends the names that no player can have, so that one hand-in does not stop a class. A name that
+/// is `taken`, or is an earlier match's in any letter case, gets a number.
+fn make_names_usable(matches: &mut [Match], taken: &[&str]) {
+    let mut used: HashSet<String> = taken.iter().map(|name| name.trim().to_lowercase()).collect();
+    for found in matches {
+        let name: String = found.name.chars().take(MAX_NAME_LENGTH).collect();
+        let name = name.replace(is_unfit_for_name, " ");
+        let name = if name.trim().is_empty() { "unnamed" } else { &name };
+        found.name = name.into();
+        let mut number = 1;
+        while !used.insert(found.name.trim().to_lowercase()) {
+            number += 1;
+            found.name = format!("{name} ({number})");
+        }
+    }
+}
+
+/// The names of the `players` that are not made by `each`.
+pub fn fixed_names(players: &[Entry]) -> Vec<&str> {
+    let fixed = players.iter().filter(|player| word_of(player, "each").is_none());
+    fixed.filter_map(|player| word_of(player, "name")).collect()
 }
 
 /// Whether a match of `player` is in another language. Of the `players` that have one pattern and

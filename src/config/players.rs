@@ -16,7 +16,7 @@ use crate::named::unknown;
 /// The most players in a config.
 pub const MAX_PLAYERS: usize = 1000;
 /// The most characters in a name.
-const MAX_NAME_LENGTH: usize = 200;
+pub const MAX_NAME_LENGTH: usize = 200;
 /// Who plays when the config names nobody.
 const DEFAULT_PLAYERS: [&str; 3] = ["Alex", "Drake", "Kira"];
 
@@ -103,8 +103,10 @@ impl Players {
                 }
                 let group = table.get("name").filter(|name| !each::mentions(name, each::NAME));
                 let first = players.declared.len();
-                for found in each::find(pattern, MAX_PLAYERS + 1)? {
-                    matched.insert(config.origin.folder().join(&found.submission));
+                let is_renamed = table.get("name").is_some() && group.is_none();
+                let taken = if is_renamed { Vec::new() } else { each::fixed_names(entries) };
+                for found in each::find(pattern, MAX_PLAYERS + 1, sets("main"), &taken)? {
+                    matched.insert(config.origin.folder().join(&found.top));
                     if each::is_for_another(entry, entries, &found) {
                         continue;
                     }
@@ -275,8 +277,7 @@ impl Players {
         if !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) {
             return Err(entry.must_be(format!("1 to {MAX_NAME_LENGTH} characters long")));
         }
-        // A row of the results is one line, and XML cannot hold these characters at all.
-        if name.chars().any(|c| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')) {
+        if name.contains(is_unfit_for_name) {
             return Err(entry.error("`name` must not hold a line break or a control character"));
         }
         let other = match self.find(name) {
@@ -287,6 +288,11 @@ impl Players {
         Err(entry
             .error(format!("duplicate name `{name}`: there is already a player called `{other}`")))
     }
+}
+
+/// A row of the results is one line, and XML cannot hold these characters at all.
+pub fn is_unfit_for_name(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
 fn names_of(players: &[Declared]) -> Vec<String> {

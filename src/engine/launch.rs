@@ -187,14 +187,20 @@ impl<'a> PrivateCopy<'a> {
         Ok(Some(command))
     }
 
-    /// A `word` of the command as the process gets it. A file or a folder that it names is put
-    /// within the process's reach.
+    /// A `word` of the command as the process gets it. A file or a folder that it names, also as in
+    /// `--book=book.txt`, is put within the process's reach.
     fn argument(&self, word: &str, confinement: &mut Confinement) -> io::Result<OsString> {
         let path = Path::new(word);
         let original = self.engine.folder().join(path);
         let copy = self.place(&self.engine.dir.join(path));
         let is_own = self.engine.main.is_some() && self.working_folder.join(path).exists();
         let is_above = self.own.starts_with(&copy) && self.own != copy;
+        if let Some((flag, value)) = word.split_once('=').filter(|_| !original.exists()) {
+            let flag = flag.replace(MAIN, &self.main);
+            let mut whole = OsString::from(flag + "=");
+            whole.push(self.argument(value, confinement)?);
+            return Ok(whole);
+        }
         if is_own && path.is_relative() || is_above || word.is_empty() || !original.exists() {
             return Ok(word.replace(MAIN, &self.main).into());
         }

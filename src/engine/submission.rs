@@ -49,7 +49,8 @@ impl Submission {
     pub fn open(path: &Path, main: Option<&str>) -> Usable<Self> {
         let mut submission = match main {
             _ if path.is_dir() => Self::of_folder(path)?,
-            Some(_) if is_archive(path) => Self::of_archive(path)?,
+            // Opening anything but a file, such as a pipe, could wait for ever.
+            Some(_) if is_archive(path) && path.is_file() => Self::of_archive(path)?,
             _ => Self::of_file(path)?,
         };
         let Some(main) = main else { return Ok(submission) };

@@ -119,6 +119,29 @@ impl Confinement {
         }
     }
 
+    /// Makes a home folder that the process may write in, with links to what it may read in the
+    /// user's. Libraries fail on settings that they find there but cannot open.
+    #[cfg(target_os = "linux")]
+    pub(super) fn make_home(&self) -> io::Result<PathBuf> {
+        use std::path::Component;
+
+        let own = self.writable.join("home");
+        fs::create_dir(&own)?;
+        let Some(home) = env::home_dir() else { return Ok(own) };
+        let mut readable = Vec::from_iter(self.readable.iter().filter(|path| path.exists()));
+        // A folder then comes before its contents, which its link makes exist.
+        readable.sort();
+        for path in readable {
+            let Ok(inner) = path.strip_prefix(&home) else { continue };
+            let place = own.join(inner);
+            if !place.exists() && inner.components().all(|part| part != Component::ParentDir) {
+                fs::create_dir_all(super::files::folder_of(&place))?;
+                super::files::make_link(path, &place)?;
+            }
+        }
+        Ok(own)
+    }
+
     /// The paths that cover `allowed` and nothing that is hidden. A right extends to all that lies
     /// below its folder, so a folder with something hidden gives way to its other entries.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]

@@ -120,6 +120,44 @@ fn an_unusable_entry_is_named_and_stops_nobody_else() {
 }
 
 #[test]
+fn no_name_and_no_pipe_stops_a_class() {
+    let sandbox = class(ANY_SHAPE);
+    let long = "x".repeat(220);
+    for name in ["random", " ", &long] {
+        sandbox.write(&format!("subs/{name}.sh"), bot(""));
+    }
+    output(assert_cmd::Command::new("mkfifo").arg(sandbox.path("subs/pipe.zip")));
+    assert_says(&messages(&mut run(&sandbox, "out", &[])), &["`pipe` cannot start"]);
+    let players = ["Random", "random (2)", "unnamed", &long[..193]];
+    assert_eq!(distinct(&sandbox.rows("out/standings.csv"), "player"), players.into());
+}
+
+#[test]
+fn students_in_one_group_folder_are_separate_submissions() {
+    for keys in [ANY_SHAPE.replace('*', "*/*"), BY_PATH.replace('*', "*/**")] {
+        let sandbox = class(&keys);
+        sandbox.write("subs/monday/ann/main.sh", bot(""));
+        sandbox.write("subs/monday/bob/src/main.sh", bot(". ../brain.sh"));
+        sandbox.write("subs/monday/bob/brain.sh", "exit");
+        output(&mut run(&sandbox, "out", &[]));
+        assert_eq!(distinct(&sandbox.rows("out/games.csv"), "termination").len(), 2);
+
+        sandbox.write("subs/monday/bob/brain.sh", "");
+        assert_says(&messages(&mut run(&sandbox, "out", &["--amend"])), &["keeps 2 games"]);
+        assert_all_resigned(&sandbox);
+    }
+}
+
+#[test]
+fn a_file_that_a_flag_names_can_be_read() {
+    let sandbox = class(&ANY_SHAPE.replace("'{main}'", "'{main}', '--book=book.txt'"));
+    sandbox.write("book.txt", "");
+    sandbox.write("subs/ann/main.sh", bot("cat \"${1#--book=}\" || exit"));
+    output(&mut run(&sandbox, "out", &[]));
+    assert_all_resigned(&sandbox);
+}
+
+#[test]
 fn each_language_takes_its_own_hand_ins() {
     let other = "each = 'subs/*'\nmain = 'main.bash'\ncommand = ['bash', '{main}', 'kalah']";
     let sandbox = class(&format!("{ANY_SHAPE}\n[[player]]\n{other}"));
@@ -335,6 +373,19 @@ mod on_linux {
         assert_all_resigned(&sandbox);
         let log = sandbox.read("out/engine-errors.log");
         assert!(!log.contains("hush") || said.contains("reading and changing"), "{log}");
+    }
+
+    #[test]
+    fn a_submission_has_a_home_of_its_own_with_the_users_packages() {
+        let sandbox = class(ANY_SHAPE);
+        sandbox.write("home/.local/lib/package", "");
+        sandbox.write("home/.settings", "");
+        let deed = "cat ~/.local/lib/package && [ ! -e ~/.settings ] && : >~/log || exit";
+        sandbox.write("subs/ann.sh", bot(deed));
+        output(run(&sandbox, "out", &[]).env("HOME", sandbox.path("home")));
+        assert_all_resigned(&sandbox);
+        assert!(!sandbox.path("home/log").exists());
+        assert!(sandbox.path("home/.local/lib/package").exists());
     }
 
     #[test]

@@ -58,6 +58,7 @@ pub fn sandbox_gaps() -> Vec<&'static str> {
 
 /// Makes `command` confine itself before its program starts, as far as the kernel can.
 pub fn confine(command: &mut Command, confinement: &Confinement) -> io::Result<()> {
+    command.env("HOME", confinement.make_home()?);
     let ruleset = ruleset_for(confinement).map_err(io::Error::other)?;
     let most = getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX).min(MAX_FILE_BYTES);
     let restrict = move || {
