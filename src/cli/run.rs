@@ -117,7 +117,7 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     let options =
         BatchOptions { jobs: args.jobs, logs_engines: args.log_engines, results: out.clone() };
     let cluster = Cluster::new(&args.via, args.slots, options)?;
-    let engine_warnings = check_engines(&mut plan, args.skip_broken, stop)?;
+    let checked = check_engines(&mut plan, args.skip_broken, stop)?;
     // A folder that cannot be read is refused later.
     let earlier = if args.fresh { None } else { Manifest::read(out).ok() };
     let earlier = earlier.as_ref().map(|manifest| &manifest.plan);
@@ -138,7 +138,8 @@ fn check_and_run(args: &Args, stop: &Stop) -> Result<()> {
     for warning in &run.warnings {
         console.warn(warning);
     }
-    run.keep_warnings(engine_warnings, console);
+    run.keep_warnings(checked.warnings, console);
+    run.start_errors = checked.start_errors;
     if args.dry_run {
         return dry_run(&run, &plan, out, on_change);
     }

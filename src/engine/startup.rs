@@ -44,13 +44,22 @@ pub struct Started {
     pub whole_options: Vec<String>,
 }
 
-/// An engine that started, or why it did not.
-pub type StartResult = std::result::Result<Started, String>;
+/// What is known of an engine that did not start.
+pub struct Failed {
+    /// Why it did not, as a sentence.
+    pub cause: String,
+    /// The end of what it wrote to its error output.
+    pub error_output: Vec<u8>,
+}
+
+/// How an engine's trial went.
+pub type StartResult = std::result::Result<Started, Failed>;
 
 /// Refuses an engine that does not start. Returns warnings about one that does.
 pub fn check_start(name: &str, settings: &EngineSettings, stop: &Stop) -> Result<Vec<String>> {
     let trial = StartTrial { name, settings: settings.clone(), needs_queries: false };
-    Ok(check_starts(&[trial], stop)?.swap_remove(0).map_err(Error::Input)?.warnings)
+    let result = check_starts(&[trial], stop)?.swap_remove(0);
+    Ok(result.map_err(|failed| Error::Input(failed.cause))?.warnings)
 }
 
 /// The result of each trial. An engine that starts alike in several is tried once.
@@ -79,7 +88,10 @@ pub fn check_starts(trials: &[StartTrial<'_>], stop: &Stop) -> Result<Vec<StartR
                 warnings: started.warnings.iter().map(|warning| about(warning)).collect(),
                 whole_options: started.whole_options.clone(),
             }),
-            Err(cause) => Err(about(&format!("cannot start: {cause}"))),
+            Err(failed) => Err(Failed {
+                cause: about(&format!("cannot start: {}", failed.cause)),
+                error_output: failed.error_output.clone(),
+            }),
         })
     };
     let all: Option<Vec<_>> = trials.iter().zip(&firsts).map(named).collect();
@@ -135,13 +147,14 @@ impl StartTrial<'_> {
         };
         let mut was_loading = false;
         let mut start = || {
-            let mut process = pool.start(engine, stop, &format!("start {name}"))?;
+            let mut process = pool
+                .start(engine, stop, &format!("start {name}"))
+                .map_err(|cause| Failed { cause, error_output: Vec::new() })?;
             let fault = if_slow(|| self.exchange(&mut process), notify).err();
             was_loading = matches!(fault, Some(Fault::Silent { .. })) && process.is_busy();
-            match fault {
-                None => Ok(process),
-                Some(fault) => Err(format!("it {}", process.explain_trial(&fault, &self.settings))),
-            }
+            let Some(fault) = fault else { return Ok(process) };
+            let cause = format!("it {}", process.explain_trial(&fault, &self.settings));
+            Err(Failed { cause, error_output: process.pipes.take_errors() })
         };
         let result = start().map(|process| {
             let client = process.client();

@@ -12,7 +12,7 @@ use crate::engine::{
 use crate::error::{Error, Result};
 use crate::os::files::real_path;
 use crate::os::sandbox_gaps;
-use crate::results::Manifest;
+use crate::results::{ErrorOutput, Manifest};
 use crate::search::Stop;
 
 /// How the warning about a skipped engine or an unusable submission starts.
@@ -21,10 +21,17 @@ const LEFT_OUT: &str = "left out";
 const OWN_FILES_ONLY: &str = "\nA submission runs in a copy, which has only its own files and those \
                               that the key `files` lists.";
 
+/// What trying the engines has shown.
+pub struct Checked {
+    pub warnings: Vec<String>,
+    /// The error output of the engines that are skipped.
+    pub start_errors: Vec<ErrorOutput>,
+}
+
 /// Tries every referee and engine. Engines that do not start, or do not take their options or
 /// threads, are all named: in a refusal, or with `skip_broken` in the warnings that it returns.
 /// A tuned option that its engine lists as a whole number becomes one in `plan`.
-pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<Vec<String>> {
+pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<Checked> {
     for (game, referee) in plan.referees() {
         referee.check(game, stop)?;
     }
@@ -39,6 +46,7 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
     let trials = trials(plan, stop);
     let mut names = Vec::new();
     let mut causes = Vec::new();
+    let mut start_errors = Vec::new();
     let mut whole_keys = HashSet::new();
     for (trial, result) in trials.iter().zip(check_starts(&trials, stop)?) {
         match result {
@@ -50,9 +58,10 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
                 }
             }
             Err(_) if names.iter().any(|name| name == trial.name) => {}
-            Err(cause) => {
+            Err(failed) => {
                 names.push(trial.name.to_owned());
-                causes.push(cause);
+                causes.push(failed.cause);
+                start_errors.extend(ErrorOutput::of_start(trial.name, failed.error_output));
             }
         }
     }
@@ -62,7 +71,7 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
         }
     }
     if names.is_empty() {
-        return Ok(warnings);
+        return Ok(Checked { warnings, start_errors });
     }
     let is_submission =
         |(name, engine): (&String, &Engine)| engine.submission.is_some() && names.contains(name);
@@ -76,7 +85,7 @@ pub fn check_engines(plan: &mut Plan, skip_broken: bool, stop: &Stop) -> Result<
         Err(_) => return Err(refuse("")),
     }
     warnings.extend(causes.iter().map(|cause| format!("{LEFT_OUT} by --skip-broken: {cause}")));
-    Ok(warnings)
+    Ok(Checked { warnings, start_errors })
 }
 
 /// Brings a `stored` manifest up to date with the `current` one, in what is no change of the run.

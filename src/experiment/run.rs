@@ -19,8 +19,8 @@ use crate::error::{Error, Result};
 use crate::game::GameId;
 use crate::os::Machine;
 use crate::results::{
-    EXCHANGE_LOG, ErrorLog, Folder, GameRow, Manifest, ScalingRow, Shard, SimulatedRow, TUNED_FILE,
-    sort_games,
+    EXCHANGE_LOG, ErrorLog, ErrorOutput, Folder, GameRow, Manifest, ScalingRow, Shard,
+    SimulatedRow, TUNED_FILE, sort_games,
 };
 use crate::search::Stop;
 
@@ -44,6 +44,8 @@ pub struct Run<'a> {
     to_solve: Vec<SolutionNeed>,
     /// What the user should know before it starts.
     pub warnings: Vec<String>,
+    /// The error output of the engines that are left out because they do not start.
+    pub start_errors: Vec<ErrorOutput>,
 }
 
 /// What to do with a folder that holds a run of another config.
@@ -80,6 +82,7 @@ impl<'a> Run<'a> {
             via: None,
             to_solve: Vec::new(),
             warnings: Vec::new(),
+            start_errors: Vec::new(),
         };
         if let Some(cluster) = cluster {
             run.prepare_cluster(cluster)?;
@@ -321,6 +324,7 @@ impl<'a> Run<'a> {
             self.resume(runner)?;
         }
         locked.write_manifest(&self.manifest)?;
+        locked.replace_start_errors(&self.start_errors)?;
         if self.manifest.finished {
             console.note("The run is already finished; redrawing its report.");
             return Ok(());

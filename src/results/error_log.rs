@@ -21,7 +21,7 @@ const TITLE_START: &str = "== game ";
 /// What one player wrote during one game.
 #[derive(Debug, Clone)]
 pub struct ErrorOutput {
-    /// The game.
+    /// The game, or [`ErrorOutput::START`].
     pub game_id: u64,
     /// How the game ended, in the words of `games.csv`.
     pub termination: String,
@@ -39,6 +39,15 @@ pub struct ErrorLog {
 }
 
 impl ErrorOutput {
+    /// The `game_id` of a failed start before the run.
+    pub const START: u64 = 0;
+
+    /// What `player` wrote when it failed to start before the run, if anything.
+    pub fn of_start(player: &str, bytes: Vec<u8>) -> Option<Self> {
+        (!bytes.is_empty())
+            .then(|| Self { bytes, ..Self::empty(Self::START, "cannot start", player) })
+    }
+
     /// Everything in the log of the run in `folder`, in the order in which it was written.
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(ERROR_LOG);
@@ -60,7 +69,7 @@ impl ErrorOutput {
                 output.bytes.push(b'\n');
             }
         }
-        outputs.retain(|output| output.game_id > 0);
+        outputs.retain(|output| !output.player.is_empty());
         Ok(outputs)
     }
 

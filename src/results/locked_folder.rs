@@ -121,11 +121,23 @@ impl LockedFolder {
         self.watch.change(&path, || files::replace_file(&path, text.as_bytes()).map_err(failed))
     }
 
-    /// Writes `engine-errors.log`, unless it would be empty.
+    /// Puts these outputs of failed starts in `engine-errors.log`, in the place of earlier ones.
+    pub fn replace_start_errors(&self, outputs: &[ErrorOutput]) -> Result<()> {
+        let (earlier, of_games): (Vec<_>, Vec<_>) = ErrorOutput::read_all(&self.path)
+            .unwrap_or_default()
+            .into_iter()
+            .partition(|output| output.game_id == ErrorOutput::START);
+        if earlier.is_empty() && outputs.is_empty() {
+            return Ok(());
+        }
+        self.write_error_log(outputs.iter().cloned().chain(of_games))
+    }
+
+    /// Writes `engine-errors.log`, unless that would only create an empty file.
     pub fn write_error_log(&self, outputs: impl Iterator<Item = ErrorOutput>) -> Result<()> {
         let path = self.path.join(ERROR_LOG);
         let entries: Vec<u8> = outputs.flat_map(|output| output.entry()).collect();
-        if entries.is_empty() {
+        if entries.is_empty() && !path.exists() {
             return Ok(());
         }
         files::replace_file(&path, &entries).map_err(|cause| Error::io("write", &path, &cause))

@@ -15,6 +15,8 @@ pub struct Dossier<'a> {
     pub samples: Samples,
     /// The games that the player forfeited or wrote error output in, in the schedule's order.
     pub incidents: BTreeMap<u64, Incident<'a>>,
+    /// The player's error output, if it was left out because it did not start.
+    pub start_errors: &'a [u8],
 }
 
 pub struct Incident<'a> {
@@ -33,6 +35,10 @@ impl<'a> ErrorIndex<'a> {
         Self(outputs.iter().map(|output| ((output.game_id, &*output.player), output)).collect())
     }
 
+    fn of_start(&self, player: &'a str) -> &'a [u8] {
+        self.0.get(&(ErrorOutput::START, player)).map_or(&[], |output| &output.bytes)
+    }
+
     fn of(&self, game: &GameRow, player: &'a str) -> &'a [u8] {
         let output = self.0.get(&(game.game_id, player));
         let output = output.filter(|output| output.termination == game.termination.name());
@@ -47,7 +53,10 @@ pub fn read<'a>(
     errors: &ErrorIndex<'a>,
 ) -> Result<Vec<Dossier<'a>>> {
     let places: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
-    let mut dossiers: Vec<Dossier> = names.iter().map(|_| Dossier::default()).collect();
+    let mut dossiers: Vec<Dossier> = names
+        .iter()
+        .map(|name| Dossier { start_errors: errors.of_start(name), ..Dossier::default() })
+        .collect();
     // By `game_id`: the places of the dossiers that hold the game.
     let mut holders: HashMap<u64, Vec<usize>> = HashMap::new();
     for row in folder.games()? {
@@ -75,10 +84,14 @@ impl<'a> Dossier<'a> {
     fn add_game(&mut self, row: &GameRow, player: &str, error_output: &'a [u8]) {
         let players = [&row.first, &row.second];
         let has_lost = row.loser().is_some_and(|side| players[side] == player);
-        // The reason for a forfeit or a resignation quotes the loser's output.
-        let is_nobodys = row.is_disputed()
-            || matches!(row.termination, Termination::Normal | Termination::Adjudicated);
-        let reason = if has_lost || is_nobodys { row.reason.clone() } else { String::new() };
+        let reason = String::from(match row.termination {
+            Termination::Normal | Termination::Adjudicated => &row.reason,
+            // After a colon, it quotes the player who failed on the other's turn.
+            Termination::Disputed => row.reason.split(": ").next().unwrap_or_default(),
+            // The reason for a forfeit or a resignation quotes the loser's output.
+            _ if has_lost => &row.reason,
+            _ => "",
+        });
 
         let has_forfeited = has_lost && row.termination.is_forfeit();
         if has_forfeited || !error_output.is_empty() {

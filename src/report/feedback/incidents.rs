@@ -30,8 +30,8 @@ struct Group {
     games: Vec<(u64, String)>,
 }
 
-/// The section of forfeits, and that of the error output in the other games.
-pub fn sections(dossier: &Dossier<'_>, privacy: &Privacy) -> [Section; 2] {
+/// The sections of a failed start, of forfeits, and of the error output in the other games.
+pub fn sections(dossier: &Dossier<'_>, privacy: &Privacy) -> [Section; 3] {
     let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::new();
     for (&game_id, incident) in &dossier.incidents {
@@ -51,17 +51,27 @@ pub fn sections(dossier: &Dossier<'_>, privacy: &Privacy) -> [Section; 2] {
         let block = Block { html: (!groups.is_empty()).then_some(markup), ..Block::default() };
         Section::new(id, title).block(block)
     };
-    [section("forfeits", "Forfeits", forfeits), section("errors", "Error output", others)]
+    [
+        start_section(dossier.start_errors, privacy),
+        section("forfeits", "Forfeits", forfeits),
+        section("errors", "Error output", others),
+    ]
+}
+
+fn start_section(error_output: &[u8], privacy: &Privacy) -> Section {
+    let lines = readable_lines(error_output, privacy);
+    let markup = html! { div.incident { pre { (lines.join("\n")) } } };
+    let block = Block { html: (!lines.is_empty()).then_some(markup), ..Block::default() };
+    Section::new("start", "Error output at the start").block(block)
 }
 
 fn symptoms(incident: &Incident<'_>, privacy: &Privacy) -> Symptoms {
-    let error_output = decode(incident.error_output, Charset::UTF_8);
     Symptoms {
         forfeit: incident
             .forfeit
             .as_ref()
             .map(|(cause, reason)| (*cause, readable(reason, privacy))),
-        error_lines: error_output.lines().map(|line| readable(line, privacy)).collect(),
+        error_lines: readable_lines(incident.error_output, privacy),
     }
 }
 
@@ -101,6 +111,10 @@ fn in_words(cause: Termination) -> &'static str {
         Termination::Stalled => "by not answering",
         _ => "by leaving",
     }
+}
+
+fn readable_lines(error_output: &[u8], privacy: &Privacy) -> Vec<String> {
+    decode(error_output, Charset::UTF_8).lines().map(|line| readable(line, privacy)).collect()
 }
 
 /// A line of a player's own, without the codes that colour a terminal and what `privacy` hides.

@@ -100,6 +100,48 @@ fn a_page_has_its_players_output_and_nobody_elses() {
 }
 
 #[test]
+fn a_dispute_does_not_quote_the_opponent_who_failed() {
+    let deeds = [["ann", "echo bestmove odd"], ["bob", "exit"]];
+    let config = config(&deeds).replace("games = 'connect6'", "swap_colours = false");
+    let sandbox = sandbox_with(&format!("[[game]]\nname = 'unchecked'\n{config}"));
+    let unrefereed = "position) last=$rest
+        case $1$rest in bob*odd) echo secret-bob >&2; exit ;; esac ;;
+    query) case $rest/$last in
+        p1turn/*odd | gameover/*) echo response false ;;
+        p1turn/*) echo response true ;;
+        *) echo response none ;;
+        esac ;;
+    quit)";
+    sandbox.write("e.sh", STUDENT.replace("quit)", unrefereed));
+    output(&mut run(&sandbox, "out", &[]));
+    let game = &sandbox.rows("out/games.csv")[0];
+    assert_eq!(game["termination"], "disputed");
+    assert_says(&game["reason"], "secret-bob");
+
+    write_pages(&sandbox);
+    let (page, _) = unpacked(&sandbox, "ann");
+    assert_says(&page, "which may be illegal");
+    assert!(!page.contains("secret-bob"));
+    assert_says(&unpacked(&sandbox, "bob").0, "secret-bob");
+}
+
+#[test]
+fn whoever_does_not_start_sees_all_of_their_latest_error_output() {
+    let broken = "[[player]]\nname = 'cy'\ncommand = 'sh cy.sh'\n";
+    let sandbox = class(&[]);
+    sandbox.write("c.toml", format!("{broken}{}", config(&[ANN, BOB])));
+    for line in ["line 7", "line 9"] {
+        sandbox.write("cy.sh", format!("echo {line} >&2; echo SyntaxError >&2"));
+        output(&mut run(&sandbox, "out", &["--skip-broken"]));
+        write_pages(&sandbox);
+        assert_says(&sandbox.read("out/players/cy.html"), &format!("{line} SyntaxError"));
+        assert_eq!(sandbox.read("out/engine-errors.log").matches("SyntaxError").count(), 1);
+        let page = sandbox.read("out/players/ann.html");
+        assert!(page.contains("secret-ann") && !page.contains("SyntaxError"));
+    }
+}
+
+#[test]
 fn everyone_who_handed_something_in_gets_a_page() {
     let sandbox = sandbox_with(
         "[[player]]\neach = 'subs/*'\nmain = 'main.sh'\ncommand = ['sh', '{main}', 'unused', 'exit 1']\n\
