@@ -4,11 +4,14 @@
 //! of a file or a package. Hashing a whole folder instead would make another engine of a script
 //! whenever any other file there is edited.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use crate::os::files::{files_matching, folder_of, real_path};
+use parking_lot::Mutex;
+
+use crate::os::files::{FileStamp, files_matching, folder_of, real_path};
 
 /// The extensions of scripts, and the words that load a module in their language.
 const LANGUAGES: [(&str, &[&str]); 7] = [
@@ -29,8 +32,7 @@ pub fn imported_by(script: &Path) -> BTreeSet<PathBuf> {
     let mut waiting = vec![script.clone()];
     while let Some(file) = waiting.pop() {
         let Some((extension, keywords)) = language_of(&file) else { continue };
-        let text = fs::read(&file).unwrap_or_default();
-        for name in imported_names(&String::from_utf8_lossy(&text), keywords) {
+        for name in &names_in(&file, keywords) {
             let folders = [folder_of(&file), folder_of(&script)];
             let modules = folders.iter().flat_map(|folder| files_called(name, extension, folder));
             let modules = modules.filter_map(|module| real_path(&module).ok());
@@ -44,6 +46,23 @@ pub fn imported_by(script: &Path) -> BTreeSet<PathBuf> {
 fn language_of(file: &Path) -> Option<(&'static str, &'static [&'static str])> {
     let extension = file.extension()?;
     LANGUAGES.into_iter().find(|(known, _)| extension == *known)
+}
+
+/// The names that `file` may import. Many players may share it, so it is read only if it has changed.
+fn names_in(file: &Path, keywords: &[&str]) -> Vec<String> {
+    type Known = HashMap<PathBuf, (Option<FileStamp>, Vec<String>)>;
+    static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
+
+    let mut known = KNOWN.lock();
+    let (last_stamp, names) = known.entry(file.into()).or_default();
+    let stamp = FileStamp::of(file);
+    if *last_stamp != stamp {
+        let bytes = fs::read(file).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        *names = imported_names(&text, keywords).into_iter().map(String::from).collect();
+        *last_stamp = stamp;
+    }
+    names.clone()
 }
 
 /// The words that may name a module, on the lines that have one of the `keywords`.
