@@ -7,6 +7,7 @@ use clap::ArgMatches;
 use crate::engine::{Protocol, UGI};
 use crate::error::Result;
 use crate::game::{Game, GameId, Provenance, Rules, Style};
+use crate::player::Addition;
 use crate::report::papers::Paper;
 
 /// A game, with whatever comes with it.
@@ -19,6 +20,8 @@ pub struct Plugin {
     pub rules: &'static dyn Rules,
     /// More styles than the game's rules have.
     pub styles: Vec<Style>,
+    /// What makes those of the styles that have parameters.
+    pub additions: Vec<Addition>,
     /// The protocols of engines that play only this game.
     pub protocols: Vec<Protocol>,
     /// The game's own commands.
@@ -37,6 +40,7 @@ impl Plugin {
             game_type: TypeId::of::<G>(),
             rules,
             styles: Vec::new(),
+            additions: Vec::new(),
             protocols: Vec::new(),
             commands: Vec::new(),
             papers: Vec::new(),
@@ -50,6 +54,9 @@ impl Plugin {
             protocol.register();
         }
         let game = GameId::register(self.rules, self.styles.clone(), self.provenance);
+        for addition in &self.additions {
+            addition.register();
+        }
         for paper in &self.papers {
             paper.register(game);
         }

@@ -39,6 +39,8 @@ pub struct Addition {
     pub params: Params,
     /// What the user has declared to change whenever the code's behaviour does.
     pub version: Option<&'static str>,
+    /// Whether the code comes with a built-in game, whose versions then cover it.
+    pub is_built_in: bool,
     /// The type of the game's positions.
     pub game_type: TypeId,
     make: Arc<Make>,
@@ -61,11 +63,17 @@ impl Addition {
             name,
             params,
             version: None,
+            is_built_in: false,
             game_type: TypeId::of::<G>(),
             make: Arc::new(make),
             code: None,
             last_made: Arc::default(),
         }
+    }
+
+    /// This addition, as a part of a built-in game.
+    pub fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
     }
 
     /// Makes the addition known to configs, in place of any that its game has under that name.

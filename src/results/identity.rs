@@ -176,12 +176,12 @@ impl Identity {
         self.watched.push((part.label(owner), file));
     }
 
-    /// Adds the version that `addition` declares, or else the program's hash. `detail` is whatever
-    /// the player's keys leave out.
+    /// Adds the version that `addition` declares, or else the program's hash if it is a user's code.
+    /// `detail` is whatever the player's keys leave out.
     fn add_code(&mut self, addition: &Addition, detail: &str, files: &mut HashedFiles) {
         if let Some(version) = addition.version {
             self.parts.insert(Part::Declared(addition.name.into()), format!("{version}{detail}"));
-        } else {
+        } else if !addition.is_built_in {
             let program = std::env::current_exe().unwrap_or_default();
             self.parts.insert(Part::Program, files.get(&program).hash.clone());
         }

@@ -14,6 +14,10 @@ pub const FIRST_VERSION: &str = "version 1";
 /// same code in every game, and so has one version for all.
 const PARALLEL: (&str, u32) = ("parallel search", 2);
 
+/// The nodes that a search visits if it is not selective. Raising this, and not `search`, lets the
+/// runs of selective players go on.
+const EXACT: &str = "exact search";
+
 /// This program's version of a `kind` of behaviour in `game`.
 pub fn current(game: GameId, kind: &str) -> String {
     let versions = game.known_rules().map_or(&[][..], |rules| rules.versions());
@@ -70,6 +74,9 @@ pub fn kinds_of_player(
         {
             kinds.push(PARALLEL.0);
         }
+        if kind == Some("search") && !is_selective(keys) {
+            kinds.push(EXACT);
+        }
         if keys.learns() {
             kinds.push("learning");
         }
@@ -81,7 +88,7 @@ pub fn kinds_of_player(
     {
         for search in scaling.searches_of(keys) {
             // Timings rest on node counts, which `fixed-depth search` does not cover.
-            kinds.push(if search == Algorithm::Uct { "uct" } else { "search" });
+            kinds.extend(if search == Algorithm::Uct { &["uct"][..] } else { &["search", EXACT] });
             if scaling.configurations(search).iter().any(|&(scheme, _)| scheme == Scheme::Ybw) {
                 kinds.push(PARALLEL.0);
             }
@@ -90,9 +97,12 @@ pub fn kinds_of_player(
     kinds
 }
 
+fn is_selective(keys: &StoredKeys) -> bool {
+    keys.0.get("selective") == Some(&true.into())
+}
+
 /// The kind of a player in games, if its behaviour is plybench's own.
 fn kind_in_games(keys: &StoredKeys) -> Option<&'static str> {
-    let is_selective = keys.0.get("selective") == Some(&true.into());
     match keys.algorithm() {
         None => [PlayerConfig::RANDOM, PlayerConfig::PERFECT]
             .into_iter()
@@ -100,7 +110,7 @@ fn kind_in_games(keys: &StoredKeys) -> Option<&'static str> {
         Some(Algorithm::Uct) => Some("uct"),
         // An added search is not exact, so its games depend on the order of the built-in one.
         Some(_) if matches!(keys.search(), SearchName::Added(_)) => Some("search"),
-        Some(_) if is_selective || keys.has_effort_limit() => Some("search"),
+        Some(_) if is_selective(keys) || keys.has_effort_limit() => Some("search"),
         // A quicker search leaves these games as they are.
         Some(_) => Some("fixed-depth search"),
     }

@@ -13,6 +13,8 @@ pub struct BestLeaf {
     pub score: Score,
     /// How many leaves were valued.
     pub leaves: u64,
+    /// How many positions [`Tree::search_depth_2`] built at the cost of an inner node.
+    pub played: u64,
     beta: Value,
 }
 
@@ -20,7 +22,7 @@ impl BestLeaf {
     /// Starts with no leaf. One that is worth `beta` or more will be good enough.
     #[inline]
     pub fn new(beta: Value) -> Self {
-        Self { score: Score::certain(Value::MIN), leaves: 0, beta }
+        Self { score: Score::certain(Value::MIN), leaves: 0, played: 0, beta }
     }
 
     /// [`Tree::best_leaf`] the plain way: list the branches, and play each.
@@ -90,6 +92,10 @@ pub trait Tree: Clone + Send + Sync {
     /// The least remaining depth at which a cut-off says something of other positions.
     const HISTORY_DEPTH: u8 = 2;
 
+    /// The greatest remaining depth at which [`Tree::guess`] is tried. Above it, a wrong guess costs
+    /// more than a list does.
+    const GUESS_DEPTH: u8 = 2;
+
     /// The best step between the iterations that lead up to a fixed depth.
     const DEEPENING_STRIDE: u8 = 1;
 
@@ -107,6 +113,13 @@ pub trait Tree: Clone + Send + Sync {
     /// The hooks that the game adds to a selective search.
     fn selective_hooks(&self) -> Hooks {
         Hooks::default()
+    }
+
+    /// The turns, 0 or 1, that a search with hooks adds to `depth` on reaching this position. No line
+    /// may be extended for ever.
+    #[inline]
+    fn extension(&self, _depth: u8) -> u8 {
+        0
     }
 
     /// A copy of the position for hooks, as the type that implements `Game`. A tree that no player

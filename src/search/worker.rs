@@ -87,7 +87,7 @@ impl<'a, T: Tree> Worker<'a, T> {
         let is_minimax = shared.method.algorithm == Algorithm::Minimax;
         let quick_depth = if is_minimax || quiesces || shared.hooks.looks_below(1) {
             0
-        } else if shared.hooks.looks_below(2) {
+        } else if shared.hooks.looks_below(2) || !shared.method.ordering {
             1
         } else {
             2

@@ -38,6 +38,14 @@ pub struct Summary {
     winner: Option<Side>,
 }
 
+impl Summary {
+    /// Whose stone comes next: one black, then two of each in turn.
+    #[inline]
+    pub fn side(self) -> Side {
+        if (self.stones + 1) & 2 == 0 { Side::First } else { Side::Second }
+    }
+}
+
 /// A position of Connect6. Its [`Game`](crate::Game) methods play it, and black is the first side.
 #[derive(Debug, Clone)]
 pub struct Connect6 {
@@ -119,10 +127,10 @@ impl Board {
         self.summary.stones.into()
     }
 
-    /// Whose stone comes next: one black, then two of each in turn.
+    /// Whose stone comes next.
     #[inline]
     pub fn side(&self) -> Side {
-        if (self.summary.stones + 1) & 2 == 0 { Side::First } else { Side::Second }
+        self.summary.side()
     }
 
     #[inline]

@@ -74,6 +74,19 @@ impl WindowTable {
         Self { changes, empty_window_gain: both(|side| gain(0, side)) }
     }
 
+    /// What a stone of `side` on a free point would add to the opponent's balance.
+    #[inline(always)]
+    pub fn other_balance(&self, board: &Board, point: Point, side: Side) -> Value {
+        let changes = &self.changes[side.index()];
+        let mut sum = 0;
+        for first in point.first_windows() {
+            for &window in &board.windows()[first..][..SIX] {
+                sum += Value::from(changes[usize::from(window)].other_balance);
+            }
+        }
+        sum
+    }
+
     /// What stones of `side` on both points would add beyond their two gains.
     #[inline]
     pub fn pair_bonus(&self, shared_windows: &[Window], side: Side) -> Value {

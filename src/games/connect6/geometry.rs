@@ -22,6 +22,15 @@ pub const SLOTS: usize = 4 * POINTS + 2 * MARGIN;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point(u16);
 
+/// Where else the point in a slot is found.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    /// The point's [`Point::cell`].
+    pub cell: u16,
+    /// The point's slots in the other three directions.
+    pub other_slots: [u16; 3],
+}
+
 struct Layout {
     point_at: [[u16; SIZE]; SIZE],
     coordinates: [(u8, u8); POINTS],
@@ -29,6 +38,7 @@ struct Layout {
     offsets: [u16; POINTS],
     slots: [[u16; 4]; POINTS],
     point_in_slot: [Point; SLOTS],
+    crossings: [Crossing; SLOTS],
     is_window: [bool; SLOTS],
 }
 
@@ -66,6 +76,7 @@ const fn lay_out() -> Layout {
         offsets: [0; POINTS],
         slots: [[0; 4]; POINTS],
         point_in_slot: [Point::CENTRE; SLOTS],
+        crossings: [Crossing { cell: 0, other_slots: [0; 3] }; SLOTS],
         is_window: [false; SLOTS],
     };
     // First the points are numbered, ring by ring from the centre.
@@ -106,6 +117,16 @@ const fn lay_out() -> Layout {
             slot += 1;
         }
         line_start += 1;
+    }
+    // Last, each slot learns of its point's other slots.
+    let mut slot = MARGIN;
+    while slot < SLOTS - MARGIN {
+        let point = layout.point_in_slot[slot].0 as usize;
+        let slots = layout.slots[point];
+        let own = (slot - MARGIN) / POINTS;
+        let other_slots = [slots[(own + 1) % 4], slots[(own + 2) % 4], slots[(own + 3) % 4]];
+        layout.crossings[slot] = Crossing { cell: layout.cells[point], other_slots };
+        slot += 1;
     }
     layout
 }
@@ -188,6 +209,13 @@ impl Point {
         first..first + usize::from(count)
     }
 
+    /// Whether no window holds both this point and `other`, which is then another point.
+    #[inline(always)]
+    pub fn is_apart_from(self, other: Self) -> bool {
+        let distance = LAYOUT.offsets[self.index()].abs_diff(LAYOUT.offsets[other.index()]);
+        (distance != 0) & (SHARING[usize::from(distance)].1 == 0)
+    }
+
     /// The point's image under one of the board's eight symmetries; 0 leaves it alone.
     pub fn mirrored(self, symmetry: usize) -> Self {
         let (column, row) = self.coordinates();
@@ -202,6 +230,12 @@ impl Point {
 /// Whether the six slots from `slot` are one window of the board.
 pub fn is_window(slot: usize) -> bool {
     LAYOUT.is_window[slot]
+}
+
+/// Where else the point in `slot` is found.
+#[inline(always)]
+pub fn crossing(slot: usize) -> &'static Crossing {
+    &LAYOUT.crossings[slot]
 }
 
 /// The direction of a window, from 0 to 3.

@@ -10,6 +10,7 @@ use super::gains::{Gains, WindowTable};
 use super::geometry::{POINTS, Point};
 use super::threats::{is_unstoppable, makes_unstoppable};
 use crate::game::TreeKeys;
+use crate::games::instructions::with_best_instructions;
 use crate::search::{BestLeaf, Candidate, MAX_EVALUATION, Score, Value};
 
 /// A win is worth this, less the number of the turn that makes six.
@@ -59,14 +60,19 @@ pub struct Leaves<'a> {
 }
 
 impl Leaves<'_> {
+    /// The best candidate's score. Once one is worth `beta`, no more are valued.
+    #[inline(always)]
+    pub fn best(&self, keys: TreeKeys, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
+        if self.board.threats(self.board.side().other()) > 0 {
+            with_best_instructions!(self.best_block(keys, beta, scratch))
+        } else {
+            with_best_instructions!(self.best_pair(keys.width, beta))
+        }
+    }
+
     /// The best answer to the opponent's threats. Once one is worth `beta`, no more are listed.
     #[inline(always)]
-    pub fn best_block(
-        &self,
-        keys: TreeKeys,
-        beta: Value,
-        scratch: &mut Vec<Candidate>,
-    ) -> BestLeaf {
+    fn best_block(&self, keys: TreeKeys, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
         let mut best = BestLeaf::new(beta);
         let start = scratch.len();
         let _ = CandidateGenerator::new(self.table, self.board, self.gains, scratch).blocks(
@@ -84,7 +90,7 @@ impl Leaves<'_> {
 
     /// The best pair of the best `width` points, when the opponent has no threat.
     #[inline(always)]
-    pub fn best_pair(&self, width: usize, beta: Value) -> BestLeaf {
+    fn best_pair(&self, width: usize, beta: Value) -> BestLeaf {
         let mut best = BestLeaf::new(beta);
         let mut firsts: ArrayVec<Stone, MAX_WIDTH> = ArrayVec::new();
         for second in self.gains.best_points(self.board.side(), width) {

@@ -24,6 +24,7 @@ mod tests;
 mod threats;
 mod tree;
 mod turn;
+mod twigs;
 
 pub use expert::training;
 pub use position::Connect6;
@@ -36,6 +37,7 @@ use crate::plugin::Plugin;
 pub fn plugin() -> Plugin {
     Plugin {
         styles: vec![expert::style()],
+        additions: vec![expert::addition()],
         commands: commands::all(),
         protocols: protocols::ALL.into(),
         papers: vec![paper::PAPER],

@@ -81,10 +81,11 @@ impl Rules for Connect6Rules {
             ("openings", 1),
             ("fixed-depth search", 1),
             ("search", 1),
+            ("exact search", 2),
             ("uct", 1),
             ("random", 1),
             ("learning", 1),
-            ("expert", 1),
+            ("expert", 2),
         ]
     }
 

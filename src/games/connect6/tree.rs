@@ -11,9 +11,10 @@ use super::leaves::{Leaves, clamped, terminal_value};
 use super::selective;
 use super::styles::WindowWeights;
 use super::turn::Turn;
+use super::twigs::Twigs;
 use crate::game::{Side, Style, TreeKeys};
 use crate::games::instructions::with_best_instructions;
-use crate::search::{BestLeaf, Branch, Candidate, Hooks, Tree, Value, WorkTimes};
+use crate::search::{BestLeaf, Branch, Candidate, Frontier, Hooks, Tree, Value, WorkTimes};
 
 /// A position, a style's evaluation and a player's width.
 #[derive(Debug)]
@@ -44,6 +45,11 @@ impl Connect6Tree {
     #[inline]
     fn gains(&self) -> &Gains {
         &self.gains_by_turn[self.gains_by_turn.len() - 1]
+    }
+
+    #[inline]
+    pub(super) fn leaves(&self) -> Leaves<'_> {
+        Leaves { table: &self.table, board: &self.board, gains: self.gains() }
     }
 
     #[inline]
@@ -82,9 +88,10 @@ impl Tree for Connect6Tree {
     const SPLIT_DEPTH: u8 = 3;
     const WORK_TIMES: WorkTimes = WorkTimes { node: 78, inner_node: 530, copy: 1200 };
     const DEEPENING_STRIDE: u8 = 2;
+    const GUESS_DEPTH: u8 = 3;
 
     fn selective_hooks(&self) -> Hooks {
-        selective::for_weights().into_hooks()
+        selective::idea().into_hooks()
     }
 
     fn position(&self) -> Box<dyn Any> {
@@ -170,16 +177,23 @@ impl Tree for Connect6Tree {
 
     #[inline]
     fn best_leaf(&mut self, beta: Value, scratch: &mut Vec<Candidate>) -> BestLeaf {
-        let side = self.board.side();
         let stones = self.board.stones();
         if stones == 0 || stones + 2 == POINTS {
             return BestLeaf::by_playing(self, beta, scratch);
         }
-        let leaves = Leaves { table: &self.table, board: &self.board, gains: self.gains() };
-        if self.board.threats(side.other()) > 0 {
-            with_best_instructions!(leaves.best_block(self.keys, beta, scratch))
-        } else {
-            with_best_instructions!(leaves.best_pair(self.keys.width, beta))
-        }
+        self.leaves().best(self.keys, beta, scratch)
+    }
+
+    #[inline]
+    fn search_depth_2(
+        &self,
+        alpha: Value,
+        beta: Value,
+        _frontier: &mut Frontier,
+    ) -> Option<(Branch, BestLeaf)> {
+        let lists_pairs = !self.keys.selective
+            && self.keys.exhaustive.is_none()
+            && (1..POINTS - 4).contains(&self.board.stones());
+        lists_pairs.then(|| Twigs::search(self.leaves(), self.keys, alpha, beta))
     }
 }

@@ -49,6 +49,13 @@ impl Turn {
         (first, (second != first).then_some(second))
     }
 
+    /// The stone of a turn of two that is not on `point`.
+    #[inline]
+    pub fn other_than(self, point: Point) -> Point {
+        let (first, second) = self.points();
+        second.filter(|_| first == point).unwrap_or(first)
+    }
+
     /// The turn's stones.
     #[inline]
     pub fn stones(self) -> impl Iterator<Item = Point> {

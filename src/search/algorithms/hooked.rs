@@ -69,6 +69,8 @@ impl<T: Tree> Worker<'_, T> {
             reduced = reduced.saturating_sub(reduction);
         }
         let undo = self.tree.play(branch);
+        let reduced = reduced + self.tree.extension(reduced);
+        let depth = depth + self.tree.extension(depth);
         self.extensions_left -= u8::from(is_extended);
         let score = self.search_reduced(node, reduced, depth, alpha, beta);
         self.extensions_left += u8::from(is_extended);

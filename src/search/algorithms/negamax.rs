@@ -125,6 +125,9 @@ impl<T: Tree> Worker<'_, T> {
                 self.tree.search_depth_2(node.alpha, node.beta, &mut self.frontier)
         {
             self.nodes += best.leaves;
+            if best.played > 0 {
+                self.core.charge_nodes(self.nodes, best.played);
+            }
             node.record(Candidate::new(branch, 0), best.score);
             return Some(());
         }

@@ -42,7 +42,9 @@ impl<T: Tree> Worker<'_, T> {
     /// guess does.
     #[inline]
     pub fn guess(&self, node: &Node) -> Option<Branch> {
-        let pays = node.depth == 2 && self.orders() && !self.shared.hooks.order.has_any_at(2);
+        let pays = (2..=T::GUESS_DEPTH).contains(&node.depth)
+            && self.orders()
+            && !self.shared.hooks.order.has_any_at(node.depth);
         if pays { self.tree.guess() } else { None }
     }
 

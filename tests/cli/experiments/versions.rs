@@ -5,21 +5,23 @@ use crate::support::{Sandbox, output, refusal};
 
 /// For each game and kind, the digest of every version so far. When one's games change, append
 /// the new digest and raise its version in the game's `rules.rs`. Never edit a digest.
-const DIGESTS: [(&str, &str, &[u32]); 14] = [
+const DIGESTS: [(&str, &str, &[u32]); 16] = [
     ("linja", "openings", &[0xaf0c_3b28]),
     ("linja", "fixed-depth search", &[0xdc4c_f4b9]),
-    ("linja", "search", &[0x9a2f_44ac]),
+    ("linja", "search", &[0x2fb6_a8c7]),
+    ("linja", "exact search", &[0x9a2f_44ac]),
     ("linja", "uct", &[0x6a03_ace4]),
     ("linja", "random", &[0xa303_6d50]),
     ("linja", "perfect", &[0xa9ba_3869]),
     ("linja", "learning", &[0xaf44_8660]),
     ("connect6", "openings", &[0x82f4_ed76]),
     ("connect6", "fixed-depth search", &[0x2d5c_a026]),
-    ("connect6", "search", &[0x2508_ef5b]),
+    ("connect6", "search", &[0x85b6_33b6]),
+    ("connect6", "exact search", &[0x2508_ef5b, 0x6051_aa0c]),
     ("connect6", "uct", &[0xb937_ceb5]),
     ("connect6", "random", &[0xb3ce_76dc]),
     ("connect6", "learning", &[0xa839_31f4]),
-    ("connect6", "expert", &[0x9554_916a]),
+    ("connect6", "expert", &[0x9554_916a, 0x6ec9_6964]),
 ];
 
 const STYLES: [&str; 4] = ["alex", "drake", "kira", "neutral"];
@@ -32,7 +34,10 @@ fn players(game: &str, kind: &str) -> Vec<String> {
     let deep = if game == "linja" { "depth = 4" } else { "depth = 2" };
     match kind {
         "fixed-depth search" => styles([deep, "depth = 2", "depth = 2, search = 'mtdf'", deep]),
-        "search" => styles([
+        "search" => {
+            styles(["nodes = 1500", "nodes = 500, search = 'mtdf'", "nodes = 500", "nodes = 3000"])
+        }
+        "exact search" => styles([
             "nodes = 1500",
             "nodes = 500, search = 'mtdf'",
             "nodes = 500, search = 'alphabeta'",
@@ -74,7 +79,7 @@ fn play(game: &str, kind: &str) -> (u32, Option<String>) {
     let scaling = format!("[scaling]\ngames = '{game}'\nplayer = 'S'\nthreads = 1\nrepeats = 1");
     let experiments = match kind {
         "openings" => format!("iterations = 8\n{scaling}\ndepth = 1\npositions = 4"),
-        "search" => format!(
+        "exact search" => format!(
             "iterations = 1\nopenings = 'openings.txt'\n{scaling}\ndepth = 2\n\
              positions = 'openings.txt'\nsearch = ['minimax', 'alphabeta', 'pvs', 'mtdf']"
         ),
@@ -91,7 +96,10 @@ fn play(game: &str, kind: &str) -> (u32, Option<String>) {
 
     let columns: &[(&str, &[&str])] = match kind {
         "openings" => &[("games", &["opening"]), ("scaling", &["position"])],
-        "search" => &[("turns", &["turn", "value", "nodes"]), ("scaling", &["value", "nodes"])],
+        "search" => &[("turns", &["turn", "value", "nodes"])],
+        "exact search" => {
+            &[("turns", &["turn", "value", "nodes"]), ("scaling", &["value", "nodes"])]
+        }
         _ => &[("games", &["record", "result", "first_score", "second_score"])],
     };
     let mut digest = crc32fast::Hasher::new();

@@ -39,3 +39,45 @@ fn it_has_no_weights_and_does_not_play_linja() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn each_parameter_changes_a_selective_search() {
+    let nodes = |param: &str| {
+        let spec = format!("expert,depth=6,selective=true,threats=false,book=false{param}");
+        super::analyse("connect6", "JJ HJMI HLMK HMKK", &spec, &[]).pop().unwrap()["nodes"].clone()
+    };
+    let usual = nodes("");
+    for param in [
+        "spread=300",
+        "leaf_spread=0",
+        "leaf_width=2",
+        "breadth=100",
+        "breadth_per_depth=0",
+        "reduction=0",
+        "margin_above=900",
+        "margin_above_per_depth=900",
+        "margin_below=0",
+        "margin_below_per_depth=0",
+        "forced_depth=0",
+        "history_weight=1000",
+    ] {
+        assert_ne!(nodes(&format!(",params.{param}")), usual, "{param}");
+    }
+}
+
+#[test]
+fn a_run_records_its_parameters_and_does_not_depend_on_the_build() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "c.toml",
+        "defaults = { nodes = 100, hash_mb = 1 }\n\
+         player = [{ name = 'expert', params = { spread = 1234 } }, { name = 'N' }]\n\
+         tournament = { games = 'connect6', iterations = 1 }",
+    );
+    output(&mut sandbox.plybench(&["run", "c.toml", "--out", "out", "--quiet"]));
+    let stored = sandbox.read("out/run.toml");
+    assert!(stored.contains("spread = 1234"), "{stored}");
+    let manifest: toml::Table = stored.parse().unwrap();
+    let labels = Vec::from_iter(manifest["hashes"].as_table().unwrap().keys());
+    assert!(labels.iter().all(|label| !label.contains("program")), "{labels:?}");
+}

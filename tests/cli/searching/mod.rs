@@ -19,5 +19,5 @@ fn analyse(game: &str, position: &str, player: &str, more: &[&str]) -> Vec<Row> 
 #[test]
 fn the_search_changes_only_on_purpose() {
     let printed = output(&mut plybench(&["bench"]));
-    assert!(printed.contains("Signature: 21354738\n"), "{printed}");
+    assert!(printed.contains("Signature: 21344748\n"), "{printed}");
 }

@@ -109,11 +109,12 @@ impl Network {
         self.logits[usize::from(class) % CLASSES]
     }
 
-    /// A free point's channels before they are clipped.
+    /// The biases and the rows of `classes`. With a free point's four, these are its channels before
+    /// they are clipped.
     #[inline(always)]
-    pub fn sum(&self, classes: [Class; 4]) -> Row {
+    pub fn sum(&self, classes: &[Class]) -> Row {
         let mut sum = self.biases;
-        for class in classes {
+        for &class in classes {
             let row = self.row(class);
             for channel in 0..2 * CHANNELS {
                 sum[channel] += row[channel];

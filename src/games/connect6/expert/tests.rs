@@ -3,8 +3,10 @@
 use rand::RngExt;
 
 use super::built_in;
+use super::lines::Class;
 use super::network::Network;
-use super::state::State;
+use super::state::{State, Sums};
+use crate::game::Side;
 use crate::games::connect6::board::Board;
 use crate::games::connect6::geometry::{Point, SIZE, SYMMETRIES};
 use crate::games::connect6::leaves::terminal_value;
@@ -27,24 +29,49 @@ fn stones(seed: u64) -> Vec<Point> {
     stones
 }
 
-fn logits(state: &State, points: impl Iterator<Item = Point>) -> Vec<[i32; 2]> {
-    points.map(|point| [0, 1].map(|stone| state.logit(stone, point))).collect()
+fn logits(sums: &Sums, side: Side, points: impl Iterator<Item = Point>) -> Vec<[i32; 2]> {
+    points.map(|point| [0, 1].map(|stone| sums.logits[stone].of(point, side))).collect()
+}
+
+fn classes(state: &State) -> Vec<[Class; 4]> {
+    Point::all().map(|point| state.lines.at(point)).collect()
+}
+
+#[test]
+fn a_stone_changes_the_classes_as_counting_afresh_does_and_lifting_it_restores_them() {
+    let mut state = State::of(&Board::empty());
+    for point in stones(0).into_iter().take(12) {
+        state.place(&state.changes(point));
+    }
+    let original = classes(&state);
+    for point in Vec::from_iter(state.board.free_points()) {
+        let changes = state.changes(point);
+        let before = state.place(&changes);
+        assert_eq!(classes(&state), classes(&State::of(&state.board)), "{point}");
+        state.lift(&changes, before);
+        assert_eq!(classes(&state), original, "{point}");
+    }
 }
 
 #[test]
 fn placing_a_stone_gives_the_sums_of_the_new_board() {
     let network = built_in();
     for seed in 0..27 {
-        let mut state = State::of(network, &Board::empty());
+        let mut state = State::of(&Board::empty());
+        let mut sums = Sums::of(network, &state);
         for point in stones(seed) {
-            let predicted = state.score_after(network, point);
+            let predicted = state.score_after(network, &sums.pooled, point);
             let mover = state.board.side();
-            state.place::<true>(network, point);
-            let fresh = State::of(network, &state.board);
-            assert_eq!(logits(&state, Point::all()), logits(&fresh, Point::all()), "{seed}");
-            assert_eq!(state.evaluate(network), fresh.evaluate(network), "{seed}");
+            let changes = state.changes(point);
+            sums.add(network, &state, &changes);
+            state.place(&changes);
+            let fresh = Sums::of(network, &State::of(&state.board));
+            let all_logits = |sums| logits(sums, state.board.side(), Point::all());
+            assert_eq!(all_logits(&sums), all_logits(&fresh), "{seed}");
+            assert_eq!(sums.pooled, fresh.pooled, "{seed}");
             if state.board.side() != mover {
-                let value = terminal_value(&fresh.board).unwrap_or(fresh.evaluate(network));
+                let value = terminal_value(&state.board)
+                    .unwrap_or_else(|| state.evaluate(network, &fresh.pooled));
                 assert_eq!(predicted.value, -value, "{seed}");
             }
         }
@@ -60,11 +87,10 @@ fn a_mirrored_position_has_the_same_value_and_logits() {
             for point in stones(seed).into_iter().take(15) {
                 board.place(point.mirrored(symmetry), board.side());
             }
-            let state = State::of(network, &board);
-            (
-                state.evaluate(network),
-                logits(&state, Point::all().map(|point| point.mirrored(symmetry))),
-            )
+            let state = State::of(&board);
+            let sums = Sums::of(network, &state);
+            let points = Point::all().map(|point| point.mirrored(symmetry));
+            (state.evaluate(network, &sums.pooled), logits(&sums, board.side(), points))
         };
         assert!((1..SYMMETRIES).all(|symmetry| seen(symmetry) == seen(0)), "{seed}");
     }
