@@ -28,9 +28,7 @@ pub struct Match {
     pub path: String,
     pub name: String,
     pub is_folder: bool,
-    /// The start of the path, up to the first part with a wildcard.
-    pub top: String,
-    /// All that was handed in: the match, or a folder on the way to it from `top`.
+    /// All that was handed in: the match, or a folder on the way to it.
     pub submission: String,
 }
 
@@ -68,14 +66,13 @@ pub fn find(entry: &Entry, most: usize, has_main: bool, taken: &[&str]) -> Resul
         // A bare name would be sought on `PATH`, or be taken for a flag.
         let mut relative = PathBuf::from(if parts.len() == 1 { "." } else { "" });
         relative.extend(&parts);
-        let top = portable(&PathBuf::from_iter(&parts[..=before]));
         let is_whole = has_main && (after == 0 || path.is_dir() || is_archive(&path));
+        let submission = if is_whole { &parts } else { &parts[..=before] };
         found.push(Match {
             path: portable(&relative),
             name: wild.join("/"),
             is_folder: path.is_dir(),
-            submission: if is_whole { portable(&PathBuf::from_iter(&parts)) } else { top.clone() },
-            top,
+            submission: portable(&PathBuf::from_iter(submission)),
         });
         if found.len() == most {
             break;
@@ -94,27 +91,46 @@ pub fn find(entry: &Entry, most: usize, has_main: bool, taken: &[&str]) -> Resul
 
 /// The files and folders that may have been meant for the pattern in `entry`, whether or not it
 /// matches them. Each has the cause to give if it does not.
-pub fn candidates(entry: &Entry) -> Result<Vec<Unmatched>> {
-    let pattern = entry.pattern()?;
-    let own = parts_of(Path::new(&pattern));
-    let (start, rest) = own.split_at(literal_start(&own));
-    let [wild, inner @ ..] = rest else { return Ok(Vec::new()) };
-    if is_literal(&wild) {
-        return Ok(Vec::new());
-    }
-    let wild = glob::Pattern::new(&wild.to_lowercase()).map_err(|cause| entry.error(cause))?;
+pub fn candidates(entry: &Entry, has_main: bool) -> Result<Vec<Unmatched>> {
+    let pattern = parts_of(Path::new(&entry.pattern()?));
+    let (start, rest) = pattern.split_at(literal_start(&pattern));
     let class = entry.origin.folder().join(PathBuf::from_iter(start));
+    let mut candidates = candidates_in(&class, rest, start.is_empty());
+
+    // A second wildcard stands for the students of a group, unless it is a student's own file.
+    if let [_, inner @ ..] = rest
+        && (has_main || inner.len() > 1)
+        && inner.first().is_some_and(|part| part != "**")
+    {
+        for group in candidates.clone() {
+            for member in candidates_in(&group.path, inner, false) {
+                let name = format!("{}/{}", group.name, member.name);
+                candidates.push(Unmatched { name, ..member });
+            }
+        }
+    }
+    candidates.sort_by(|one, other| one.name.cmp(&other.name));
+    Ok(candidates)
+}
+
+/// The entries of `folder` that may have been meant for the first of a pattern's `parts`.
+fn candidates_in(folder: &Path, parts: &[String], holds_config: bool) -> Vec<Unmatched> {
+    let Some((wild, inner)) = parts.split_first().filter(|(first, _)| !is_literal(first)) else {
+        return Vec::new();
+    };
+    // A malformed pattern is refused when its matches are sought.
+    let wild = glob::Pattern::new(&wild.to_lowercase()).unwrap_or_default();
     let mut candidates = Vec::new();
-    for item in fs::read_dir(Path::new(".").join(&class)).into_iter().flatten().flatten() {
+    for item in fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten() {
         let file_name = item.file_name();
         // `unzip` leaves the names in an archive from Chinese Windows as they are.
         let name = decode(file_name.as_encoded_bytes(), Charset::UnicodeOr(encoding_rs::GB18030));
-        let name = name.replace(char::is_control, " ");
-        let path = class.join(&file_name);
+        let name = name.replace(is_unfit_for_name, " ");
+        let path = folder.join(&file_name);
         // Beside the config lie the results, and other things that nobody has handed in.
-        let is_teachers = start.is_empty() && (name == RESULTS || path.is_file());
+        let is_teachers = holds_config && (name == RESULTS || path.is_file());
         // `*.py` in a folder of its own is meant for the whole class, unlike `team-*`.
-        let is_for_all = wild.as_str().starts_with("*.") && !start.is_empty();
+        let is_for_all = wild.as_str().starts_with("*.") && !holds_config;
         let is_meant = is_for_all || wild.matches(&name.to_lowercase());
         if is_hidden(&name) || is_teachers || !is_meant {
             continue;
@@ -128,8 +144,7 @@ pub fn candidates(entry: &Entry) -> Result<Vec<Unmatched>> {
         };
         candidates.push(Unmatched { path, name, cause });
     }
-    candidates.sort_by(|one, other| one.name.cmp(&other.name));
-    Ok(candidates)
+    candidates
 }
 
 /// How many of a pattern's `parts` come before the first with a wildcard, or else before the last.

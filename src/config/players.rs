@@ -1,6 +1,7 @@
 //! The `[defaults]` and `[[player]]` tables.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::each::{self, Unmatched};
@@ -99,14 +100,17 @@ impl Players {
                 let tables = [Some(entry), top.get("defaults")];
                 let sets = |key: &str| tables.iter().flatten().any(|table| sets_key(table, key));
                 if sets("command") || sets("main") {
-                    players.unmatched.extend(each::candidates(pattern)?);
+                    players.unmatched.extend(each::candidates(pattern, sets("main"))?);
                 }
                 let group = table.get("name").filter(|name| !each::mentions(name, each::NAME));
                 let first = players.declared.len();
                 let is_renamed = table.get("name").is_some() && group.is_none();
                 let taken = if is_renamed { Vec::new() } else { each::fixed_names(entries) };
                 for found in each::find(pattern, MAX_PLAYERS + 1, sets("main"), &taken)? {
-                    matched.insert(config.origin.folder().join(&found.top));
+                    for path in [&found.submission, &found.path] {
+                        let path = config.origin.folder().join(path);
+                        matched.extend(path.ancestors().map(PathBuf::from));
+                    }
                     if each::is_for_another(entry, entries, &found) {
                         continue;
                     }

@@ -135,6 +135,10 @@ impl Submission {
                     .read_to_end(&mut target)
                     .map_err(|cause| refuse(&cause))?;
                 let target = text_of(&target);
+                // A virtual environment links to an interpreter on its author's machine.
+                if folder_of(&name).ends_with("bin") && target.contains("/bin/python") {
+                    continue;
+                }
                 inner_path(folder_of(&name), &target).ok_or_else(|| leaves("link"))?;
                 Item::Link(target.into())
             } else {
@@ -299,5 +303,8 @@ fn check_size(bytes: u64, files: usize, (most_mb, most_files): (u64, usize)) -> 
 }
 
 fn unreadable(name: &Path, cause: &io::Error) -> String {
-    format!("{:?} cannot be copied: {cause}", portable(name))
+    match portable(name).as_str() {
+        "" => format!("it cannot be copied: {cause}"),
+        name => format!("{name:?} cannot be copied: {cause}"),
+    }
 }

@@ -63,7 +63,13 @@ fn files_folders_and_archives_play_and_leave_no_copy() {
     sandbox.write("subs/bob/hw 3/数据.txt", "");
     sandbox.write("subs/bob/hw 3/old/main.sh", "exit");
     sandbox.write("subs/Bob/upload.zip", archive(&[("main.sh", &bot(""))]));
-    let mac = [("__MACOSX/main.sh", "exit"), ("a/b/main.sh", &reading), ("a/b/数据.txt", "")];
+    let mac = [
+        ("__MACOSX/main.sh", "exit"),
+        ("a/b/main.sh", &reading),
+        ("a/b/数据.txt", ""),
+        ("a/.venv/bin/python3", "-> /opt/homebrew/bin/python3.13"),
+        ("a/.venv/bin/python", "-> python3"),
+    ];
     sandbox.write("subs/cy.ZIP", archive(&mac));
     let windows = archive(&[("hw\\main.sh", &reading), ("hw\\QQQQ.txt", "")]);
     sandbox.write("subs/张三.zip", patched(windows, b"QQQQ", &encoding_rs::GBK.encode("数据").0));
@@ -145,6 +151,19 @@ fn students_in_one_group_folder_are_separate_submissions() {
         sandbox.write("subs/monday/bob/brain.sh", "");
         assert_says(&messages(&mut run(&sandbox, "out", &["--amend"])), &["keeps 2 games"]);
         assert_all_resigned(&sandbox);
+    }
+}
+
+#[test]
+fn what_a_pattern_misses_in_a_group_is_named() {
+    for keys in [BY_PATH.replace('*', "*/*"), ANY_SHAPE.replace('*', "*/*/")] {
+        let sandbox = class(&keys);
+        sandbox.write("subs/monday/ann/main.sh", bot(""));
+        sandbox.write("subs/monday/bob/bot.sh", bot(""));
+        sandbox.write("subs/monday/cy.rar", "");
+        let said = messages(&mut run(&sandbox, "out", &["--dry-run"]));
+        assert_says(&said, &["`monday/bob` cannot start", "`monday/cy.rar` cannot start"]);
+        assert_eq!(said.matches("left out").count(), 2, "{said}");
     }
 }
 
