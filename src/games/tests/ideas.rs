@@ -38,10 +38,11 @@ fn narrow() -> AnyTree {
     playout(connect6(), 1)[3].tree(&neutral_style::<Connect6>(), keys(4))
 }
 
+/// An `order` hook must see every turn, so it replaces the guess that Connect6 tries up to depth 3.
 fn idle_hooks<G: Game>() -> Idea<G> {
     Idea::new()
         .prune(2.., |_| None)
-        .order(3.., |_, _| 7)
+        .order(4.., |_, _| 7)
         .breadth(3.., |_| usize::MAX)
         .reduce(3.., |_, _| 0)
         .extend(3.., |_, _| false)
