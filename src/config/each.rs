@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::entry::{Entry, Value};
-use super::players::is_unfit_for_name;
+use super::name::is_unfit_for_name;
 use crate::engine::{MAIN, Submission, is_archive};
 use crate::error::Result;
 use crate::os::portable;
@@ -18,7 +18,7 @@ pub const NAME: &str = "{name}";
 const RESULTS: &str = "results";
 
 /// The most characters that a name takes from a match. It leaves room for a twin's number.
-const MAX_NAME_LENGTH: usize = super::players::MAX_NAME_LENGTH - " (1000)".len();
+const MAX_NAME_LENGTH: usize = super::name::MAX_NAME_LENGTH - " (1000)".len();
 
 const ANY_SHAPE: &str = "; with the key `main`, files, nested folders and zip archives all play";
 

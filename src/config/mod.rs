@@ -9,6 +9,7 @@ mod entry;
 mod keys;
 mod layers;
 mod load;
+mod name;
 mod plan;
 mod player;
 mod players;

@@ -9,6 +9,7 @@ use super::engine_game::EngineGame;
 use super::entry::{Entry, KnownKeys, Value, game_names};
 use super::keys::{ENTRY_KEYS, Role, check_game_name, key_names, read_style};
 use super::layers::{Layer, Layers, NO_KEYS};
+use super::name::{MAX_NAME_LENGTH, is_unfit_for_name};
 use super::sweep::Sweep;
 use crate::error::Result;
 use crate::game::GameId;
@@ -16,8 +17,6 @@ use crate::named::unknown;
 
 /// The most players in a config.
 pub const MAX_PLAYERS: usize = 1000;
-/// The most characters in a name.
-pub const MAX_NAME_LENGTH: usize = 200;
 /// Who plays when the config names nobody.
 const DEFAULT_PLAYERS: [&str; 3] = ["Alex", "Drake", "Kira"];
 
@@ -292,11 +291,6 @@ impl Players {
         Err(entry
             .error(format!("duplicate name `{name}`: there is already a player called `{other}`")))
     }
-}
-
-/// A row of the results is one line, and XML cannot hold these characters at all.
-pub fn is_unfit_for_name(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
 }
 
 fn names_of(players: &[Declared]) -> Vec<String> {
