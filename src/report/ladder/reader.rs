@@ -13,7 +13,9 @@ use crate::stats::Estimate;
 
 /// The ladders of the `current` run. No more than two of its earlier stages are in memory at once.
 pub fn read(current: &Summary) -> Ladders {
-    if !current.manifest.is_amended() {
+    // A sequential test stops at an extreme score, so two tests of equals can show a clear gain.
+    let is_test = current.tournaments.iter().any(|tournament| tournament.test.is_some());
+    if !current.manifest.is_amended() || is_test {
         return Ladders::default();
     }
     let games = current.tournaments.iter().map(|tournament| tournament.game);

@@ -93,3 +93,17 @@ fn a_fresh_run_has_no_ladder_from_the_run_that_it_replaced() {
     output(&mut run(&sandbox, "out", &["--fresh"]));
     assert!(!sandbox.path("out/ladder.csv").exists());
 }
+
+#[test]
+fn a_sequential_test_has_no_ladder() {
+    let sandbox = sandbox_with(
+        "defaults = { hash_mb = 1 }
+         player = [{ name = 'New', depth = 3 }, { name = 'Old', depth = 2 }]
+         tournament = { games = 'linja', iterations = 200, sprt = { elo0 = 0, elo1 = 50 } }",
+    );
+    output(&mut run(&sandbox, "out", &[]));
+    edit(&sandbox, "c.toml", "depth = 3", "depth = 1");
+    assert_says(&output(&mut run(&sandbox, "out", &["--amend"])), "accepts H0");
+    assert!(sandbox.path("out/before-amend-1").exists());
+    assert!(!sandbox.path("out/ladder.csv").exists());
+}
