@@ -34,8 +34,8 @@ static WATCH: OnceLock<Watch> = OnceLock::new();
 
 /// Run a config's tournament, scaling experiment and tuning, and report on them
 ///
-/// The same command again finishes an interrupted run, or extends one whose `iterations`, or a
-/// Swiss whose `rounds`, were raised.
+/// To finish an interrupted run, give the command again. To extend a run, first raise its
+/// `iterations`, or in a Swiss its `rounds`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  plybench run configs/quick.toml --out results/quick")]
 pub struct Args {

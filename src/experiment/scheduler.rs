@@ -35,9 +35,9 @@ pub fn misplaced(game_id: u64) -> Error {
 /// A game's place in the schedule.
 #[derive(Debug, Clone, Copy)]
 pub struct ScheduledGame<'a> {
-    /// Its place, from 1.
+    /// The game's number in the schedule, from 1.
     pub game_id: u64,
-    /// Its iteration, from 1.
+    /// The iteration that the game belongs to, from 1.
     pub iteration: u64,
     /// Which game is played.
     pub game: GameId,

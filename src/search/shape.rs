@@ -73,7 +73,8 @@ impl Shape {
     /// Notes the `previews` of a node's branches.
     #[inline]
     pub fn note_previews(&mut self, previews: &[Preview]) {
-        let (mut lowest, mut highest) = (Value::MAX, Value::MIN);
+        let mut lowest = Value::MAX;
+        let mut highest = Value::MIN;
         for preview in previews {
             lowest = lowest.min(preview.value);
             highest = highest.max(preview.value);

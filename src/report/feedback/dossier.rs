@@ -30,7 +30,7 @@ pub struct Incident<'a> {
 pub struct ErrorIndex<'a>(HashMap<(u64, &'a str), &'a ErrorOutput>);
 
 impl<'a> ErrorIndex<'a> {
-    /// Of a game that was interrupted and played again, the last output is the one that counts.
+    /// If a game was interrupted and played again, only its last output is kept.
     pub fn new(outputs: &'a [ErrorOutput]) -> Self {
         Self(outputs.iter().map(|output| ((output.game_id, &*output.player), output)).collect())
     }

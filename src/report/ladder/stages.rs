@@ -54,11 +54,11 @@ pub struct Place {
 named_enum! {
     /// How a player came into a stage.
     pub enum Status as "status" {
-        /// It was not in the stage before.
+        /// The player was not in the stage before.
         New = "new",
-        /// Its keys or files differ from those in the stage before.
+        /// The player's keys or files differ from those in the stage before.
         Changed = "changed",
-        /// It is as it was.
+        /// The player is the same as in the stage before.
         Unchanged = "unchanged",
     }
 }
