@@ -94,6 +94,11 @@ impl Summary {
         self.manifest.machines.iter().any(|machine| machine.build == "debug")
     }
 
+    /// Whether a sequential test decides when the run stops.
+    pub fn is_sequential_test(&self) -> bool {
+        self.tournaments.iter().any(|tournament| tournament.test.is_some())
+    }
+
     /// Whether that many threads had to share cores.
     pub fn oversubscribes(&self, threads: usize) -> bool {
         self.cores().is_some_and(|cores| threads > cores)

@@ -169,6 +169,13 @@ pub fn lines(runs: &[Summary]) -> Vec<Line> {
                 let both = figures[run].as_ref().zip(figures[0].as_ref());
                 (both.map(|(own, first)| own.change_from(first)), false)
             };
+            // A sequential test stops at an extreme score, which the intervals do not allow for.
+            let is_biased = matches!(measure, Measure::Elo | Measure::PairingElo)
+                && (runs[0].is_sequential_test() || runs[run].is_sequential_test());
+            let change = change.map(|change| match is_biased {
+                true => Estimate { value: change.value, ..Estimate::default() },
+                false => change,
+            });
             changes.push(change.filter(|change| *change != Estimate::default()));
             through_opponents.push(is_through_opponents);
         }

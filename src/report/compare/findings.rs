@@ -74,6 +74,9 @@ fn caution(name: &str, run: &Summary) -> Option<String> {
     if !run.manifest.finished {
         faults.push("it is not finished".to_owned());
     }
+    if run.is_sequential_test() {
+        faults.push("a sequential test exaggerates the Elo, so no change in Elo is judged".into());
+    }
     if run.has_debug_build() {
         faults.push("a debug build took its times".into());
     }

@@ -14,8 +14,7 @@ use crate::stats::Estimate;
 /// The ladders of the `current` run. No more than two of its earlier stages are in memory at once.
 pub fn read(current: &Summary) -> Ladders {
     // A sequential test stops at an extreme score, so two tests of equals can show a clear gain.
-    let is_test = current.tournaments.iter().any(|tournament| tournament.test.is_some());
-    if !current.manifest.is_amended() || is_test {
+    if !current.manifest.is_amended() || current.is_sequential_test() {
         return Ladders::default();
     }
     let games = current.tournaments.iter().map(|tournament| tournament.game);

@@ -95,7 +95,7 @@ fn a_fresh_run_has_no_ladder_from_the_run_that_it_replaced() {
 }
 
 #[test]
-fn a_sequential_test_has_no_ladder() {
+fn the_elo_of_two_sequential_tests_is_not_judged_by_a_ladder_or_a_comparison() {
     let sandbox = sandbox_with(
         "defaults = { hash_mb = 1 }
          player = [{ name = 'New', depth = 3 }, { name = 'Old', depth = 2 }]
@@ -106,4 +106,12 @@ fn a_sequential_test_has_no_ladder() {
     assert_says(&output(&mut run(&sandbox, "out", &["--amend"])), "accepts H0");
     assert!(sandbox.path("out/before-amend-1").exists());
     assert!(!sandbox.path("out/ladder.csv").exists());
+
+    let compare = ["compare", "out/before-amend-1", "out", "--out", "both"];
+    assert_says(&output(&mut sandbox.plybench(&compare)), "no change in Elo is judged");
+    let mut rows = sandbox.rows("both/compare.csv");
+    rows.retain(|row| row["figure"].ends_with("elo") && !row["difference"].is_empty());
+    // These are the pairing and the rating of New. Old has no unchanged opponent.
+    assert_eq!(rows.len(), 2);
+    assert!(rows.iter().all(|row| row["difference_low"].is_empty()));
 }
